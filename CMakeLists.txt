@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.21)
+project(asynet VERSION 0.1.0 LANGUAGES C)
+
+option(ASYNET_TESTS "Build the tests, which need Criterion" OFF)
+option(ASYNET_WERROR "Make the compiler's warnings on the source errors" OFF)
+option(ASYNET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
+pkg_search_module(msgpack REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+pkg_check_modules(mnl REQUIRED IMPORTED_TARGET libmnl)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+add_compile_definitions(_GNU_SOURCE ASYNET_VERSION="${PROJECT_VERSION}")
+# The runtime reaches declared fields through pointers of its own types.
+add_compile_options(-fno-strict-aliasing)
+if(ASYNET_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Handlers share signatures, and table entries leave their last members zero.
+set(warnings -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat-security
+  -Wno-unused-parameter -Wno-missing-field-initializers $<$<BOOL:${ASYNET_WERROR}>:-Werror>)
+
+# A library for each folder. tests/layout_test.c holds each one to the dependencies named here.
+function(add_folder folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(${folder} STATIC ${sources})
+  target_compile_options(${folder} PRIVATE ${warnings})
+  target_link_libraries(${folder} PUBLIC ${ARGN})
+endfunction()
+
+add_folder(base m)
+add_folder(channel base PkgConfig::msgpack PkgConfig::xxhash)
+add_folder(net base channel PkgConfig::uv PkgConfig::jansson)
+add_folder(runtime base channel net)
+add_folder(algorithms runtime)
+add_folder(cli algorithms runtime)
+
+add_executable(asynet cli/main.c)
+target_compile_options(asynet PRIVATE ${warnings})
+target_link_libraries(asynet PRIVATE cli)
+
+if(ASYNET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+/* Ctrl-C and its kin, noted so that long jobs can stop tidily. A second one ends the program at once. */
+#ifndef BASE_INTERRUPT_H
+#define BASE_INTERRUPT_H
+
+#include "base/failure.h"
+
+void interrupt_catch(void);
+/* False once a signal has come, with a failure that names it. */
+bool interrupt_check(struct failure *failure);
+
+#endif

@@ -1,0 +1,132 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "base/numbers.h"
+
+char *text_trim(char *text)
+{
+    text += strspn(text, " \t\r\n");
+    for (size_t length = strlen(text); length && strchr(" \t\r\n", text[length - 1]); length--)
+        text[length - 1] = '\0';
+    return text;
+}
+
+char *text_split(char **rest, const char *separators)
+{
+    char *piece = *rest, *at = piece;
+
+    if (!piece)
+        return NULL;
+    for (bool quoted = false; *at && (quoted || !strchr(separators, *at)); at++)
+        quoted ^= *at == '"';
+    *rest = *at ? at + 1 : NULL;
+    *at = '\0';
+    return text_trim(piece);
+}
+
+char *text_unquote(char *text)
+{
+    size_t length = strlen(text), kept = 0;
+
+    if (length < 2 || text[0] != '"' || text[length - 1] != '"')
+        return text;
+    for (size_t i = 1; i < length - 1; i++) {
+        text[kept++] = text[i];
+        i += text[i] == '"' && text[i + 1] == '"';
+    }
+    text[kept] = '\0';
+    return text;
+}
+
+static const char *enclose(struct arena *arena, const char *text, char quote, const char *escaped_quote)
+{
+    char *quoted = arena_allocate(arena, strlen(text) + 3, strlen(escaped_quote)), *end = quoted;
+
+    *end++ = quote;
+    for (; *text; text++)
+        if (*text == quote)
+            end = stpcpy(end, escaped_quote);
+        else
+            *end++ = *text;
+    *end = quote;
+    return quoted;
+}
+
+const char *text_quote(struct arena *arena, const char *text, const char *special)
+{
+    return strpbrk(text, special) || strchr(text, '"') ? enclose(arena, text, '"', "\"\"") : text;
+}
+
+const char *text_shell_quote(struct arena *arena, const char *text)
+{
+    bool plain = *text;
+
+    for (const char *at = text; *at; at++)
+        plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at);
+    return plain ? text : enclose(arena, text, '\'', "'\\''");
+}
+
+int text_columns(const char *text)
+{
+    int columns = 0;
+    mbstate_t state = {0};
+
+    for (size_t left = strlen(text); left;) {
+        wchar_t character;
+        size_t length = mbrtowc(&character, text, left, &state);
+
+        if (length > left)
+            return columns + (int)left;
+        columns += wcwidth(character) < 0 ? 1 : wcwidth(character);
+        text += length;
+        left -= length;
+    }
+    return columns;
+}
+
+void text_print(FILE *file, const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        bool upper_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+
+        at += upper_control;
+        putc(upper_control || *at == 0x7f || (*at < ' ' && *at != '\n') ? '?' : *at, file);
+    }
+}
+
+/* Levenshtein's distance over the first bytes of each, ignoring letter case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    enum { LONGEST = 64 };
+    size_t a_length = strnlen(a, LONGEST), b_length = strnlen(b, LONGEST);
+    int64_t row[LONGEST + 1];
+
+    for (size_t j = 0; j <= b_length; j++)
+        row[j] = (int64_t)j;
+    for (size_t i = 0; i < a_length; i++) {
+        int64_t diagonal = row[0]++;
+
+        for (size_t j = 0; j < b_length; j++) {
+            int64_t replaced = diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]));
+
+            diagonal = row[j + 1];
+            row[j + 1] = least(replaced, least(row[j], row[j + 1]) + 1);
+        }
+    }
+    return (size_t)row[b_length];
+}
+
+void nearest_consider(struct nearest *nearest, const char *candidate)
+{
+    size_t distance = 2 * edit_distance(nearest->typed, candidate);
+
+    if (distance > 3 && strlen(nearest->typed) > 2 && strcasestr(candidate, nearest->typed))
+        distance = 3;
+    if (!nearest->best || distance < nearest->distance) {
+        nearest->best = candidate;
+        nearest->distance = distance;
+    }
+}

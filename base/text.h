@@ -1,0 +1,32 @@
+/* Users' text: splitting it, matching it, and showing it safely. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/failure.h"
+
+/* Cuts `*rest` at the first of `separators` that is outside double quotes, in place, and returns the trimmed
+ * piece before it. After the last piece `*rest` is NULL, and NULL comes back. */
+char *text_split(char **rest, const char *separators);
+char *text_trim(char *text);
+/* Takes the double quotes off a quoted text, in place. Within them, "" stands for one. */
+char *text_unquote(char *text);
+/* The reverse, for a text that holds any of `special`. */
+const char *text_quote(struct arena *arena, const char *text, const char *special);
+const char *text_shell_quote(struct arena *arena, const char *text);
+
+int text_columns(const char *text);
+/* Writes to a terminal, with control characters other than the newline replaced. */
+void text_print(FILE *file, const char *text);
+
+/* Finds the candidate that a mistyped word was most likely meant to be. Start with {.typed = word}. */
+struct nearest {
+    const char *typed, *best;
+    size_t distance;
+};
+
+void nearest_consider(struct nearest *nearest, const char *candidate);
+
+#endif
