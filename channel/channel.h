@@ -1,0 +1,79 @@
+/* Reliable FIFO messages over datagrams, as a state machine with no I/O and no clock.
+ *
+ * Between two live ends, however datagrams are lost (short of all), duplicated, reordered, delayed or
+ * damaged, exactly the messages sent are received, once each and in order. The caller gives the time and the
+ * datagrams that arrive. After any call it takes datagrams until there are none, and comes back at the
+ * deadline. docs/channel.md describes the protocol. */
+#ifndef CHANNEL_CHANNEL_H
+#define CHANNEL_CHANNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    CHANNEL_MESSAGE_LIMIT = 32 << 20,
+    CHANNEL_DATAGRAM_BYTES = 1200,
+    CHANNEL_BUFFER_BYTES = 8 << 20,
+};
+
+/* Zero stands for the default. */
+struct channel_options {
+    uint64_t incarnation;      /* required: larger in each new life of this end */
+    uint64_t peer_incarnation; /* if it is known */
+    int64_t rtt_hint_us;
+    int64_t slack_us;      /* how late a busy peer may answer before a probe goes out */
+    size_t datagram_bytes; /* the largest to send; at least 512 */
+    size_t queue_bytes;    /* of messages sent and not yet acknowledged */
+    size_t window_bytes;   /* of messages arrived and not yet taken; at least 64 KiB */
+    bool wary;             /* trust only datagrams that echo our incarnation, which a recording cannot */
+};
+
+struct channel_counts {
+    uint64_t datagrams, bytes; /* sent */
+    uint64_t retransmissions;  /* datagrams sent with data, none of it new */
+    uint64_t damaged, stale;   /* datagrams dropped */
+    uint64_t acknowledged_bytes;
+};
+
+enum channel_status {
+    CHANNEL_OK,
+    CHANNEL_FULL,      /* send: try again after an acknowledgement */
+    CHANNEL_TOO_LARGE, /* send */
+    CHANNEL_EMPTY,     /* receive: no whole message yet */
+    CHANNEL_CLOSED,    /* send: this end has closed; receive: the peer has, and all is delivered */
+    CHANNEL_DAMAGED,   /* input: dropped, as no datagram of ours */
+    CHANNEL_STALE,     /* input: dropped, as from or for another life */
+    /* These two are final. The fate of unacknowledged messages is unknown. */
+    CHANNEL_RESTARTED, /* the peer began a new life */
+    CHANNEL_BROKEN,    /* the peer's bytes are no stream of messages */
+};
+
+struct channel;
+
+struct channel *channel_create(const struct channel_options *options);
+void channel_free(struct channel *channel);
+
+enum channel_status channel_send(struct channel *channel, const void *message, size_t size);
+/* The message stays valid until the next channel_receive() or channel_input(). */
+enum channel_status channel_receive(struct channel *channel, const void **message, size_t *size);
+/* Ends this direction, after the messages already sent. */
+void channel_close(struct channel *channel);
+
+enum channel_status channel_input(struct channel *channel, int64_t now_us, const void *datagram, size_t size);
+/* Writes the next datagram, of at most `datagram_bytes`, and returns its size, or 0. */
+size_t channel_output(struct channel *channel, int64_t now_us, void *datagram);
+int64_t channel_deadline(const struct channel *channel); /* INT64_MAX if there is none */
+
+/* Asks the peer for a sign of life, until it gives one. */
+void channel_ping(struct channel *channel);
+/* The path has changed: forgets what was measured. */
+void channel_hint_rtt(struct channel *channel, int64_t rtt_us);
+
+bool channel_is_flushed(const struct channel *channel); /* all that was sent is acknowledged */
+bool channel_knows_peer(const struct channel *channel);
+int64_t channel_probe_timeout(const struct channel *channel); /* a generous round trip */
+size_t channel_memory(const struct channel *channel);         /* bytes held */
+const struct channel_counts *channel_counts(const struct channel *channel);
+
+#endif

@@ -1,0 +1,167 @@
+#include "channel/receiver.h"
+
+#include "base/numbers.h"
+
+enum { MOST_GAPS = 8192 };
+
+void receiver_free(struct receiver *receiver)
+{
+    free(receiver->stream.bytes);
+    free(receiver->early.at);
+    free(receiver->numbers.at);
+    free(receiver->gathered);
+}
+
+static void cut_ranges(range_set *set, size_t index, size_t count)
+{
+    if (!count)
+        return;
+    set->count -= count;
+    memmove(&set->at[index], &set->at[index + count], (set->count - index) * sizeof *set->at);
+}
+
+static void add_range(range_set *set, struct range range)
+{
+    size_t first = 0;
+
+    for (size_t high = set->count; first < high;) {
+        size_t middle = (first + high) / 2;
+
+        if (set->at[middle].end < range.begin)
+            first = middle + 1;
+        else
+            high = middle;
+    }
+
+    size_t last = first;
+
+    for (; last < set->count && set->at[last].begin <= range.end; last++) {
+        range.begin = least_offset(range.begin, set->at[last].begin);
+        range.end = most_offset(range.end, set->at[last].end);
+    }
+    if (last == first) {
+        PUSH(*set, range);
+        memmove(&set->at[first + 1], &set->at[first], (set->count - first - 1) * sizeof *set->at);
+    } else {
+        cut_ranges(set, first + 1, last - first - 1);
+    }
+    set->at[first] = range;
+}
+
+/* False if there is no room, and the data must not be acknowledged. */
+static bool store(struct receiver *receiver, const struct packet *packet)
+{
+    uint64_t begin = most_offset(packet->offset, receiver->received), end = packet->offset + packet->size;
+    range_set *early = &receiver->early;
+
+    if (end <= begin)
+        return true;
+    if (end > receiver->taken + receiver->window_bytes ||
+        (begin > receiver->received && early->count >= MOST_GAPS))
+        return false;
+    ring_reserve(&receiver->stream, receiver->taken, end);
+    ring_write(&receiver->stream, begin, packet->data + (begin - packet->offset), end - begin);
+    if (begin > receiver->received) {
+        add_range(early, (struct range){begin, end});
+        return true;
+    }
+
+    size_t joined = 0;
+
+    for (; joined < early->count && early->at[joined].begin <= end; joined++)
+        end = most_offset(end, early->at[joined].end);
+    cut_ranges(early, 0, joined);
+    receiver->received = end;
+    return true;
+}
+
+void receiver_take_packet(struct receiver *receiver, int64_t now_us, const struct packet *packet)
+{
+    range_set *numbers = &receiver->numbers;
+
+    receiver->ack_due = true;
+    if (!store(receiver, packet))
+        return;
+    if (!numbers->count || packet->number >= numbers->at[numbers->count - 1].end)
+        receiver->largest_us = now_us;
+    add_range(numbers, (struct range){packet->number, packet->number + 1});
+    if (numbers->count > WIRE_ACK_RANGES)
+        cut_ranges(numbers, 0, 1);
+}
+
+void receiver_write_ack(struct receiver *receiver, int64_t now_us, struct ack *ack)
+{
+    ack->received = receiver->received;
+    ack->limit = receiver->promised = receiver->taken + receiver->window_bytes;
+    ack->range_count = receiver->numbers.count;
+    ack->delay_us = ack->range_count ? (uint64_t)most(0, now_us - receiver->largest_us) : 0;
+    for (size_t i = 0; i < ack->range_count; i++)
+        ack->ranges[i] = receiver->numbers.at[ack->range_count - 1 - i];
+    receiver->ack_due = false;
+}
+
+static void consume(struct receiver *receiver, size_t size)
+{
+    receiver->taken += size;
+    if (receiver->taken + receiver->window_bytes - receiver->promised >= receiver->window_bytes / 4)
+        receiver->ack_due = true;
+}
+
+static enum channel_status gather(struct receiver *receiver, const void **message, size_t *size)
+{
+    size_t more =
+        least_offset(receiver->received - receiver->taken, receiver->wanted_size - receiver->gathered_size);
+
+    if (receiver->gathered_size + more > receiver->gathered_capacity) {
+        receiver->gathered_capacity =
+            least_offset(2 * (receiver->gathered_size + more), receiver->wanted_size);
+        receiver->gathered = reallocate(receiver->gathered, receiver->gathered_capacity, 1);
+    }
+    if (more) {
+        ring_read(&receiver->stream, receiver->taken, receiver->gathered + receiver->gathered_size, more);
+        receiver->gathered_size += more;
+        consume(receiver, more);
+    }
+    if (receiver->gathered_size < receiver->wanted_size)
+        return CHANNEL_EMPTY;
+    receiver->gathering = false;
+    *message = receiver->gathered;
+    *size = receiver->gathered_size;
+    return CHANNEL_OK;
+}
+
+enum channel_status receiver_next_message(struct receiver *receiver, const void **message, size_t *size)
+{
+    if (receiver->gathering)
+        return gather(receiver, message, size);
+
+    uint64_t ready = receiver->received - receiver->taken;
+
+    if (!ready)
+        return CHANNEL_EMPTY;
+
+    uint8_t first = *ring_at(&receiver->stream, receiver->taken);
+    size_t frame = wire_frame_size(first), wanted = 0;
+
+    if (!frame)
+        return first == WIRE_END ? CHANNEL_CLOSED : CHANNEL_BROKEN;
+    if (ready < frame)
+        return CHANNEL_EMPTY;
+    for (size_t i = 1; i < frame; i++)
+        wanted = wanted << 8 | *ring_at(&receiver->stream, receiver->taken + i);
+    if (wanted > CHANNEL_MESSAGE_LIMIT)
+        return CHANNEL_BROKEN;
+    if (ready < frame + wanted && frame + wanted <= receiver->window_bytes / 2)
+        return CHANNEL_EMPTY;
+    consume(receiver, frame);
+    if (ready >= frame + wanted && ring_span(&receiver->stream, receiver->taken, wanted) == wanted) {
+        *message = ring_at(&receiver->stream, receiver->taken);
+        *size = wanted;
+        consume(receiver, wanted);
+        return CHANNEL_OK;
+    }
+    receiver->gathering = true;
+    receiver->gathered_size = 0;
+    receiver->wanted_size = wanted;
+    return gather(receiver, message, size);
+}
