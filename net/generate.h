@@ -1,0 +1,19 @@
+/* Topologies from a few words: ring:6, grid:3x4, or a list of links such as a-b,b-c. */
+#ifndef NET_GENERATE_H
+#define NET_GENERATE_H
+
+#include "net/topology.h"
+
+struct generator_usage {
+    const char *name, *arguments;
+};
+
+/* The generators, from 0 on, until NULL. */
+const struct generator_usage *generator_usage(size_t index);
+
+bool is_generator_spec(const char *spec);
+/* These fill in an empty topology, whose `directed` is set, and leave it unfinished. */
+bool generate_topology(struct topology *topology, const char *spec, uint64_t seed, struct failure *failure);
+bool parse_inline_topology(struct topology *topology, const char *spec, struct failure *failure);
+
+#endif
