@@ -1,0 +1,17 @@
+/* Runs the checks: the algorithm's, its problem's, and those that hold for every run. */
+#ifndef RUNTIME_JUDGE_H
+#define RUNTIME_JUDGE_H
+
+#include "runtime/run.h"
+
+void judge_open(struct asynet_run *run);
+void judge_step(struct asynet_run *run);
+/* Adds a verdict, which asynet_violated() and its kin then speak of. */
+void judge_add(struct asynet_run *run, struct asynet_property property);
+
+/* At the end of every run. */
+void judge_channels(struct asynet_run *run);
+void judge_snapshot(struct asynet_run *run);
+void judge_model(struct asynet_run *run);
+
+#endif

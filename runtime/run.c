@@ -1,0 +1,165 @@
+#include "runtime/run.h"
+
+#include <stdlib.h>
+
+#include "base/interrupt.h"
+#include "base/units.h"
+#include "runtime/judge.h"
+
+enum { MOST_IN_FLIGHT = 20000000, CAUSAL_NODE_LIMIT = 4096 };
+
+bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure)
+{
+    *run = (struct asynet_run){
+        .failure = failure,
+        .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : monotonic_us() + setup->timeout_us,
+        .drain_us = NEVER,
+        .diameter = -1,
+        .facts = json_object(),
+        .bounds = json_object(),
+        .broken_assumptions = json_array(),
+        .report = json_array(),
+    };
+    if (setup->algorithm->causal && setup->topology.node_count > CAUSAL_NODE_LIMIT)
+        return REFUSE(failure, "%s tracks causality with n numbers a message, and so takes at most %d nodes",
+                      setup->algorithm->name, CAUSAL_NODE_LIMIT);
+    world_init(&run->world, setup);
+    judge_open(run);
+    if (setup->algorithm->configure)
+        setup->algorithm->configure(run, setup->settings);
+    return !run->failed;
+}
+
+void run_free(struct asynet_run *run)
+{
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        free(run->verdicts.at[i].detail);
+    for (size_t i = 0; i < run->memories.count; i++)
+        value_free(run->memories.at[i].record, run->memories.at[i].value, setup_extent(run->world.setup));
+    if (run->world.setup)
+        world_free(&run->world);
+    free(run->verdicts.at);
+    free(run->memories.at);
+    free(run->root_hops);
+    arena_free(&run->scratch);
+    json_decref(run->facts);
+    json_decref(run->bounds);
+    json_decref(run->broken_assumptions);
+    json_decref(run->report);
+}
+
+bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause)
+{
+    struct world *world = &run->world;
+
+    /* The message must outlive its delivery, for the invariants to see it. */
+    if (cause->kind == EVENT_DELIVER)
+        message_share(cause->message);
+    run->failed |= !world_step(world, time_us, cause, run->failure);
+    if (!run->failed && world->in_flight > MOST_IN_FLIGHT + 2 * (int64_t)world->setup->links.arc_count)
+        run->failed = !FAIL(run->failure, "%s: the network is flooded, with %s in flight",
+                            host_describe_step(world->setup, cause, &run->scratch),
+                            show_count(world->in_flight, "message").text);
+    if (!run->failed)
+        judge_step(run);
+    world->step.message = NULL;
+    if (cause->kind == EVENT_DELIVER)
+        message_release(world->setup, cause->message);
+    return !run->failed;
+}
+
+bool run_pulse(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    if (run->pulse)
+        run->pulse(run->pulse_context, run);
+    if (!run->failed && monotonic_us() > run->wall_deadline_us)
+        run->failed =
+            !FAIL(run->failure,
+                  "timed out after %s, at %s of the run, with %s in flight; raise --timeout, or plan a "
+                  "stop with --until",
+                  show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
+                  show_count(world->in_flight, "message").text);
+    run->failed = run->failed || !interrupt_check(run->failure);
+    return !run->failed;
+}
+
+/* A fault that is still to come matters only if something would notice it. */
+static bool awaits_fault(const struct world *world)
+{
+    const struct setup *setup = world->setup;
+
+    for (size_t i = world->host.conditions.applied; i < setup->faults.count; i++) {
+        enum fault_kind kind = setup->faults.at[i].kind;
+
+        if (kind == FAULT_RESTART || world->host.background_timers || setup->algorithm->settled ||
+            (world->doubtful && !setup->raw && kind != FAULT_CRASH))
+            return true;
+    }
+    return false;
+}
+
+/* Asking costs as much as the network is large, so a large one is asked only every so many steps. */
+static bool is_unsettled(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    const struct setup *setup = world->setup;
+    bool ticking =
+        world->host.background_timers || (setup_has_rounds(setup) && !world_rounds_are_over(&run->world));
+
+    if (!setup->algorithm->settled)
+        return setup_has_rounds(setup) && ticking;
+    if (!ticking && !world->certain_background)
+        return false;
+    if (ticking && run->unsettled_step &&
+        world->step.number <= run->unsettled_step + setup->topology.node_count / 64)
+        return true;
+    arena_reset(&run->scratch);
+    run->unsettled_step = setup->algorithm->settled(run) ? 0 : world->step.number;
+    return run->unsettled_step != 0;
+}
+
+enum rest run_rest(struct asynet_run *run)
+{
+    struct world *world = &run->world;
+
+    if (world->certain || world->unstarted || world->host.foreground_timers || run->drain_us != NEVER ||
+        awaits_fault(world))
+        return REST_BUSY;
+    if (!world->doubtful && is_unsettled(run)) {
+        world->undrained = world->setup->raw;
+        return REST_BUSY;
+    }
+    if (!world->doubtful && !world->undrained)
+        return REST_DONE;
+    run->drain_us = world->now_us;
+    run->drain_upsets = world->upsets;
+    run->drain_messages = world->message_count;
+    world->undrained = false;
+    return REST_DRAIN;
+}
+
+void run_drained(struct asynet_run *run)
+{
+    if (run->world.upsets == run->drain_upsets)
+        world_give_up(&run->world, run->drain_messages);
+    else
+        run->world.undrained = run->world.setup->raw;
+    run->drain_us = NEVER;
+}
+
+bool run_had_faults(const struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    return world->setup->raw || world->was_cut || world->late.count || asynet_faulty_nodes(run);
+}
+
+bool run_is_ok(const struct asynet_run *run)
+{
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        if (run->verdicts.at[i].outcome == VIOLATED)
+            return false;
+    return true;
+}

@@ -1,0 +1,20 @@
+/* An algorithm's settings, from text. */
+#ifndef RUNTIME_SETTINGS_H
+#define RUNTIME_SETTINGS_H
+
+#include "runtime/setup.h"
+
+enum { SETTING_FILE_LIMIT = 16 << 20 };
+
+bool settings_reset(struct setup *setup, struct failure *failure);
+/* NAME=VALUE. It is remembered in the setup, with the text of an @FILE in its place. */
+bool settings_assign(struct setup *setup, const char *assignment, struct failure *failure);
+
+/* As users spell them: hold-back, and yes|no. */
+const char *setting_name(const struct asynet_field *field, struct arena *arena);
+const char *setting_values(const struct asynet_field *field, struct arena *arena);
+
+/* The index of `text` in a list that ends with NULL, in any letter case. */
+bool parse_choice(const char *text, const char *const *choices, int *index, struct failure *failure);
+
+#endif

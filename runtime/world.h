@@ -1,0 +1,86 @@
+/* The whole network as an observer sees it: every node's state, every message in flight, and the counts.
+ *
+ * A driver feeds it steps and faults in order of time. The simulator invents them; the launcher reads them
+ * from the journal of a real run. Handlers are deterministic, so running them again here gives the very
+ * states that the processes had. */
+#ifndef RUNTIME_WORLD_H
+#define RUNTIME_WORLD_H
+
+#include "runtime/host.h"
+
+enum axiom { AXIOM_INTEGRITY, AXIOM_NO_LOSS, AXIOM_NO_DUPLICATION, AXIOM_ORDER, AXIOMS };
+
+/* How often something went wrong, and the first time that it did. */
+struct breach {
+    int64_t count, step;
+    char *first;
+};
+
+struct delay_sample {
+    int32_t arc, delay_us;
+};
+
+typedef VECTOR(struct message *) message_log;
+
+struct world {
+    const struct setup *setup;
+    struct host host;
+    struct listener driver;
+    VECTOR(struct listener) listeners;
+    struct asynet_step step;
+    int64_t now_us, last_delivery_us;
+    int32_t unstarted; /* nodes that are up */
+    VECTOR(asynet_id) crashed;
+
+    /* Per arc. */
+    struct message **oldest; /* in flight */
+    uint32_t *received;      /* one more than the largest serial delivered */
+    message_log *logs;       /* on a raw channel, where any message may come again: all of them, by serial */
+
+    /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender is
+     * down. */
+    int64_t in_flight, certain, doubtful, certain_background;
+    int64_t upsets; /* counts what spoils a drain that is under way */
+    bool undrained; /* a raw channel may still hold copies */
+
+    int64_t *sent; /* per type */
+    int64_t message_count, delivered, lost_to_crashes, cut_off;
+    struct breach axioms[AXIOMS], late, broken_cut;
+    bool was_cut;
+    int snapshots;
+    int last_busy_round, last_own_round;
+    asynet_id idle_nodes; /* those before this one have begun a later round than the last busy one */
+
+    VECTOR(struct asynet_note) notes;
+    int32_t *pasts; /* for a causal algorithm: n for each node */
+
+    int64_t datagrams, datagram_bytes, retransmissions, arrivals;
+    uint8_t *sample_counts; /* per arc; NULL unless delays are measured */
+    VECTOR(struct delay_sample) samples;
+};
+
+void world_init(struct world *world, const struct setup *setup);
+void world_free(struct world *world);
+
+bool world_step(struct world *world, int64_t time_us, const struct event *cause, struct failure *failure);
+const struct fault *world_apply_fault(struct world *world);
+
+/* The message that a receiver says it got, if it was sent so. If not, that breaks an axiom. */
+struct message *world_find(struct world *world, int32_t arc, uint32_t serial, uint64_t hash);
+void world_lose(struct world *world, struct message *message);
+/* The wires hold no message up to this id, so those that are doubtful are lost. */
+void world_give_up(struct world *world, int64_t last_id);
+/* True once a round has begun everywhere, with nothing to do. */
+bool world_rounds_are_over(struct world *world);
+
+void world_measure_delays(struct world *world);
+void world_sample_delay(struct world *world, int32_t arc, int64_t delay_us);
+void world_note_datagram(struct world *world, int64_t time_us,
+                         const struct event *event); /* leaving or arriving */
+
+static inline struct message *world_next_in_flight(const struct world *world, const struct message *message)
+{
+    return message->next == world->oldest[message->arc] ? NULL : message->next;
+}
+
+#endif
