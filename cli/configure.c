@@ -1,0 +1,207 @@
+#include "cli/configure.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "algorithms/catalogue.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/network.h"
+#include "runtime/plan.h"
+#include "runtime/settings.h"
+
+#define LARGEST_VALUE INT64_C(1000000000000000) /* so that JSON readers keep every digit */
+
+const struct asynet_algorithm *choose_algorithm(const struct arguments *arguments, struct failure *failure)
+{
+    if (arguments->words.count != 1) {
+        if (arguments->words.count)
+            failure_set(failure, STATUS_BAD_INPUT, "\"%s\" is a word too many; name one algorithm",
+                        arguments->words.at[1]);
+        else
+            failure_set(failure, STATUS_BAD_INPUT,
+                        "name an algorithm, such as spanning-tree; `asynet list` shows them");
+        return NULL;
+    }
+
+    struct nearest nearest = {.typed = arguments->words.at[0]};
+    const struct asynet_algorithm *algorithm;
+
+    for (size_t i = 0; (algorithm = catalogue_at(i, NULL)); i++) {
+        if (strcasecmp(algorithm->name, nearest.typed) == 0)
+            return algorithm;
+        nearest_consider(&nearest, algorithm->name);
+    }
+    failure_set(failure, STATUS_BAD_INPUT,
+                "there is no algorithm \"%s\"; did you mean %s? `asynet list` shows them all", nearest.typed,
+                nearest.best);
+    return NULL;
+}
+
+static int64_t *per_node(struct setup *setup)
+{
+    return arena_allocate(&setup->arena, (size_t)setup->topology.node_count, sizeof(int64_t));
+}
+
+static bool parse_per_node(struct setup *setup, const char *text, int64_t low, int64_t *values,
+                           struct failure *failure)
+{
+    char *rest = arena_format(&setup->arena, "%s", text);
+    int32_t count = 0;
+
+    for (char *item; (item = text_split(&rest, ",; "));)
+        if (*item && count++ < setup->topology.node_count &&
+            !parse_integer(item, low, LARGEST_VALUE, &values[count - 1], failure))
+            return false;
+    return count == setup->topology.node_count ||
+           REFUSE(failure, "that is %s for %s", show_count(count, "value").text,
+                  show_count(setup->topology.node_count, "node").text);
+}
+
+static bool check_distinct(const int64_t *values, size_t count, struct failure *failure)
+{
+    int64_t *sorted = duplicate(values, count, sizeof *sorted);
+    bool distinct = true;
+
+    qsort(sorted, count, sizeof *sorted, compare_int64);
+    for (size_t i = 1; distinct && i < count; i++)
+        distinct =
+            sorted[i] != sorted[i - 1] || REFUSE(failure, "two nodes have the UID %" PRId64, sorted[i]);
+    free(sorted);
+    return distinct;
+}
+
+static bool parse_uids(struct setup *setup, const char *text, struct failure *failure)
+{
+    enum { ASCENDING, DESCENDING, SHUFFLED };
+    static const char *const orders[] = {"ascending", "descending", "shuffled", NULL};
+    struct random random = random_stream(setup->seed, STREAM_UIDS, 0);
+    int32_t count = setup->topology.node_count;
+    int order;
+
+    setup->uids = per_node(setup);
+    if (strpbrk(text, "0123456789"))
+        return parse_per_node(setup, text, 0, setup->uids, failure) &&
+               check_distinct(setup->uids, (size_t)count, failure);
+    if (!parse_choice(text, orders, &order, failure))
+        return false;
+    for (int32_t node = 0; node < count; node++) {
+        int64_t place = order == SHUFFLED ? random_below(&random, node + 1) : node;
+
+        setup->uids[node] = setup->uids[place];
+        setup->uids[place] = order == DESCENDING ? count - 1 - node : node;
+    }
+    return true;
+}
+
+static bool parse_inputs(struct setup *setup, const char *text, struct failure *failure)
+{
+    if (!setup->algorithm->inputs_below)
+        return REFUSE(failure, "%s takes no inputs", setup->algorithm->name);
+    setup->inputs = per_node(setup);
+    return parse_per_node(setup, text, -LARGEST_VALUE, setup->inputs, failure);
+}
+
+static bool parse_positive_duration(const char *text, int64_t *duration_us, struct failure *failure)
+{
+    return parse_duration(text, duration_us, failure) &&
+           (*duration_us > 0 || REFUSE(failure, "it must be longer than 0"));
+}
+
+bool read_timeout(const struct arguments *arguments, int64_t default_us, int64_t *timeout_us,
+                  struct failure *failure)
+{
+    const char *text = option_value(arguments, OPTION_TIMEOUT);
+
+    *timeout_us = default_us;
+    return !text || parse_positive_duration(text, timeout_us, failure) ||
+           blame_option(OPTION_TIMEOUT, text, failure);
+}
+
+static bool apply_option(struct setup *setup, const struct argument *argument, struct failure *failure)
+{
+    const char *text = argument->value;
+
+    switch (argument->option) {
+    case OPTION_ROOT:
+        return topology_parse_node(&setup->topology, arena_format(&setup->arena, "%s", text), &setup->root,
+                                   failure);
+    case OPTION_UIDS:
+        return parse_uids(setup, text, failure);
+    case OPTION_INPUTS:
+        return parse_inputs(setup, text, failure);
+    case OPTION_SET:
+        return settings_assign(setup, text, failure);
+    case OPTION_AT:
+        return plan_add_fault(setup, text, failure);
+    case OPTION_BYZANTINE:
+        return plan_add_traitor(setup, text, failure);
+    case OPTION_CLOCK:
+        return plan_add_clock(setup, text, failure);
+    case OPTION_ROUND_TIME:
+        return parse_positive_duration(text, &setup->round_time_us, failure);
+    case OPTION_SNAPSHOT:
+        if (setup->algorithm->recorded)
+            return REFUSE(failure, "%s takes snapshots of its own", setup->algorithm->name);
+        return parse_duration(text, &setup->snapshot_us, failure);
+    case OPTION_UNTIL:
+        return parse_duration(text, &setup->until_us, failure);
+    default:
+        return true;
+    }
+}
+
+static bool read_choice(const struct arguments *arguments, enum option option, const char *const *choices,
+                        int *index, struct failure *failure)
+{
+    const char *text = option_value(arguments, option);
+
+    *index = 0;
+    return !text || parse_choice(text, choices, index, failure) || blame_option(option, text, failure);
+}
+
+static bool read_network_choices(struct setup *setup, const struct arguments *arguments,
+                                 struct failure *failure)
+{
+    static const char *const channels[] = {"reliable", "raw", NULL};
+    int net, shaper, channel;
+
+    if (!read_choice(arguments, OPTION_NET, net_names, &net, failure) ||
+        !read_choice(arguments, OPTION_SHAPER, shaper_names, &shaper, failure) ||
+        !read_choice(arguments, OPTION_CHANNEL, channels, &channel, failure))
+        return false;
+    if (shaper == SHAPER_NETEM && (net == NET_UDP || net == NET_SIM))
+        return REFUSE(failure,
+                      "--shaper netem needs --net netns: netem sits on the links between namespaces");
+    setup->net = (enum net)net;
+    setup->shaper = net == NET_UDP || net == NET_SIM ? SHAPER_BUILTIN : (enum shaping)shaper;
+    setup->raw = channel;
+    return true;
+}
+
+bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *algorithm,
+                         const struct arguments *arguments, struct failure *failure)
+{
+    setup->until_us = setup->snapshot_us = NEVER;
+    if (!read_timeout(arguments, 60 * SECOND, &setup->timeout_us, failure) ||
+        !read_network_choices(setup, arguments, failure) || !setup_adopt_algorithm(setup, algorithm, failure))
+        return false;
+    for (size_t i = 0; i < arguments->options.count; i++)
+        if (!apply_option(setup, &arguments->options.at[i], failure))
+            return blame_option(arguments->options.at[i].option, arguments->options.at[i].value, failure);
+    return setup_finish(setup, failure);
+}
+
+bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm,
+                   const struct arguments *arguments, struct failure *failure)
+{
+    const char *spec = option_value(arguments, OPTION_TOPOLOGY);
+
+    setup->topology_name = spec ? spec : algorithm->sample ? algorithm->sample : "ring:6";
+    return read_seed(arguments, &setup->seed, failure) &&
+           build_network(arguments, setup->topology_name, setup->seed, &setup->topology, &setup->links,
+                         failure) &&
+           configure_algorithm(setup, algorithm, arguments, failure);
+}

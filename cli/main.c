@@ -1,0 +1,119 @@
+#include <errno.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/configure.h"
+#include "cli/terminal.h"
+#include "net/generate.h"
+
+static const struct command {
+    const char *name, *words, *summary;
+    int (*perform)(const struct arguments *arguments, struct failure *failure);
+    unsigned groups;
+} commands[] = {
+    {"run", "ALGORITHM", "run an algorithm once, and check its theorems", command_run, GROUPS_OF_A_RUN},
+    {"list", "", "the catalogue of algorithms", command_list, GROUP_DATA},
+    {"explain", "ALGORITHM", "its model, settings, theorems and experiments", command_explain, GROUP_DATA},
+};
+
+/* So that --help belongs to a command with no other options. */
+enum { GROUP_EVERY_COMMAND = 1 << 23 };
+
+static void print_overview(FILE *file)
+{
+    fputs("asynet runs distributed algorithms on networks of Linux namespaces, and checks their theorems.\n\n"
+          "  asynet run spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms\n\nCommands\n",
+          file);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        print_wrapped(file, commands[i].summary,
+                      fprintf(file, "  %s %s", commands[i].name, commands[i].words), 28);
+    fputs(
+        "\n`asynet COMMAND --help` lists a command's options, and `asynet --version` gives the version.\n"
+        "Exit status: 0 no property is violated; 1 one is; 2 bad usage or input; 3 a failure or a timeout.\n",
+        file);
+}
+
+static void print_help(const struct command *command)
+{
+    printf("asynet %s %s%s[OPTION]...: %s\n\n", command->name, command->words, *command->words ? " " : "",
+           command->summary);
+    options_print_help(command->groups | GROUP_EVERY_COMMAND, stdout);
+    for (size_t i = 0; command->groups & GROUP_GRAPH && generator_usage(i); i++)
+        printf("%s %s:%s%s", i ? "" : "\nTopologies:\n ", generator_usage(i)->name,
+               generator_usage(i)->arguments,
+               !generator_usage(i + 1) ? "\n"
+               : i == 6                ? "\n "
+                                       : "");
+}
+
+static int perform(const struct command *command, char **argv, struct failure *failure)
+{
+    struct arguments arguments = {0};
+    int status = STATUS_BAD_INPUT;
+
+    if (!arguments_parse(&arguments, argv, command->groups | GROUP_EVERY_COMMAND, failure)) {
+        failure_prefix(failure, "%s", command->name);
+    } else if (option_value(&arguments, OPTION_HELP)) {
+        print_help(command);
+        status = STATUS_OK;
+    } else if (arguments.words.count && !*command->words) {
+        failure_set(failure, STATUS_BAD_INPUT, "%s: \"%s\" is a word too many", command->name,
+                    arguments.words.at[0]);
+    } else if (arguments.command && !strstr(command->words, "--")) {
+        failure_set(failure, STATUS_BAD_INPUT, "%s takes nothing after --", command->name);
+    } else {
+        status = command->perform(&arguments, failure);
+    }
+    arguments_free(&arguments);
+    return status;
+}
+
+static int dispatch(char **argv, struct failure *failure)
+{
+    bool wants_help = !strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help");
+    struct nearest nearest = {.typed = argv[wants_help]};
+
+    if (!strcmp(argv[0], "--version")) {
+        puts("asynet " ASYNET_VERSION);
+        return STATUS_OK;
+    }
+    if (!nearest.typed) {
+        print_overview(stdout);
+        return STATUS_OK;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(nearest.typed, commands[i].name) == 0)
+            return perform(&commands[i], wants_help ? (char *[]){"--help", NULL} : argv + 1, failure);
+        nearest_consider(&nearest, commands[i].name);
+    }
+    failure_set(failure, STATUS_BAD_INPUT,
+                "there is no command \"%s\"; did you mean %s? `asynet --help` lists them", nearest.typed,
+                nearest.best);
+    return STATUS_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    struct failure failure = {0};
+
+    setlocale(LC_CTYPE, "C.UTF-8");
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    if (argc < 2) {
+        print_overview(stderr);
+        return STATUS_BAD_INPUT;
+    }
+
+    int status = dispatch(argv + 1, &failure);
+
+    progress_clear();
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        remark("cannot write the output: %s", strerror(errno));
+        return STATUS_FAILED;
+    }
+    if (status != STATUS_OK && status == (int)failure.status)
+        report_failure(&failure);
+    return status;
+}

@@ -1,0 +1,11 @@
+pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/(fuzz|data)/")
+add_executable(asynet-tests ${sources})
+set_target_properties(asynet-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(asynet-tests PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(asynet-tests PRIVATE -Wall)
+target_link_libraries(asynet-tests PRIVATE cli PkgConfig::criterion)
+add_dependencies(asynet-tests asynet)
+add_test(NAME asynet-tests COMMAND asynet-tests)
