@@ -16,12 +16,16 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
+void out_of_memory(void)
+{
+    fputs("asynet: out of memory\n", stderr);
+    _exit(STATUS_FAILED);
+}
+
 static void *checked(void *memory)
 {
-    if (!memory) {
-        fputs("asynet: out of memory\n", stderr);
-        _exit(STATUS_FAILED);
-    }
+    if (!memory)
+        out_of_memory();
     return memory;
 }
 

@@ -168,7 +168,10 @@ static bool read_network_choices(struct setup *setup, const struct arguments *ar
     static const char *const channels[] = {"reliable", "raw", NULL};
     int net, shaper, channel;
 
-    if (!read_choice(arguments, OPTION_NET, net_names, &net, failure) ||
+    const char *const nets[] = {net_names[NET_AUTO], net_names[NET_NETNS], net_names[NET_UDP],
+                                net_names[NET_SIM], NULL};
+
+    if (!read_choice(arguments, OPTION_NET, nets, &net, failure) ||
         !read_choice(arguments, OPTION_SHAPER, shaper_names, &shaper, failure) ||
         !read_choice(arguments, OPTION_CHANNEL, channels, &channel, failure))
         return false;

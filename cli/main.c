@@ -2,6 +2,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "base/text.h"
 #include "cli/commands.h"
@@ -106,7 +107,7 @@ int main(int argc, char **argv)
         return STATUS_BAD_INPUT;
     }
 
-    int status = dispatch(argv + 1, &failure);
+    int status = dispatch(uv_setup_args(argc, argv) + 1, &failure);
 
     progress_clear();
     if (fflush(stdout) != 0 || ferror(stdout)) {

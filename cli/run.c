@@ -2,6 +2,8 @@
 #include "cli/commands.h"
 #include "cli/configure.h"
 #include "cli/report.h"
+#include "runtime/real/launcher.h"
+#include "runtime/real/site.h"
 #include "runtime/result.h"
 #include "runtime/simulator.h"
 
@@ -11,8 +13,8 @@ int command_run(const struct arguments *arguments, struct failure *failure)
     struct setup setup = {0};
     struct asynet_run run = {0};
     bool ran = algorithm && configure_run(&setup, algorithm, arguments, failure) &&
-               (setup.net == NET_SIM || FAIL(failure, "only --net sim runs so far")) &&
-               run_init(&run, &setup, failure) && simulate(&run);
+               site_choose(&setup, &(struct failure){0}, failure) && run_init(&run, &setup, failure) &&
+               (setup.net == NET_SIM ? simulate : launch)(&run);
     int status = (int)failure->status;
 
     if (ran) {

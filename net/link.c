@@ -1,5 +1,6 @@
 #include "net/link.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,9 +41,11 @@ void link_patch_apply(const struct link_patch *patch, struct link_model *model)
                    sizeof(int64_t));
 }
 
+static const char *const keys[LINK_SETTINGS] = {"delay_ms", "jitter_ms", "loss",    "duplicate",
+                                                "reorder",  "corrupt",   "rate_bps"};
+
 void link_model_describe(const struct link_model *model, const char *prefix, json_t *object)
 {
-    const char *const keys[] = {"jitter_ms", "loss", "duplicate", "reorder", "corrupt", "rate_bps"};
     const double values[] = {(double)model->jitter_us / MILLISECOND,
                              model->loss,
                              model->duplicate,
@@ -50,13 +53,64 @@ void link_model_describe(const struct link_model *model, const char *prefix, jso
                              model->corrupt,
                              (double)model->rate_bps};
 
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
+    for (size_t i = 0; i < COUNT_OF(values); i++)
         if (values[i] > 0) {
-            char *key = format_text("%s%s", prefix, keys[i]);
+            char *key = format_text("%s%s", prefix, keys[LINK_JITTER + i]);
 
             json_object_set_new(object, key, json_real(values[i]));
             free(key);
         }
+}
+
+bool link_model_read(struct link_model *model, const char *prefix, const json_t *object)
+{
+    double values[LINK_SETTINGS];
+
+    for (int setting = 0; setting < LINK_SETTINGS; setting++) {
+        char key[32];
+
+        snprintf(key, sizeof key, "%s%s", prefix, keys[setting]);
+        values[setting] = json_number_value(json_object_get(object, key));
+        if (values[setting] < 0 ||
+            values[setting] > (setting == LINK_RATE    ? 1e15
+                               : setting > LINK_JITTER ? 1
+                                                       : (double)LONGEST_DELAY_US / MILLISECOND))
+            return false;
+    }
+    *model = (struct link_model){llround(values[LINK_DELAY] * MILLISECOND),
+                                 llround(values[LINK_JITTER] * MILLISECOND),
+                                 values[LINK_LOSS],
+                                 values[LINK_DUPLICATE],
+                                 values[LINK_REORDER],
+                                 values[LINK_CORRUPT],
+                                 llround(values[LINK_RATE])};
+    return true;
+}
+
+struct shown link_model_spell(const struct link_model *model, enum link_setting setting)
+{
+    const void *value = (const char *)model + offsets[setting];
+    struct shown shown;
+
+    if (setting == LINK_DELAY || setting == LINK_JITTER)
+        return spell_duration(*(const int64_t *)value);
+    if (setting == LINK_RATE)
+        snprintf(shown.text, sizeof shown.text, "%.15gmbit", (double)model->rate_bps / 1e6);
+    else
+        snprintf(shown.text, sizeof shown.text, "%.12g%%", 100 * *(const double *)value);
+    return shown;
+}
+
+bool link_model_has(const struct link_model *model, enum link_setting setting)
+{
+    return *(const int64_t *)((const char *)model + offsets[setting]) != 0;
+}
+
+bool link_model_equal(const struct link_model *a, const struct link_model *b)
+{
+    return a->delay_us == b->delay_us && a->jitter_us == b->jitter_us && a->rate_bps == b->rate_bps &&
+           a->loss == b->loss && a->duplicate == b->duplicate && a->reorder == b->reorder &&
+           a->corrupt == b->corrupt;
 }
 
 bool link_model_is_clean(const struct link_model *model)
@@ -127,11 +181,22 @@ struct link_model link_table_get(const struct link_table *table, int32_t arc)
     return model;
 }
 
+bool link_table_is_symmetric(const struct link_table *table, const struct topology *topology, int32_t arc)
+{
+    struct link_model out = link_table_get(table, arc), back = link_table_get(table, topology->reverse[arc]);
+
+    return link_model_equal(&out, &back);
+}
+
 void link_table_patch(struct link_table *table, int32_t arc, const struct link_patch *patch)
 {
+    struct link_model common = table->common;
+
+    link_patch_apply(patch, &common);
+    common.delay_us = table->common.delay_us;
     if (patch->given & 1U << LINK_DELAY)
         table->delay_us[arc] = (int32_t)patch->model.delay_us;
-    if (!(patch->given & ~(1U << LINK_DELAY)))
+    if (!table->models && link_model_equal(&common, &table->common))
         return;
     if (!table->models) {
         table->models = allocate((size_t)table->arc_count, sizeof *table->models);

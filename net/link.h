@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "base/units.h"
 #include "net/topology.h"
 
 #define LONGEST_DELAY_US INT64_C(2000000000) /* it fits 32 bits, and netem */
@@ -25,6 +26,8 @@ enum link_setting {
     LINK_SETTINGS
 };
 
+enum { LINK_EVERY_SETTING = (1 << LINK_SETTINGS) - 1 };
+
 extern const char *const link_setting_names[LINK_SETTINGS];
 
 /* Some settings of a model. */
@@ -39,6 +42,12 @@ void link_patch_apply(const struct link_patch *patch, struct link_model *model);
 /* Adds to a JSON object the settings other than the delay that are not zero, with `prefix` before their
  * names. */
 void link_model_describe(const struct link_model *model, const char *prefix, json_t *object);
+/* The reverse, delay included. False if a value is out of range. */
+bool link_model_read(struct link_model *model, const char *prefix, const json_t *object);
+/* One setting as it is typed: "10ms", "5%". */
+struct shown link_model_spell(const struct link_model *model, enum link_setting setting);
+bool link_model_has(const struct link_model *model, enum link_setting setting); /* it is not zero */
+bool link_model_equal(const struct link_model *a, const struct link_model *b);
 bool link_model_is_clean(const struct link_model *model); /* a fixed delay, and nothing else */
 
 /* a-b:delay=200ms,loss=5%[,oneway] */
@@ -64,6 +73,7 @@ void link_table_init(struct link_table *table, const struct topology *topology);
 void link_table_copy(struct link_table *copy, const struct link_table *table);
 void link_table_free(struct link_table *table);
 struct link_model link_table_get(const struct link_table *table, int32_t arc);
+bool link_table_is_symmetric(const struct link_table *table, const struct topology *topology, int32_t arc);
 void link_table_patch(struct link_table *table, int32_t arc, const struct link_patch *patch);
 void link_table_patch_all(struct link_table *table, const struct link_patch *patch);
 void link_table_change(struct link_table *table, const struct topology *topology,

@@ -18,8 +18,9 @@ static int64_t arrival_time(struct shaper *shaper, const struct link_model *mode
             most(0, delay_us - model->jitter_us + random_below(&shaper->random, 2 * model->jitter_us + 1));
     if (!model->rate_bps)
         return sent_us + delay_us;
-    shaper->busy_until_ns = most(shaper->busy_until_ns, (sent_us + delay_us) * 1000) +
-                            (int64_t)(size + HEADER_BYTES) * 8 * 1000000000 / model->rate_bps;
+    shaper->busy_until_ns =
+        most(shaper->busy_until_ns, (sent_us + delay_us) * 1000) +
+        (int64_t)(size + (shaper->sees_frames ? 0 : HEADER_BYTES)) * 8 * 1000000000 / model->rate_bps;
     return shaper->busy_until_ns / 1000;
 }
 

@@ -10,6 +10,7 @@
 struct shaper {
     struct random random;
     int64_t busy_until_ns; /* under a rate */
+    bool sees_frames;      /* which include their headers */
 };
 
 struct datagram {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/guard.h"
 #include "runtime/layers.h"
 
 enum escape { STEP_BEGINS, NODE_CRASHED, RULE_BROKEN };
@@ -120,6 +121,7 @@ void host_send(struct asynet_node *node, asynet_port port, int type, const void 
     bool own = type < setup->own_messages;
     enum strategy strategy = own ? setup_strategy(setup, node->id) : LOYAL;
 
+    host_restrain(node);
     if (strategy == SILENT)
         return;
 
@@ -154,6 +156,11 @@ void host_abort(const struct asynet_node *node, const char *format, ...)
                 arena_format_list(&node->host->scratch, format, arguments));
     va_end(arguments);
     _longjmp(node->host->escape, RULE_BROKEN);
+}
+
+void host_abort_loop(const struct asynet_node *node)
+{
+    host_abort(node, "its handler loops for ever: it has not returned after 2 seconds of processor time");
 }
 
 const char *host_describe_step(const struct setup *setup, const struct event *cause, struct arena *arena)
@@ -192,13 +199,19 @@ bool host_step(struct host *host, int64_t now_us, const struct event *cause, str
     host->failure = failure;
     if (host->scratch.used)
         arena_reset(&host->scratch);
+    host->effects = 0;
+    guarded_steps++;
     switch (_setjmp(host->escape)) {
     case STEP_BEGINS:
+        guarded_host = host;
         dispatch(&host->nodes[cause->node], cause);
+        guarded_host = NULL;
         return true;
     case NODE_CRASHED:
+        guarded_host = NULL;
         return true;
     default:
+        guarded_host = NULL;
         return WITHIN(failure, "%s", host_describe_step(host->setup, cause, &host->scratch));
     }
 }

@@ -130,6 +130,7 @@ static void set_own_timer(struct asynet_node *node, int timer, int64_t due_us)
 {
     if (timer < 0 || timer >= setup_of(node)->own_timers)
         host_abort(node, "it used timer %d, which is not in its table", timer);
+    host_restrain(node);
     host_set_timer(node, timer, due_us);
 }
 
@@ -155,6 +156,7 @@ int64_t asynet_random(struct asynet_node *node, int64_t below)
         random_stream(setup_of(node)->seed, STREAM_NODE, mix(life << 32 | (uint64_t)node->id, node->draws++));
     int64_t number = random_below(&random, below);
 
+    host_restrain(node);
     host_emit(node, (struct event){.kind = EVENT_DRAW, .number = number, .bound = below});
     return number;
 }
@@ -163,6 +165,7 @@ int64_t asynet_clock(struct asynet_node *node)
 {
     int64_t reading_us = setup_clock(setup_of(node), node->id, node->host->now_us);
 
+    host_restrain(node);
     host_emit(node, (struct event){.kind = EVENT_CLOCK, .number = reading_us});
     return reading_us;
 }
@@ -176,6 +179,7 @@ void asynet_note(struct asynet_node *node, int type, const void *body)
 {
     if (type < 0 || type >= setup_of(node)->note_count)
         host_abort(node, "it made a note of type %d, which is not in its table", type);
+    host_restrain(node);
     host_emit(node, (struct event){.kind = EVENT_NOTE, .index = type, .body = body});
 }
 

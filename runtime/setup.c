@@ -9,7 +9,7 @@
 #include "runtime/layers.h"
 #include "runtime/settings.h"
 
-const char *const net_names[] = {"auto", "netns", "udp", "sim", NULL};
+const char *const net_names[] = {"auto", "netns", "udp", "sim", "hosts", NULL};
 const char *const shaper_names[] = {"auto", "netem", "builtin", NULL};
 const char *const fault_names[] = {"crash", "restart", "link", "partition", "heal", "drop", "hold", NULL};
 const char *const strategy_names[] = {"loyal", "silent", "random", "two-faced", "always", NULL};

@@ -8,7 +8,7 @@
 #include "net/link.h"
 #include "runtime/value.h"
 
-enum net { NET_AUTO, NET_NETNS, NET_UDP, NET_SIM };
+enum net { NET_AUTO, NET_NETNS, NET_UDP, NET_SIM, NET_HOSTS };
 enum shaping { SHAPER_AUTO, SHAPER_NETEM, SHAPER_BUILTIN };
 
 extern const char *const net_names[], *const shaper_names[]; /* each up to NULL */
@@ -60,6 +60,7 @@ struct setup {
     uint64_t seed;
     enum net net;
     enum shaping shaper;
+    struct lab *lab; /* whose namespaces a real run uses, or NULL; borrowed */
     bool raw;
     asynet_id root;
     int64_t *uids, *inputs; /* or NULL for the default */

@@ -159,7 +159,7 @@ static void on_send(struct world *world, const struct event *event)
     world->sent[message->view.type]++;
     if (message->round && message->view.type != ROUND_MARKER(setup))
         note_busy_round(world, message->round, message->view.type < setup->own_messages);
-    if (world->pasts)
+    if (world->pasts && message->view.type < setup->own_messages)
         message->past = copy_past(world, event->node);
     if (world->logs) {
         PUSH(world->logs[message->arc], message_share(message));
@@ -367,8 +367,8 @@ const struct fault *world_apply_fault(struct world *world)
 
     world->now_us = fault->time_us;
     world->upsets++;
-    host_apply_fault(&world->host);
     tell(world, &(struct event){.kind = EVENT_FAULT, .fault = fault});
+    host_apply_fault(&world->host);
     if (fault->kind == FAULT_RESTART) {
         world->unstarted++;
         world->idle_nodes = 0;

@@ -1,0 +1,52 @@
+/* A routed fabric that stays up, and that other processes can join.
+ *
+ * Its keeper holds the namespaces, and a board in memory with the topology and each link's model. Others open
+ * both through the keeper's entries in /proc, to which an environment variable leads, so a lab needs no file
+ * and no server. */
+#ifndef NETNS_LAB_H
+#define NETNS_LAB_H
+
+#include <stdatomic.h>
+
+#include "netns/fabric.h"
+
+#define LAB_VARIABLE "ASYNET_LAB"
+
+enum { LAB_NODE_LIMIT = 1024 }; /* as each has a route to every other */
+
+struct lab_board {
+    char version[32];
+    enum fabric_kind kind;
+    int32_t node_count, link_count, arc_count;
+    bool directed;
+    enum layout layout;
+    int32_t columns;
+    atomic_size_t relayed; /* frames that wait in the relay */
+    struct lab_node {
+        int namespace; /* the keeper's descriptor */
+        char name[TOPOLOGY_NAME_LIMIT + 1], host[64];
+    } nodes[LAB_NODE_LIMIT];
+    struct link links[2 * FABRIC_LINK_LIMIT];
+    struct link_model models[2 * FABRIC_LINK_LIMIT]; /* per arc */
+};
+
+/* It starts as zeros. Call lab_free() even after a failure. */
+struct lab {
+    struct topology topology;
+    struct fabric fabric;
+    struct lab_board *board;
+};
+
+/* For the keeper, in a mount namespace of its own. Takes over the topology, gives the nodes their host names,
+ * sets the variable, and leaves the process in the first node's namespace. */
+bool lab_build(struct lab *lab, struct topology *topology, const struct link_table *links,
+               enum fabric_kind kind, struct failure *failure);
+/* The lab that this process is in. */
+bool lab_join(struct lab *lab, struct failure *failure);
+void lab_free(struct lab *lab);
+
+/* Both start as zeros. */
+void lab_copy_network(const struct lab *lab, struct topology *topology, struct link_table *links);
+bool lab_shape(struct lab *lab, int32_t arc, const struct link_model *model, struct failure *failure);
+
+#endif

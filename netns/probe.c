@@ -1,0 +1,47 @@
+#include <errno.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/processes.h"
+#include "netns/fabric.h"
+
+static void try_two_nodes(struct fabric_support *support)
+{
+    struct topology pair = {.node_count = 2};
+    struct fabric fabric = {.topology = &pair};
+    struct link_table links;
+
+    PUSH(pair.links, (struct link){0, 1});
+    topology_finish(&pair);
+    link_table_init(&links, &pair);
+    if (!fabric_build(&fabric, &links, &support->namespaces))
+        return;
+    support->namespaces.status = STATUS_OK;
+    if (fabric_shape(&fabric, 0, &links.common, &support->netem))
+        support->netem.status = STATUS_OK;
+}
+
+struct fabric_support fabric_probe(void)
+{
+    struct fabric_support *shared = shared_allocate(sizeof *shared);
+
+    failure_set(&shared->namespaces, STATUS_FAILED,
+                "this system ends or denies a process that tries to make a namespace");
+    failure_set(&shared->netem, STATUS_FAILED,
+                "netem sits on the links between namespaces, and there are none");
+
+    pid_t child = process_fork(&shared->namespaces);
+
+    if (!child) {
+        try_two_nodes(shared);
+        _exit(0);
+    }
+    if (child > 0)
+        waitpid(child, NULL, 0);
+
+    struct fabric_support support = *shared;
+
+    shared_free(shared, sizeof *shared);
+    return support;
+}

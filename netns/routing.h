@@ -1,0 +1,16 @@
+/* What a fabric needs so that any program can use it, across several hops. */
+#ifndef NETNS_ROUTING_H
+#define NETNS_ROUTING_H
+
+#include "net/topology.h"
+#include "netns/netlink.h"
+
+/* Before the device is up: it forwards, accepts a packet that came by another way than the answer will go,
+ * and gives itself no IPv6 address. */
+void routing_prepare_device(struct netlink *netlink, int device);
+/* A relay passes frames on as they are, so the sender must finish their checksums itself. */
+void routing_disable_offload(struct netlink *netlink, int32_t port);
+/* To every node that can be reached, by the fewest hops. */
+void routing_add_routes(struct netlink *netlink, const struct topology *topology, int32_t node);
+
+#endif
