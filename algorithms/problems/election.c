@@ -6,10 +6,12 @@ enum { NAMED_LEADERS = 6 };
 
 struct reign {
     asynet_id leader;
+    asynet_id largest;
 };
 
 static const struct asynet_record reign_record =
-    ASYNET_RECORD(struct reign, ASYNET_FIELD(struct reign, leader, ASYNET_NODE));
+    ASYNET_RECORD(struct reign, ASYNET_FIELD(struct reign, leader, ASYNET_NODE),
+                  ASYNET_FIELD(struct reign, largest, ASYNET_NODE));
 
 static int64_t uid_of(const struct asynet_run *run, asynet_id id)
 {
@@ -29,6 +31,41 @@ asynet_id election_favourite(const struct asynet_run *run)
         if (asynet_is_up(run, id) && (best == ASYNET_NO_NODE || uid_of(run, id) > uid_of(run, best)))
             best = id;
     return best;
+}
+
+asynet_id election_largest(struct asynet_run *run)
+{
+    struct reign *reign = asynet_memory(run, &reign_record);
+
+    if (reign->largest == ASYNET_NO_NODE)
+        for (asynet_id id = 0; id < asynet_nodes(run); id++)
+            if (!id || uid_of(run, id) > uid_of(run, reign->largest))
+                reign->largest = id;
+    return reign->largest;
+}
+
+static void blame_max_uid(struct asynet_run *run, asynet_id id)
+{
+    asynet_violated(run, "node %s has max_uid %" PRId64 ", but the largest UID is %" PRId64,
+                    asynet_name(run, id), asynet_read(run, id, "max_uid"),
+                    uid_of(run, election_largest(run)));
+}
+
+void election_check_max_uid(struct asynet_run *run)
+{
+    asynet_id id = asynet_step(run)->node;
+
+    if (asynet_read(run, id, "max_uid") > uid_of(run, election_largest(run)))
+        blame_max_uid(run, id);
+}
+
+void election_check_max_uid_known(struct asynet_run *run)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (asynet_is_up(run, id) && asynet_read(run, id, "max_uid") != uid_of(run, election_largest(run))) {
+            blame_max_uid(run, id);
+            return;
+        }
 }
 
 static void check_one_leader(struct asynet_run *run)

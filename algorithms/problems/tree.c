@@ -2,6 +2,7 @@
 
 static const struct asynet_record history_record =
     ASYNET_RECORD(struct tree_history, ASYNET_PER_NODE(struct tree_history, chosen_us, ASYNET_DURATION),
+                  ASYNET_PER_NODE(struct tree_history, delays_us, ASYNET_DURATION),
                   ASYNET_PER_NODE(struct tree_history, parents, ASYNET_INT),
                   ASYNET_FIELD(struct tree_history, last_choice_us, ASYNET_DURATION),
                   ASYNET_FIELD(struct tree_history, corrections, ASYNET_INT),
@@ -15,6 +16,11 @@ static asynet_port parent_port(const struct asynet_run *run, asynet_id id)
 asynet_id tree_parent(const struct asynet_run *run, asynet_id id)
 {
     return asynet_neighbour(asynet_node(run, id), parent_port(run, id));
+}
+
+int64_t tree_link_delay(const struct asynet_run *run, asynet_id from, asynet_id to)
+{
+    return asynet_delay(run, from, asynet_port_to(asynet_node(run, from), to));
 }
 
 bool tree_holds(const struct asynet_run *run, asynet_id id)
@@ -80,6 +86,8 @@ static void observe(struct asynet_run *run)
     if (history->chose) {
         history->corrections += history->parents[step->node] != 0;
         history->chosen_us[step->node] = history->last_choice_us = step->time_us;
+        if (tree_parent(run, step->node) != ASYNET_NO_NODE)
+            history->delays_us[step->node] = tree_link_delay(run, tree_parent(run, step->node), step->node);
     }
     history->parents[step->node] = parent;
 }
@@ -106,6 +114,27 @@ static void check_spans(struct asynet_run *run)
                  : asynet_nodes(run) == 1
                      ? "the only node"
                      : asynet_text(run, "all %s", asynet_count(run, asynet_nodes(run), "node")));
+}
+
+void tree_check_children(struct asynet_run *run)
+{
+    size_t offset = asynet_find_field(run, "children")->offset;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        const struct asynet_node *node = asynet_node(run, id);
+        const bool *children = *(bool *const *)((const char *)asynet_state_of(run, id) + offset);
+
+        for (asynet_port port = 0; asynet_is_up(run, id) && port < asynet_degree(node); port++) {
+            asynet_id other = asynet_neighbour(node, port);
+
+            if (!asynet_is_up(run, other) || children[port] == (tree_parent(run, other) == id))
+                continue;
+            asynet_violated(run, "node %s %s %s as a child, but the parent of %s is %s", asynet_name(run, id),
+                            children[port] ? "counts" : "does not count", asynet_name(run, other),
+                            asynet_name(run, other), asynet_name(run, tree_parent(run, other)));
+            return;
+        }
+    }
 }
 
 static asynet_id first_misplaced(struct asynet_run *run, const int32_t *depths)

@@ -1,7 +1,7 @@
 /* Tells of a tree: a drawing if it fits a screen, and why it is or is not breadth-first. */
 #include "algorithms/problems/tree.h"
 
-enum { DRAWN_NODES = 25, DRAWN_HEIGHT = 14, PATH_ENDS = 4 };
+enum { DRAWN_NODES = 25, DRAWN_HEIGHT = 14, PATH_ENDS = 4, SCREEN_COLUMNS = 100 };
 
 struct drawing {
     struct asynet_run *run;
@@ -49,11 +49,6 @@ static void draw(struct asynet_run *run, const int32_t *depths, const int32_t *h
     }
 }
 
-static int64_t delay_between(struct asynet_run *run, asynet_id from, asynet_id to)
-{
-    return asynet_delay(run, from, asynet_port_to(asynet_node(run, from), to));
-}
-
 /* The neighbour one hop nearer the root that has the fastest link here. */
 static asynet_id nearer_neighbour(struct asynet_run *run, const int32_t *hops, asynet_id id)
 {
@@ -65,7 +60,7 @@ static asynet_id nearer_neighbour(struct asynet_run *run, const int32_t *hops, a
         const struct asynet_node *neighbour = asynet_node(run, other);
 
         if (hops[other] == hops[id] - 1 && asynet_can_send(neighbour, asynet_port_to(neighbour, id)) &&
-            (best == ASYNET_NO_NODE || delay_between(run, other, id) < delay_between(run, best, id)))
+            (best == ASYNET_NO_NODE || tree_link_delay(run, other, id) < tree_link_delay(run, best, id)))
             best = other;
     }
     return best;
@@ -84,7 +79,7 @@ static struct route trace_route(struct asynet_run *run, asynet_id id, int length
     for (int step = 1; step <= length; step++) {
         asynet_id above = hops ? nearer_neighbour(run, hops, id) : tree_parent(run, id);
 
-        route.delay_us += delay_between(run, above, id);
+        route.delay_us += hops ? tree_link_delay(run, above, id) : tree_history(run)->delays_us[id];
         if (step < PATH_ENDS || step > length - PATH_ENDS || length <= 2 * PATH_ENDS)
             route.text = asynet_text(run, "%s-%s", asynet_name(run, above), route.text);
         else if (step == PATH_ENDS)
@@ -99,10 +94,17 @@ static struct route trace_route(struct asynet_run *run, asynet_id id, int length
 static void explain_detour(struct asynet_run *run, asynet_id id, int depth, const int32_t *hops)
 {
     struct route taken = trace_route(run, id, depth, NULL), direct = trace_route(run, id, hops[id], hops);
+    const char *winner =
+        asynet_text(run, "Not breadth-first: %s (%s)", taken.text, asynet_duration(run, taken.delay_us));
+    const char *loser = asynet_text(run, "beat the %s %s (%s).", hops[id] == 1 ? "link" : "path", direct.text,
+                                    asynet_duration(run, direct.delay_us));
 
-    asynet_say(run, "Not breadth-first: %s (%s) beat the %s %s (%s).", taken.text,
-               asynet_duration(run, taken.delay_us), hops[id] == 1 ? "link" : "path", direct.text,
-               asynet_duration(run, direct.delay_us));
+    if (asynet_columns(winner) + asynet_columns(loser) < SCREEN_COLUMNS) {
+        asynet_say(run, "%s %s", winner, loser);
+    } else {
+        asynet_say(run, "%s", winner);
+        asynet_say(run, "%s", loser);
+    }
     if (taken.delay_us >= direct.delay_us)
         asynet_say(run, "It is no faster, so a tie, a fault, or a lost or late datagram decided it.");
 }
