@@ -19,4 +19,23 @@ enum asynet_status { ASYNET_UNKNOWN, ASYNET_LEADER, ASYNET_NONLEADER };
 #define ASYNET_STATUS(owner) \
     ASYNET_FIELD(owner, status, ASYNET_ENUM, .labels = ASYNET_LABELS("unknown", "leader", "nonleader"))
 
+/* State: `section`. No two live nodes hold the critical section at once, and each that wants it gets it. The
+ * field is read between steps, so a node must leave in a later step than it enters. A `causal` algorithm that
+ * makes a note, of any type, on entering and on leaving is held to more: each exit happened before the next
+ * entry, so that no other timing could have made them overlap. */
+extern const struct asynet_checks asynet_mutual_exclusion_problem;
+
+enum asynet_section { ASYNET_RELEASED, ASYNET_WANTED, ASYNET_HELD };
+
+#define ASYNET_SECTION(owner) \
+    ASYNET_FIELD(owner, section, ASYNET_ENUM, .labels = ASYNET_LABELS("released", "wanted", "held"))
+
+/* State: `decision`, an int64_t that is ASYNET_NONE until the node decides. The algorithm takes inputs. Every
+ * correct node decides, once, and all the same: some node's input or, among traitors, the correct nodes'
+ * input if they share one. An asynchronous algorithm may count its own rounds in a field `round`, for the
+ * report. */
+extern const struct asynet_checks asynet_consensus_problem;
+
+#define ASYNET_DECISION(owner) ASYNET_FIELD(owner, decision, ASYNET_MAYBE)
+
 #endif
