@@ -215,13 +215,13 @@ Test(history, refuses_events_that_do_not_match)
 Test(history, gives_its_events_back_and_describes_them)
 {
     struct history history =
-        story("3 cas 7 nil a ?, b read x 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJ");
+        story("3 cas 7 1 a ?, b read x 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJ");
     struct arena arena = {0};
 
     add(&history,
         (struct history_event){HISTORY_INVOKE, HISTORY_WRITE, "c", NULL, "", .timed = true, .line = 9});
     cr_assert_str_eq(history_describe(&history, &history.operations.at[0], &arena),
-                     "process 3 changes key 7 from nil to \"a\" (outcome unknown)");
+                     "process 3 changes key 7 from 1 to \"a\" (outcome unknown)");
     cr_assert_str_eq(history_describe(&history, &history.operations.at[1], &arena),
                      "b reads x = \"0123456789abc…klmnopqrstuvwxyzABCDEFGHIJ\"");
     cr_assert_eq(history_event_at(&history, 1).type, HISTORY_UNKNOWN);

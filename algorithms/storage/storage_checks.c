@@ -1,0 +1,232 @@
+#include <string.h>
+
+#include "algorithms/storage/storage.h"
+
+enum {
+    SEARCH_WORK = 20000000,
+    SEARCH_WORK_PER_OPERATION = 500,
+    SEARCH_BYTES = 100 << 20,
+    EDGES_PER_STEP = 64, /* that looking for a partition may cost */
+};
+
+struct findings {
+    ASYNET_LIST(struct storage_finding) by_model;
+};
+
+static const struct asynet_record finding_record =
+    ASYNET_RECORD(struct storage_finding, ASYNET_FIELD(struct storage_finding, verdict, ASYNET_INT),
+                  ASYNET_FIELD(struct storage_finding, explanation, ASYNET_TEXT),
+                  ASYNET_LIST_OF(struct storage_finding, witness, ASYNET_INT));
+
+static const struct asynet_record findings_record = ASYNET_RECORD(
+    struct findings, ASYNET_LIST_OF(struct findings, by_model, ASYNET_STRUCT, .record = &finding_record));
+
+static const struct asynet_record partition_record =
+    ASYNET_RECORD(struct storage_partition, ASYNET_FIELD(struct storage_partition, phase, ASYNET_INT),
+                  ASYNET_FIELD(struct storage_partition, first_note, ASYNET_INT),
+                  ASYNET_FIELD(struct storage_partition, end_note, ASYNET_INT),
+                  ASYNET_PER_NODE(struct storage_partition, side, ASYNET_NODE));
+
+const struct site *storage_site(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_state_of(run, id);
+}
+
+bool storage_history(struct asynet_run *run, struct history *history)
+{
+    const struct asynet_field *field = asynet_find_field(run, "client");
+
+    if (!field || field->record != &client_record)
+        return false;
+
+    int count;
+    const struct asynet_note *notes = asynet_notes(run, &count);
+    const char **names = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *names);
+    struct failure failure;
+
+    for (const struct asynet_note *note = notes; count--; note++) {
+        const struct operation *operation = note->body;
+
+        if (!names[note->node])
+            names[note->node] = asynet_name(run, note->node);
+
+        /* A restart leaves the old client's operation open, so the new client is another process. */
+        struct history_event event = {
+            .type = note->type == NOTE_INVOKE ? HISTORY_INVOKE : HISTORY_OK,
+            .function = operation->function == OPERATION_WRITE ? HISTORY_WRITE : HISTORY_READ,
+            .process = note->restarts
+                           ? asynet_text(run, "%s (life %d)", names[note->node], note->restarts + 1)
+                           : names[note->node],
+            .key = operation->key,
+            .value = operation->value,
+            .timed = true,
+            .time_us = note->time_us,
+        };
+
+        if (!history_add(history, &event, &failure))
+            break;
+    }
+    return true;
+}
+
+static void add_finding(struct findings *findings, const struct history_result *result)
+{
+    struct storage_finding finding = {.verdict = result->verdict,
+                                      .witness = {result->witness.at, (int)result->witness.count}};
+
+    if (result->explanation)
+        memcpy(finding.explanation, result->explanation, strnlen(result->explanation, EXPLANATION_BYTES - 1));
+    asynet_append(&findings->by_model, &finding);
+}
+
+const struct storage_finding *storage_finding(struct asynet_run *run, enum history_model model)
+{
+    struct findings *findings = asynet_memory(run, &findings_record);
+    struct history history = {0};
+
+    if (findings->by_model.count)
+        return &findings->by_model.at[model];
+    storage_history(run, &history);
+
+    struct history_budget budget = {
+        SEARCH_WORK + SEARCH_WORK_PER_OPERATION * (int64_t)history.operations.count, SEARCH_BYTES};
+
+    for (enum history_model next = 0; next < HISTORY_MODELS; next++) {
+        bool implied = next > 0 && findings->by_model.at[next - 1].verdict == HISTORY_HOLDS;
+        struct history_result result =
+            implied ? (struct history_result){HISTORY_HOLDS} : history_check(&history, next, budget);
+
+        add_finding(findings, &result);
+        history_result_free(&result);
+    }
+    history_free(&history);
+    return &findings->by_model.at[model];
+}
+
+void storage_check_model(struct asynet_run *run, enum history_model model, bool claimed)
+{
+    const struct storage_finding *finding = storage_finding(run, model);
+
+    if (!claimed)
+        asynet_does_not_apply(run);
+    else if (finding->verdict != HISTORY_HOLDS)
+        (finding->verdict == HISTORY_VIOLATED ? asynet_violated : asynet_undecided)(run, "%s",
+                                                                                    finding->explanation);
+}
+
+int64_t storage_invocations(const struct asynet_run *run, enum operation_function function, asynet_id node)
+{
+    int count;
+    const struct asynet_note *notes = asynet_notes(run, &count);
+    int64_t invocations = 0;
+
+    for (int i = 0; i < count; i++)
+        invocations += notes[i].type == NOTE_INVOKE && (node == ASYNET_NO_NODE || notes[i].node == node) &&
+                       ((const struct operation *)notes[i].body)->function == function;
+    return invocations;
+}
+
+static bool is_serving(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_is_up(run, id) && !asynet_is_byzantine(run, id);
+}
+
+static bool hold_the_same(const version_list *a, const version_list *b)
+{
+    for (int i = 0; a->count == b->count && i < a->count; i++)
+        if (strcmp(a->at[i].key, b->at[i].key) != 0 || version_is_newer(&a->at[i], &b->at[i]) ||
+            version_is_newer(&b->at[i], &a->at[i]))
+            return false;
+    return a->count == b->count;
+}
+
+asynet_id storage_divergent_node(struct asynet_run *run, asynet_id *other)
+{
+    const asynet_id *sides = asynet_components(run);
+    asynet_id *after_first = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *after_first);
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        if (!is_serving(run, id))
+            continue;
+        if (!after_first[sides[id]])
+            after_first[sides[id]] = id + 1;
+        *other = after_first[sides[id]] - 1;
+        if (!hold_the_same(&storage_site(run, id)->replica, &storage_site(run, *other)->replica))
+            return id;
+    }
+    return ASYNET_NO_NODE;
+}
+
+void storage_check_convergence(struct asynet_run *run)
+{
+    asynet_id other, id = storage_divergent_node(run, &other);
+
+    if (id != ASYNET_NO_NODE)
+        asynet_violated(run, "the replicas of nodes %s and %s differ", asynet_name(run, other),
+                        asynet_name(run, id));
+}
+
+void storage_check_availability(struct asynet_run *run, int quorum)
+{
+    const asynet_id *sides = asynet_components(run);
+    int *sizes = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *sizes), excused = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (is_serving(run, id))
+            sizes[sides[id]]++;
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        const struct client *client = &storage_site(run, id)->client;
+
+        if (!asynet_is_correct(run, id) || client->phase == CLIENT_DONE || client->phase == CLIENT_GAVE_UP)
+            continue;
+        if (sizes[sides[id]] < quorum)
+            excused++;
+        else if (client->phase == CLIENT_WAITING)
+            asynet_violated(run, "the client at %s has no answer to its %s of %s", asynet_name(run, id),
+                            client->operation.function == OPERATION_WRITE ? "write" : "read",
+                            client->operation.key);
+        else
+            asynet_violated(run, "the client at %s has more to do", asynet_name(run, id));
+    }
+    if (excused)
+        asynet_holds(run, "all were answered but %s with no majority in reach",
+                     asynet_count(run, excused, "client"));
+}
+
+const struct storage_partition *storage_partition(struct asynet_run *run)
+{
+    return asynet_memory(run, &partition_record);
+}
+
+static bool is_split(const struct asynet_run *run, const asynet_id *sides)
+{
+    int count = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        count += sides[id] == id;
+    return count > 1;
+}
+
+void storage_observe(struct asynet_run *run)
+{
+    const struct asynet_step *step = asynet_step(run);
+
+    if (asynet_has_exact_time(run) || step->number % (1 + asynet_edges(run) / EDGES_PER_STEP))
+        return;
+
+    struct storage_partition *partition = asynet_memory(run, &partition_record);
+
+    if (partition->phase == PARTITION_HEALED)
+        return;
+
+    const asynet_id *sides = asynet_components(run);
+
+    if (partition->phase == PARTITION_NONE && is_split(run, sides)) {
+        *partition =
+            (struct storage_partition){PARTITION_LASTS, step->first_note, INT32_MAX, partition->side};
+        memcpy(partition->side, sides, (size_t)asynet_nodes(run) * sizeof *sides);
+    } else if (partition->phase == PARTITION_LASTS && !is_split(run, sides)) {
+        partition->phase = PARTITION_HEALED;
+        partition->end_note = step->first_note;
+    }
+}
