@@ -60,15 +60,14 @@ static bool add_causes(struct graph *graph)
 {
     struct content *contents = graph->checker->contents.at;
 
-    /* Here `written` is the content's one writer. */
     for (int32_t i = 0; i < graph->count; i++)
-        contents[graph->ops[i].needs].written = NO_OP;
+        contents[graph->ops[i].needs].only_writer = NO_OP;
     for (int32_t i = 0; i < graph->count; i++)
         if (graph->ops[i].leaves != UNSEEN)
-            contents[graph->ops[i].leaves].written = i;
+            contents[graph->ops[i].leaves].only_writer = i;
     for (int32_t i = 0; i < graph->count; i++) {
         const struct op *op = &graph->ops[i];
-        int32_t source = contents[op->needs].written;
+        int32_t source = contents[op->needs].only_writer;
 
         if (op_observes(op) && source == NO_OP && op->needs != graph->checker->keys[op->key].initial)
             return violate(graph, i, NULL);

@@ -32,6 +32,7 @@ struct content {
 
     /* A search's own counts: of the ops that it has yet to place, and of the writers that it has placed. */
     int32_t readers, optional_readers, writers, written;
+    int32_t first_reader, only_writer; /* among a search's ops, or NO_OP */
 };
 
 struct key {

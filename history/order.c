@@ -16,6 +16,9 @@ struct fingerprint {
 struct place {
     int32_t next, previous;          /* in the ring */
     int32_t follower, next_follower; /* the ops that wait for this one, in its process's order */
+    int32_t predecessor;
+    int32_t next_reader; /* of the same content */
+    bool placed, needed;
 };
 
 struct move {
@@ -35,7 +38,8 @@ struct search {
     int32_t stuck;
     struct fingerprint fingerprint;
     VECTOR(struct move) moves;
-    VECTOR(int64_t) choices; /* an op's return above its index; the next to try is last */
+    VECTOR(int64_t) choices; /* an op's rank above its index; the next to try is last */
+    index_list needs;        /* the queue of is_deadlocked() */
     struct fingerprint *dead_ends;
     size_t dead_end_count, dead_end_slots;
 };
@@ -48,12 +52,16 @@ static void toggle(struct fingerprint *fingerprint, int32_t a, int32_t b)
     fingerprint->high ^= random_next(&random);
 }
 
+static const struct op *last_placed(const struct search *search)
+{
+    return search->moves.count ? &search->ops[search->moves.at[search->moves.count - 1].op] : NULL;
+}
+
 /* An optional op can always wait until just before the op that makes use of it. So if one was placed last,
  * it is owed such a use. */
 static const struct op *awaiting_use(const struct search *search)
 {
-    const struct op *last =
-        search->moves.count ? &search->ops[search->moves.at[search->moves.count - 1].op] : NULL;
+    const struct op *last = last_placed(search);
 
     return last && op_is_optional(last) ? last : NULL;
 }
@@ -165,6 +173,7 @@ static void place(struct search *search, int32_t index, size_t first_choice)
     toggle(&search->fingerprint, -1, index);
     count_op(search, op, -1, 1);
     unlink_op(search->places, index);
+    search->places[index].placed = true;
     for (int32_t at = search->places[index].follower; at != NO_OP; at = search->places[at].next_follower)
         link_last(search, at);
 }
@@ -177,6 +186,7 @@ static size_t take_back(struct search *search)
     for (int32_t at = own->follower; at != NO_OP; at = places[at].next_follower)
         unlink_op(places, at);
     places[own->previous].next = places[own->next].previous = move.op;
+    own->placed = false;
     count_op(search, &search->ops[move.op], 1, -1);
     toggle(&search->fingerprint, -1, move.op);
     store(search, search->ops[move.op].key, move.overwritten);
@@ -249,20 +259,78 @@ static bool can_grow_into_next_read(const struct search *search)
     return content_is_prefix(checker, checker->keys[read->key].current, read->needs);
 }
 
+static void need(struct search *search, int32_t op)
+{
+    if (op == NO_OP || search->places[op].placed || search->places[op].needed)
+        return;
+    search->places[op].needed = true;
+    PUSH(search->needs, op);
+}
+
+/* The reads that must come before the key's next write. */
+static void need_readers(struct search *search, const struct key *key)
+{
+    const struct content *held = &search->checker->contents.at[key->current];
+
+    if (key->appended || held->writers || !held->readers)
+        return;
+    for (int32_t at = held->first_reader; at != NO_OP;
+         at = search->places[at].next_reader, search->checker->work++)
+        need(search, at);
+}
+
+/* Does some read of what was just written have to wait for another write to that key? The other processes
+ * could go on in very many ways before they too came to a halt. */
+static bool is_deadlocked(struct search *search, const struct op *write)
+{
+    struct checker *checker = search->checker;
+    bool deadlocked = false;
+
+    need_readers(search, &checker->keys[write->key]);
+    for (size_t i = 0; i < search->needs.count && !deadlocked; i++, checker->work++) {
+        const struct op *op = &search->ops[search->needs.at[i]];
+        const struct key *key = &checker->keys[op->key];
+
+        need(search, search->places[search->needs.at[i]].predecessor);
+        if (op->function == HISTORY_WRITE) {
+            deadlocked = op->key == write->key;
+            need_readers(search, key);
+        } else if (op_observes(op) && !key->appended && op->needs != key->current) {
+            need(search, checker->contents.at[op->needs].only_writer);
+        }
+    }
+    while (search->needs.count)
+        search->places[search->needs.at[--search->needs.count]].needed = false;
+    return deadlocked;
+}
+
+static bool is_doomed(struct search *search)
+{
+    const struct op *last = last_placed(search);
+
+    if (search->real_time)
+        return search->checker->keys[search->ops->key].appended && !can_grow_into_next_read(search);
+    return last && op_overwrites(last) && is_deadlocked(search, last);
+}
+
 static int compare_descending(const void *left, const void *right)
 {
     return compare_int64(right, left);
 }
 
-/* Adds the ops that may come next to the choices, so that the one that returned first is tried first. */
+/* The lowest is tried first: in real time the most urgent, and otherwise what probably took effect first. */
+static int64_t rank_of(const struct search *search, const struct op *op)
+{
+    return search->real_time || op_is_optional(op) ? op->returned : (op->invoked + op->returned) / 2;
+}
+
+/* Adds the ops that may come next to the choices. */
 static void offer_choices(struct search *search)
 {
     struct checker *checker = search->checker;
     size_t first_choice = search->choices.count;
     int32_t deadline = HISTORY_NEVER, oldest = search->ring;
 
-    if (search->real_time && checker->keys[search->ops->key].appended && !can_grow_into_next_read(search))
-        return;
     for (int32_t at = search->places[search->ring].next;
          at != search->ring && search->ops[at].invoked < deadline;
          at = search->places[at].next, checker->work++) {
@@ -279,7 +347,7 @@ static void offer_choices(struct search *search)
             return;
         }
         if (op->function != HISTORY_READ && is_worth_trying(search, op, first_choice))
-            PUSH(search->choices, (int64_t)op->returned << 32 | at);
+            PUSH(search->choices, rank_of(search, op) << 32 | at);
     }
     search->stuck = (int32_t)most(search->stuck, oldest);
     if (search->choices.count > first_choice + 1)
@@ -298,7 +366,7 @@ static enum history_verdict explore(struct search *search)
 
         size_t first_choice = search->choices.count;
 
-        if (!dead_end_slot(search, configuration(search))->high)
+        if (!dead_end_slot(search, configuration(search))->high && !is_doomed(search))
             offer_choices(search);
         while (search->choices.count == first_choice) {
             if (!search->moves.count)
@@ -315,6 +383,7 @@ static void reset_counts(struct content *content, bool written)
 {
     content->readers = content->optional_readers = content->writers = 0;
     content->written = written;
+    content->first_reader = content->only_writer = NO_OP;
 }
 
 static void count_ops(struct search *search)
@@ -332,8 +401,18 @@ static void count_ops(struct search *search)
         /* Counts of whole values cannot tell when the parts of one have all been used. */
         search->debts |= key->appended;
     }
-    for (int32_t i = 0; i < search->ring; i++)
-        count_op(search, &search->ops[i], 1, 0);
+    for (int32_t i = 0; i < search->ring; i++) {
+        const struct op *op = &search->ops[i];
+        struct content *needed = &checker->contents.at[op->needs], *left = &checker->contents.at[op->leaves];
+
+        count_op(search, op, 1, 0);
+        if (op_overwrites(op))
+            left->only_writer = left->writers == 1 ? i : NO_OP;
+        if (op->function == HISTORY_READ) {
+            search->places[i].next_reader = needed->first_reader;
+            needed->first_reader = i;
+        }
+    }
 }
 
 static void link_ops(struct search *search, const op_list *ops)
@@ -346,13 +425,14 @@ static void link_ops(struct search *search, const op_list *ops)
         const struct op *op = &ops->at[i];
 
         places[i].follower = NO_OP;
+        places[i].predecessor = predecessors ? predecessors[i] : NO_OP;
         if (op_is_optional(op) && op_overwrites(op) && op->leaves == UNSEEN)
             continue;
-        if (!predecessors || predecessors[i] == NO_OP) {
+        if (places[i].predecessor == NO_OP) {
             link_last(search, i);
         } else {
-            places[i].next_follower = places[predecessors[i]].follower;
-            places[predecessors[i]].follower = i;
+            places[i].next_follower = places[places[i].predecessor].follower;
+            places[places[i].predecessor].follower = i;
         }
     }
     free(predecessors);
@@ -378,6 +458,7 @@ struct finding find_order(struct checker *checker, const op_list *ops, bool real
     free(search.places);
     free(search.moves.at);
     free(search.choices.at);
+    free(search.needs.at);
     free(search.dead_ends);
     return (struct finding){verdict, (size_t)search.stuck};
 }

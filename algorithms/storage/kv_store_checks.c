@@ -3,8 +3,8 @@
 
 #include "algorithms/storage/kv_store.h"
 
-/* Far more than gossip needs, unless something keeps it from a replica for good, such as a one-way cut. */
-enum { MOST_GOSSIP_PERIODS = 1000 };
+/* Far more than gossip needs, unless something keeps it from a replica for good, as a silent traitor can. */
+enum { MOST_GOSSIP_PERIODS = 100, MOST_GOSSIP_HOPS = 10 };
 
 struct patience {
     int64_t last_gossip;
@@ -20,16 +20,18 @@ static enum kv_consistency consistency(const struct asynet_run *run)
 
 bool kv_is_settled(struct asynet_run *run)
 {
+    int64_t period_us = ((const struct kv_settings *)asynet_settings_of(run))->gossip_us;
     asynet_id other;
 
-    if (storage_divergent_node(run, &other) == ASYNET_NO_NODE)
+    if (!period_us || storage_divergent_node(run, &other) == ASYNET_NO_NODE)
         return true;
 
     struct patience *patience = asynet_memory(run, &patience_record);
     int64_t gossip = asynet_sent_of_type(run, KV_GOSSIP);
+    int64_t periods = MOST_GOSSIP_PERIODS + MOST_GOSSIP_HOPS * asynet_largest_delay(run) / period_us;
 
     if (patience->last_gossip == ASYNET_NONE)
-        patience->last_gossip = gossip + (int64_t)MOST_GOSSIP_PERIODS * asynet_nodes(run);
+        patience->last_gossip = gossip + periods * asynet_nodes(run);
     return gossip > patience->last_gossip;
 }
 

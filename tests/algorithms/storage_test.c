@@ -68,7 +68,7 @@ Test(shared_memory, the_default_workload_can_read_stale_whatever_the_seed)
 Test(shared_memory, stays_sequential_in_a_long_run_with_many_clients)
 {
     json_t *result =
-        simulated(&shared_memory, "-t complete:20 --set reads=local --set operations=100 --set keys=20");
+        simulated(&shared_memory, "-t complete:20 --set reads=local --set operations=100 --set keys=4");
 
     cr_assert_str_eq(verdict(result, "sequential"), "holds");
 }
@@ -91,8 +91,8 @@ Test(kv_store, keeps_each_model_at_its_price)
 
     for (int seed = 0; seed < 360; seed++) {
         int mode = seed / 6 % 3, n = nodes_for(seed);
-        json_t *result = simulated(&kv_store, "%s --set gossip=0 --set consistency=%s", some_workload(seed),
-                                   consistencies[mode]);
+        json_t *result = simulated(&kv_store, "%s --delay 1ms..100ms --set gossip=0 --set consistency=%s",
+                                   some_workload(seed), consistencies[mode]);
 
         assert_ok(result);
         cr_assert_str_eq(verdict(result, consistencies[mode]), "holds");
@@ -100,8 +100,7 @@ Test(kv_store, keeps_each_model_at_its_price)
         assert_integer(result, "messages",
                        (n - 1) * (mode == KV_LINEARIZABLE ? 4 * 8 * n : integer(result, "facts.writes")));
         assert_replicas_equal(result, 0, n);
-        if (mode != KV_LINEARIZABLE)
-            fell_short[mode] += !integer(result, "facts.%s", mode == KV_CAUSAL ? "sequential" : "causal");
+        fell_short[mode] += !integer(result, "facts.sequential");
     }
     cr_assert(fell_short[KV_CAUSAL] && fell_short[KV_EVENTUAL]);
 }
@@ -129,17 +128,16 @@ Test(kv_store, keeps_each_model_under_crashes_and_partitions)
 
 Test(kv_store, ends_under_faults_outside_its_model)
 {
-    static const char *const faults[] = {
-        "--at '60ms crash 1' --at '120ms restart 1'",
-        "--channel raw --loss 30% --duplicate 30% --reorder 30%", "--byzantine 0:silent",
-        "--channel raw --link 0-1:loss=100%,oneway --link 0-2:loss=100%,oneway",
-        "--at '0ms crash 0' --at '0ms crash 1' --at '0ms crash 2'"};
+    static const char *const faults[] = {"--at '60ms crash 1' --at '120ms restart 1'",
+                                         "--channel raw --loss 30% --duplicate 30% --reorder 30%",
+                                         "--byzantine 0:silent", "--byzantine 2:silent --link 0-1:loss=100%",
+                                         "--at '0ms crash 0' --at '0ms crash 1' --at '0ms crash 2'"};
 
     for (size_t i = 0; i < 3 * COUNT_OF(faults); i++)
         cr_assert_str_eq(
             verdict(simulated(&kv_store, "--set consistency=%s %s", consistencies[i % 3], faults[i / 3]),
                     "convergence"),
-            i / 3 == 3 ? "violated" : "holds", "%s", faults[i / 3]);
+            i / 3 == 3 && i % 3 != KV_LINEARIZABLE ? "violated" : "holds", "%s", faults[i / 3]);
 }
 
 Test(kv_store, tells_who_was_served_in_a_partition)

@@ -214,8 +214,7 @@ Test(history, refuses_events_that_do_not_match)
 
 Test(history, gives_its_events_back_and_describes_them)
 {
-    struct history history =
-        story("3 cas 7 1 a ?, b read x 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJ");
+    struct history history = story("3 cas 7 1 a ?, b read x 0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJ");
     struct arena arena = {0};
 
     add(&history,
