@@ -166,8 +166,8 @@ const struct asynet_algorithm byzantine_agreement = {
     .checks.report = report,
     .experiments =
         (const struct asynet_experiment[]){
-            {"Three generals: the loyal commander sends 1, the traitor relays 0, and the lieutenant cannot tell "
-             "which of them lies.",
+            {"Three generals: the loyal commander sends 1, the traitor relays 0, and the lieutenant "
+             "cannot tell which of them lies.",
              "-t complete:3 --inputs 1,1,1 --byzantine 2:always=0", "validity",
              "Node 1 has 1 directly, 0 via 2: no majority, so 0"},
             {"A fourth general outvotes the traitor.",

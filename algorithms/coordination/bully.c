@@ -150,7 +150,7 @@ const struct asynet_algorithm bully = {
     .configure = configure,
     .start = call_election,
     .settled = bully_settled,
-    .checks = {.properties = bully_properties, .measure = bully_measure, .report = bully_report},
+    .checks = {bully_observe, bully_properties, bully_measure, bully_report},
     .experiments =
         (const struct asynet_experiment[]){
             {"The leader crashes, and the next highest takes over.", "-t complete:5 --at '200ms crash 4'",

@@ -17,6 +17,7 @@ struct state {
 };
 
 bool bully_settled(struct asynet_run *run);
+void bully_observe(struct asynet_run *run);
 extern const struct asynet_property bully_properties[];
 void bully_measure(struct asynet_run *run);
 void bully_report(struct asynet_run *run);

@@ -84,6 +84,44 @@ const struct asynet_property bully_properties[] = {
     {0},
 };
 
+/* The first timeout that took a live node for dead. */
+struct mistake {
+    asynet_id node, living;
+};
+
+static const struct asynet_record mistake_record =
+    ASYNET_RECORD(struct mistake, ASYNET_FIELD(struct mistake, node, ASYNET_NODE, .hidden = true),
+                  ASYNET_FIELD(struct mistake, living, ASYNET_NODE, .hidden = true));
+
+/* One that has restarted may have been down when it was asked, unless it is out of reach anyway. */
+static bool was_overlooked(struct asynet_run *run, asynet_id other, asynet_id id)
+{
+    if (!asynet_is_up(run, other) || uid_of(run, other) <= uid_of(run, id))
+        return false;
+    if (!asynet_restarts(run, other))
+        return true;
+
+    const asynet_id *side = asynet_components(run);
+
+    return side[other] != side[id];
+}
+
+/* After a crash a node may rightly suspect its leader while higher ones live, but not announce itself. */
+void bully_observe(struct asynet_run *run)
+{
+    struct mistake *mistake = asynet_memory(run, &mistake_record);
+    asynet_id id = asynet_step(run)->node;
+    int count;
+    const struct asynet_note *notes = asynet_notes(run, &count);
+
+    if (count == asynet_step(run)->first_note || notes[count - 1].type == YIELDED ||
+        (notes[count - 1].type == SUSPECTED && asynet_faulty_nodes(run)))
+        return;
+    for (asynet_id other = asynet_nodes(run) - 1; other >= 0 && mistake->node == ASYNET_NO_NODE; other--)
+        if (was_overlooked(run, other, id))
+            *mistake = (struct mistake){id, other};
+}
+
 static int64_t longest_round_trip(const struct asynet_run *run)
 {
     int64_t longest_us = 0;
@@ -104,20 +142,16 @@ void bully_measure(struct asynet_run *run)
 {
     int64_t heartbeats = asynet_sent_of_type(run, HEARTBEAT), trip_us = longest_round_trip(run);
     int64_t n = asynet_nodes(run), expected = n * n - 1 + heartbeats;
-    int count;
-    const struct asynet_note *notes = asynet_notes(run, &count), *timed_out = NULL;
+    const struct mistake *mistake = asynet_memory(run, &mistake_record);
 
-    for (int i = 0; i < count && !timed_out; i++)
-        if (notes[i].type == SUSPECTED || (i && notes[i].type == ANNOUNCED))
-            timed_out = &notes[i];
     election_measure(run);
     asynet_fact(run, "election_messages", asynet_sent(run) - heartbeats);
     if (trip_us >= timeout_of(run))
         asynet_assumption_broken(run, "timeout is above every round trip, but it is %s and one takes %s",
                                  asynet_duration(run, timeout_of(run)), asynet_duration(run, trip_us));
-    else if (timed_out && !asynet_faulty_nodes(run))
-        asynet_assumption_broken(run, "only the dead miss a timeout, but node %s gave up on the living",
-                                 asynet_name(run, timed_out->node));
+    else if (mistake->node != ASYNET_NO_NODE)
+        asynet_assumption_broken(run, "only the dead miss a timeout, but node %s took %s for dead",
+                                 asynet_name(run, mistake->node), asynet_name(run, mistake->living));
     else
         asynet_expect_messages(run, expected, expected, heartbeats ? "n² - 1, and heartbeats" : "n² - 1");
 }

@@ -101,6 +101,8 @@ Test(bully, the_highest_live_node_leads_after_any_crashes_and_restarts)
         json_t *result = simulated(&bully, "-t complete:%d --seed %u %s", n, seed, plan);
 
         assert_highest_leads(result, n, down);
+        cr_assert_null(strstr(text_at(result, "report"), "Assumption broken"), "%s",
+                       text_at(result, "repeat"));
         cr_assert_leq(integer(result, "facts.election_messages"), (faults + 1) * 2 * n * n, "%s",
                       text_at(result, "repeat"));
     }
@@ -112,6 +114,7 @@ Test(bully, a_healed_partition_is_left_with_one_leader)
 
     assert_violates(result, "one-leader");
     assert_text(result, "facts.leader", "4");
+    assert_contains(text_at(result, "report"), "took 4 for dead");
 }
 
 Test(bully, ends_even_if_the_nodes_can_never_agree)
