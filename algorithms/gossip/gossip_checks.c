@@ -162,6 +162,8 @@ void gossip_measure(struct asynet_run *run)
     bool all = census.informed && !census.waiting && !census.cut_off;
     int64_t calls = 0;
 
+    if (spread_of(run)->gave_up)
+        asynet_assumption_broken(run, "links get messages through in time now and then, but some never did");
     asynet_fact_bool(run, "all_informed", all);
     asynet_fact(run, "rounds_to_all", all ? progress.last : ASYNET_NONE);
     asynet_fact_list(run, "informed_by_round", progress.counts, progress.last + 1);

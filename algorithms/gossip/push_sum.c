@@ -25,18 +25,18 @@ static const struct asynet_record state_record = ASYNET_RECORD(
     ASYNET_FIELD(struct state, mass, ASYNET_STRUCT, .record = &push_sum_mass_record, .hidden = true),
     ASYNET_FIELD(struct state, turn, ASYNET_INT, .hidden = true));
 
-static const struct asynet_record settings_record =
-    ASYNET_RECORD(struct settings,
-                  ASYNET_FIELD(struct settings, epsilon, ASYNET_REAL, .initial = "0.01",
-                               .help = "stop when every estimate is this close to the average"),
-                  ASYNET_FIELD(struct settings, period_us, ASYNET_DURATION, .hidden = true),
-                  ASYNET_FIELD(struct settings, unit, ASYNET_INT, .hidden = true),
-                  ASYNET_FIELD(struct settings, least_weight, ASYNET_INT, .hidden = true));
+static const struct asynet_record settings_record = ASYNET_RECORD(
+    struct settings,
+    ASYNET_FIELD(struct settings, epsilon, ASYNET_REAL, .initial = "0.01",
+                 .help = "stop when every estimate is this close to the average"),
+    ASYNET_FIELD(struct settings, period_us, ASYNET_DURATION, .least = ASYNET_MS, .most = 3600000 * ASYNET_MS,
+                 .help = "of a turn; raise it on links of a low rate; default d, or 20ms if that is longer"),
+    ASYNET_FIELD(struct settings, unit, ASYNET_INT, .hidden = true),
+    ASYNET_FIELD(struct settings, least_weight, ASYNET_INT, .hidden = true));
 
 /* Picks the finest fixed point in which one node could hold all the mass. */
-static void configure(struct asynet_run *run, void *chosen)
+static void choose_unit(struct asynet_run *run, struct settings *settings)
 {
-    struct settings *settings = chosen;
     double total = 0;
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
@@ -53,8 +53,24 @@ static void configure(struct asynet_run *run, void *chosen)
     else
         settings->least_weight = (int64_t)(MARGIN / fmin(settings->epsilon, 1));
     settings->unit = (int64_t)unit;
-    settings->period_us =
-        asynet_largest_delay(run) > SHORTEST_PERIOD_US ? asynet_largest_delay(run) : SHORTEST_PERIOD_US;
+}
+
+/* With turns shorter than the delay, nodes would halve themselves away before any share came back. */
+static void choose_period(struct asynet_run *run, struct settings *settings)
+{
+    int64_t delay_us = asynet_largest_delay(run);
+
+    if (!settings->period_us)
+        settings->period_us = delay_us > SHORTEST_PERIOD_US ? delay_us : SHORTEST_PERIOD_US;
+    else if (settings->period_us < delay_us)
+        asynet_refuse(run, "the period must be at least the largest delay, %s",
+                      asynet_duration(run, delay_us));
+}
+
+static void configure(struct asynet_run *run, void *settings)
+{
+    choose_unit(run, settings);
+    choose_period(run, settings);
 }
 
 static void start(struct asynet_node *node)
@@ -110,8 +126,8 @@ const struct asynet_algorithm gossip_push_sum = {
         "of both and sends half to a random neighbour, which adds them to its own. The totals never "
         "change, and the mixing drives every sum / weight to their ratio: the average. It needs no root, "
         "tree or common rounds; but unlike a rumour, a lost share is lost for good.",
-    .cost = "At most n messages a turn; a turn lasts d, or 20 ms if that is longer. On a complete graph it "
-            "takes O(log n + log 1/epsilon) turns, with high probability.",
+    .cost =
+        "At most n messages a turn. On a complete graph it takes O(log n + log 1/epsilon) turns, with high probability.",
     .source = "Kempe, Dobra and Gehrke, Gossip-Based Computation of Aggregate Information",
     .sample = "complete:8",
     .state = &state_record,

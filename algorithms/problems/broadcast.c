@@ -106,11 +106,13 @@ static void report(struct asynet_run *run)
 {
     const struct spread *spread = asynet_memory(run, &spread_record);
     struct census census = take_census(run);
+    const char *share = census.informed > 1 && census.informed == asynet_nodes(run)
+                            ? "all"
+                            : asynet_text(run, "%d of", census.informed);
 
     if (census.informed)
-        asynet_say(run, "The message from node %s reached %d of %s, the last at %s.",
-                   asynet_name(run, asynet_root_of(run)), census.informed,
-                   asynet_count(run, asynet_nodes(run), "node"),
+        asynet_say(run, "The message from node %s reached %s %s, the last at %s.",
+                   asynet_name(run, asynet_root_of(run)), share, asynet_count(run, asynet_nodes(run), "node"),
                    asynet_duration(run, spread->last_informed_us));
     else
         asynet_say(run, "No node has the message.");

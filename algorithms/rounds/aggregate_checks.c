@@ -5,7 +5,7 @@
 #include "algorithms/problems/tree.h"
 #include "algorithms/rounds/aggregate.h"
 
-enum { SUBTREES_SHOWN = 8, TALLIES_SHOWN = 6 };
+enum { SUBTREES_SHOWN = 8, TALLIES_SHOWN = 4 };
 
 static const char *const nouns[] = {
     [SUM] = "sum", [AVG] = "average", [MIN] = "least input", [MAX] = "largest input", [VOTE] = "winner"};

@@ -225,7 +225,8 @@ void sync_floodmax_report(struct asynet_run *run)
                        ? asynet_text(run, "%s before they could decide", asynet_count(run, spare, "round"))
                        : "just in time to decide");
     if (asynet_sent(run) < floodmax_messages(run) && asynet_came_to_rest(run) && !asynet_faulty_nodes(run))
-        asynet_say(run, "Sending only news took %s, where floodmax sends %" PRId64 ".",
-                   asynet_count(run, asynet_sent(run), "message"), floodmax_messages(run));
+        asynet_say(run, "Sending only news took %s, where floodmax sends %s.",
+                   asynet_count(run, asynet_sent(run), "message"),
+                   asynet_count(run, floodmax_messages(run), "message"));
     progress_draw(run, progress, asynet_text(run, "have UID %" PRId64, history->largest));
 }

@@ -114,8 +114,9 @@ Test(push_sum, the_reliable_channel_keeps_the_mass)
                     0.01);
 }
 
-Test(push_sum, refuses_an_epsilon_that_it_cannot_reach)
+Test(push_sum, refuses_senseless_settings)
 {
+    assert_contains(simulation_error(&gossip_push_sum, 2, "--delay 50ms --set period=9ms"), "largest delay");
     assert_contains(simulation_error(&gossip_push_sum, 2, "--set epsilon=0"), "above 0");
     assert_contains(simulation_error(&gossip_push_sum, 2, "--set epsilon=1e-15"), "resolves no epsilon");
 }

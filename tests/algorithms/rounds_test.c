@@ -407,7 +407,7 @@ Test(broadcast, the_problem_needs_only_informed)
 
     assert_ok(result);
     cr_assert_str_eq(verdict(result, "same-payload"), "absent");
-    assert_contains(text_at(result, "report"), "from node 2 reached 6 of 6 nodes, the last at 30 ms");
+    assert_contains(text_at(result, "report"), "from node 2 reached all 6 nodes, the last at 30 ms");
     flood.start = start_everywhere;
     assert_violates(simulated(&flood, "-t ring:6"), "from-the-root");
 }
