@@ -45,16 +45,31 @@ function(add_folder folder)
   target_link_libraries(${folder} PUBLIC ${ARGN})
 endfunction()
 
-add_folder(base m)
+add_folder(base m PkgConfig::jansson)
 add_folder(channel base PkgConfig::msgpack PkgConfig::xxhash)
 add_folder(net base channel PkgConfig::uv PkgConfig::jansson PkgConfig::sodium PkgConfig::expat PkgConfig::graphviz)
 add_folder(netns base net PkgConfig::mnl)
 add_folder(runtime base channel net netns)
 add_folder(history base)
 add_folder(algorithms history runtime)
-add_folder(cli algorithms runtime)
+add_folder(hosting algorithms history runtime)
+add_folder(cli algorithms hosting runtime)
+
+# Files that base/embed.h puts into the program.
+file(GLOB embedded CONFIGURE_DEPENDS cli/page/*.js cli/page/*.css cli/page/*.html examples/my_tree.c)
+set_source_files_properties(cli/page/page.c cli/commands/new.c PROPERTIES
+  OBJECT_DEPENDS "${embedded}" COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR};-fno-lto")
+
+# The program finds its header beside it in a build folder, and by this path once it is installed.
+include(GNUInstallDirs)
+if(NOT EXISTS ${PROJECT_BINARY_DIR}/include)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+endif()
+file(RELATIVE_PATH include_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+target_compile_definitions(cli PRIVATE ASYNET_INCLUDE_FROM_BIN="${include_from_bin}")
 
 add_executable(asynet cli/main.c)
+target_link_options(asynet PRIVATE "LINKER:--export-dynamic-symbol=asynet_*")
 target_compile_options(asynet PRIVATE ${warnings})
 target_link_libraries(asynet PRIVATE cli)
 

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
+
 pid_t process_fork(struct failure *failure)
 {
     pid_t parent = getpid();
@@ -28,10 +30,18 @@ pid_t process_fork(struct failure *failure)
     /* The first process of a PID namespace sees no parent. */
     if (getppid() != parent && getpid() != 1)
         _exit(STATUS_FAILED);
+    interrupt_release();
     signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_DFL);
-    signal(SIGHUP, SIG_DFL);
     return 0;
+}
+
+int process_wait(pid_t child)
+{
+    int status = 0;
+
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
 }
 
 void processes_end(pid_t *children, size_t count)
@@ -41,7 +51,7 @@ void processes_end(pid_t *children, size_t count)
             kill(children[i], SIGKILL);
     for (size_t i = 0; i < count; i++) {
         if (children[i] > 0)
-            waitpid(children[i], NULL, 0);
+            process_wait(children[i]);
         children[i] = 0;
     }
 }
@@ -82,6 +92,17 @@ bool reserve_descriptors(size_t count, struct failure *failure)
     return setrlimit(RLIMIT_NOFILE, &limit) == 0 ||
            FAIL(failure, "this needs %zu open files, and the limit is %zu; raise `ulimit -Hn`",
                 count + OTHERS, (size_t)limit.rlim_max);
+}
+
+bool check_memory(double bytes, struct failure *failure)
+{
+    double available = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && (double)limit.rlim_cur < available)
+        available = (double)limit.rlim_cur;
+    return bytes <= available || FAIL(failure, "this needs at least %.1f GB of memory, and there are %.1f",
+                                      bytes / 1e9, available / 1e9);
 }
 
 void *shared_allocate(size_t size)

@@ -9,6 +9,8 @@
 
 /* As fork(2). The child is killed when its parent ends, and leaves Ctrl-C to it. */
 pid_t process_fork(struct failure *failure);
+/* Returns its wait status. */
+int process_wait(pid_t child);
 /* Kills and reaps those of the children whose id is positive. */
 void processes_end(pid_t *children, size_t count);
 /* "exited with status 1", "was killed by SIGSEGV" */
@@ -19,6 +21,9 @@ int processor_count(void);
 
 /* Raises this process's limit on open files as far as needed, if it may. */
 bool reserve_descriptors(size_t count, struct failure *failure);
+
+/* False if so much is more than the machine has, or than this process may use. */
+bool check_memory(double bytes, struct failure *failure);
 
 void *shared_allocate(size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void shared_free(void *memory, size_t size);

@@ -55,6 +55,48 @@ static const char *enclose(struct arena *arena, const char *text, char quote, co
     return quoted;
 }
 
+static const char *replace(struct arena *arena, const char *text, const char *special, const char *const *by)
+{
+    enum { LONGEST = 6 };
+    char *replaced = arena_allocate(arena, strlen(text) + 1, LONGEST), *end = replaced;
+
+    for (; *text; text++)
+        if (strchr(special, *text))
+            end = stpcpy(end, by[strchr(special, *text) - special]);
+        else
+            *end++ = (char)((unsigned char)*text < ' ' ? ' ' : *text);
+    return replaced;
+}
+
+const char *text_markup(struct arena *arena, const char *text)
+{
+    return replace(arena, text, "&<>\"", (const char *[]){"&amp;", "&lt;", "&gt;", "&quot;"});
+}
+
+const char *text_dot_label(struct arena *arena, const char *text)
+{
+    return replace(arena, text, "&\\\"", (const char *[]){"&amp;", "\\\\", "\\\""});
+}
+
+const char *text_cell(struct arena *arena, const char *text)
+{
+    return text_quote(arena, *text && strchr("=+-@\t\r'", *text) ? arena_format(arena, "'%s", text) : text,
+                      ",;\t\r\n#%{");
+}
+
+char *text_skip_mark(char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
+int text_find(const char *word, const char *const *words)
+{
+    for (int i = 0; words[i]; i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return i;
+    return -1;
+}
+
 const char *text_quote(struct arena *arena, const char *text, const char *special)
 {
     return strpbrk(text, special) || strchr(text, '"') ? enclose(arena, text, '"', "\"\"") : text;

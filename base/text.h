@@ -17,6 +17,18 @@ char *text_unquote(char *text);
 const char *text_quote(struct arena *arena, const char *text, const char *special);
 const char *text_shell_quote(struct arena *arena, const char *text);
 
+/* For XML and HTML, in text or in a quoted attribute. Control characters become spaces. */
+const char *text_markup(struct arena *arena, const char *text);
+/* A cell of a CSV file, which a spreadsheet will not take for a formula. */
+const char *text_cell(struct arena *arena, const char *text);
+/* For the inside of a quoted label in DOT. */
+const char *text_dot_label(struct arena *arena, const char *text);
+/* Where the text begins, after any byte-order mark. */
+char *text_skip_mark(char *text);
+/* The index of `word` in a list that ends with NULL, in any letter case, or -1. */
+int text_find(const char *word, const char *const *words);
+#define TEXT_IS_ANY(word, ...) (text_find(word, (const char *const[]){__VA_ARGS__, NULL}) >= 0)
+
 int text_columns(const char *text);
 /* Writes to a terminal, with control characters other than the newline replaced. */
 void text_print(FILE *file, const char *text);

@@ -204,6 +204,16 @@ void channel_ping(struct channel *channel)
     channel->sender.pinging = true;
 }
 
+void channel_repeat_ack(struct channel *channel)
+{
+    channel->receiver.ack_due = true;
+}
+
+bool channel_owes_greeting(const struct channel *channel)
+{
+    return channel->stranger != 0;
+}
+
 void channel_hint_rtt(struct channel *channel, int64_t rtt_us)
 {
     path_hint(&channel->sender.path, rtt_us);

@@ -67,11 +67,14 @@ int64_t channel_deadline(const struct channel *channel); /* INT64_MAX if there i
 
 /* Asks the peer for a sign of life, until it gives one. */
 void channel_ping(struct channel *channel);
+/* Sends the latest ack once more, as an end that is about to leave should. */
+void channel_repeat_ack(struct channel *channel);
 /* The path has changed: forgets what was measured. */
 void channel_hint_rtt(struct channel *channel, int64_t rtt_us);
 
 bool channel_is_flushed(const struct channel *channel); /* all that was sent is acknowledged */
 bool channel_knows_peer(const struct channel *channel);
+bool channel_owes_greeting(const struct channel *channel);    /* the next datagram is one, for a stranger */
 int64_t channel_probe_timeout(const struct channel *channel); /* a generous round trip */
 size_t channel_memory(const struct channel *channel);         /* bytes held */
 const struct channel_counts *channel_counts(const struct channel *channel);

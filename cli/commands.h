@@ -5,8 +5,18 @@
 
 #include "cli/options.h"
 
-int command_run(const struct arguments *arguments, struct failure *failure);
-int command_list(const struct arguments *arguments, struct failure *failure);
-int command_explain(const struct arguments *arguments, struct failure *failure);
+typedef int command_function(const struct arguments *arguments, struct failure *failure);
+
+struct command {
+    const char *name, *words, *summary;
+    command_function *perform;
+    unsigned groups;
+};
+
+extern const struct command commands[]; /* up to one without a name */
+
+command_function command_run, command_list, command_explain, command_new, command_topology, command_sweep,
+    command_explore, command_replay, command_view, command_lab, command_exec, command_link, command_check,
+    command_node, command_pipe, command_doctor;
 
 #endif

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/network.h"
+#include "cli/plugin.h"
 #include "runtime/plan.h"
 #include "runtime/settings.h"
 
@@ -26,9 +27,16 @@ const struct asynet_algorithm *choose_algorithm(const struct arguments *argument
         return NULL;
     }
 
-    struct nearest nearest = {.typed = arguments->words.at[0]};
+    return find_algorithm(arguments->words.at[0], failure);
+}
+
+const struct asynet_algorithm *find_algorithm(const char *name, struct failure *failure)
+{
+    struct nearest nearest = {.typed = name};
     const struct asynet_algorithm *algorithm;
 
+    if (strpbrk(name, "./"))
+        return plugin_load(name, failure);
     for (size_t i = 0; (algorithm = catalogue_at(i, NULL)); i++) {
         if (strcasecmp(algorithm->name, nearest.typed) == 0)
             return algorithm;
@@ -104,22 +112,6 @@ static bool parse_inputs(struct setup *setup, const char *text, struct failure *
     return parse_per_node(setup, text, -LARGEST_VALUE, setup->inputs, failure);
 }
 
-static bool parse_positive_duration(const char *text, int64_t *duration_us, struct failure *failure)
-{
-    return parse_duration(text, duration_us, failure) &&
-           (*duration_us > 0 || REFUSE(failure, "it must be longer than 0"));
-}
-
-bool read_timeout(const struct arguments *arguments, int64_t default_us, int64_t *timeout_us,
-                  struct failure *failure)
-{
-    const char *text = option_value(arguments, OPTION_TIMEOUT);
-
-    *timeout_us = default_us;
-    return !text || parse_positive_duration(text, timeout_us, failure) ||
-           blame_option(OPTION_TIMEOUT, text, failure);
-}
-
 static bool apply_option(struct setup *setup, const struct argument *argument, struct failure *failure)
 {
     const char *text = argument->value;
@@ -133,15 +125,13 @@ static bool apply_option(struct setup *setup, const struct argument *argument, s
     case OPTION_INPUTS:
         return parse_inputs(setup, text, failure);
     case OPTION_SET:
-        return settings_assign(setup, text, failure);
+        return settings_assign(setup, text, true, failure);
     case OPTION_AT:
         return plan_add_fault(setup, text, failure);
     case OPTION_BYZANTINE:
         return plan_add_traitor(setup, text, failure);
     case OPTION_CLOCK:
         return plan_add_clock(setup, text, failure);
-    case OPTION_ROUND_TIME:
-        return parse_positive_duration(text, &setup->round_time_us, failure);
     case OPTION_SNAPSHOT:
         if (setup->algorithm->recorded)
             return REFUSE(failure, "%s takes snapshots of its own", setup->algorithm->name);
@@ -153,15 +143,6 @@ static bool apply_option(struct setup *setup, const struct argument *argument, s
     }
 }
 
-static bool read_choice(const struct arguments *arguments, enum option option, const char *const *choices,
-                        int *index, struct failure *failure)
-{
-    const char *text = option_value(arguments, option);
-
-    *index = 0;
-    return !text || parse_choice(text, choices, index, failure) || blame_option(option, text, failure);
-}
-
 static bool read_network_choices(struct setup *setup, const struct arguments *arguments,
                                  struct failure *failure)
 {
@@ -171,9 +152,9 @@ static bool read_network_choices(struct setup *setup, const struct arguments *ar
     const char *const nets[] = {net_names[NET_AUTO], net_names[NET_NETNS], net_names[NET_UDP],
                                 net_names[NET_SIM], NULL};
 
-    if (!read_choice(arguments, OPTION_NET, nets, &net, failure) ||
-        !read_choice(arguments, OPTION_SHAPER, shaper_names, &shaper, failure) ||
-        !read_choice(arguments, OPTION_CHANNEL, channels, &channel, failure))
+    if (!option_choice(arguments, OPTION_NET, nets, &net, failure) ||
+        !option_choice(arguments, OPTION_SHAPER, shaper_names, &shaper, failure) ||
+        !option_choice(arguments, OPTION_CHANNEL, channels, &channel, failure))
         return false;
     if (shaper == SHAPER_NETEM && (net == NET_UDP || net == NET_SIM))
         return REFUSE(failure,
@@ -188,7 +169,10 @@ bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *alg
                          const struct arguments *arguments, struct failure *failure)
 {
     setup->until_us = setup->snapshot_us = NEVER;
-    if (!read_timeout(arguments, 60 * SECOND, &setup->timeout_us, failure) ||
+    setup->timeout_us = 60 * SECOND;
+    setup->source = plugin_path(algorithm);
+    if (!option_duration(arguments, OPTION_TIMEOUT, &setup->timeout_us, failure) ||
+        !option_duration(arguments, OPTION_ROUND_TIME, &setup->round_time_us, failure) ||
         !read_network_choices(setup, arguments, failure) || !setup_adopt_algorithm(setup, algorithm, failure))
         return false;
     for (size_t i = 0; i < arguments->options.count; i++)
@@ -202,9 +186,14 @@ bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm
 {
     const char *spec = option_value(arguments, OPTION_TOPOLOGY);
 
-    setup->topology_name = spec ? spec : algorithm->sample ? algorithm->sample : "ring:6";
+    if (!spec && getenv(LAB_VARIABLE) && !lab_join(setup->lab = allocate(1, sizeof *setup->lab), failure))
+        return false;
+    setup->topology_name = spec                ? spec
+                           : setup->lab        ? "the lab"
+                           : algorithm->sample ? algorithm->sample
+                                               : "ring:6";
     return read_seed(arguments, &setup->seed, failure) &&
-           build_network(arguments, setup->topology_name, setup->seed, &setup->topology, &setup->links,
-                         failure) &&
+           build_network(arguments, setup->topology_name, setup->seed, setup->lab, &setup->topology,
+                         &setup->links, failure) &&
            configure_algorithm(setup, algorithm, arguments, failure);
 }

@@ -5,10 +5,11 @@
 #include "cli/options.h"
 #include "runtime/setup.h"
 
-enum { GROUPS_OF_A_RUN = GROUP_GRAPH | GROUP_LINKS | GROUP_RUN | GROUP_TIMED | GROUP_DATA };
-
 /* The one that the command's only word names, or NULL. */
 const struct asynet_algorithm *choose_algorithm(const struct arguments *arguments, struct failure *failure);
+
+/* In the catalogue, or in a user's file. */
+const struct asynet_algorithm *find_algorithm(const char *name, struct failure *failure);
 
 /* The setup starts as zeros, and is the caller's to free even after a failure. */
 bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm,
@@ -16,8 +17,5 @@ bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm
 /* The second half of that, for a setup that has its topology, links and seed. */
 bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *algorithm,
                          const struct arguments *arguments, struct failure *failure);
-
-bool read_timeout(const struct arguments *arguments, int64_t default_us, int64_t *timeout_us,
-                  struct failure *failure);
 
 #endif

@@ -4,33 +4,20 @@
 #include <string.h>
 #include <uv.h>
 
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/configure.h"
 #include "cli/terminal.h"
 #include "net/generate.h"
-
-static const struct command {
-    const char *name, *words, *summary;
-    int (*perform)(const struct arguments *arguments, struct failure *failure);
-    unsigned groups;
-} commands[] = {
-    {"run", "ALGORITHM", "run an algorithm once, and check its theorems", command_run, GROUPS_OF_A_RUN},
-    {"list", "", "the catalogue of algorithms", command_list, GROUP_DATA},
-    {"explain", "ALGORITHM", "its model, settings, theorems and experiments", command_explain, GROUP_DATA},
-};
-
-/* So that --help belongs to a command with no other options. */
-enum { GROUP_EVERY_COMMAND = 1 << 23 };
 
 static void print_overview(FILE *file)
 {
     fputs("asynet runs distributed algorithms on networks of Linux namespaces, and checks their theorems.\n\n"
           "  asynet run spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms\n\nCommands\n",
           file);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i].name; i++)
         print_wrapped(file, commands[i].summary,
-                      fprintf(file, "  %s %s", commands[i].name, commands[i].words), 28);
+                      fprintf(file, "  %s %s", commands[i].name, commands[i].words), 30);
     fputs(
         "\n`asynet COMMAND --help` lists a command's options, and `asynet --version` gives the version.\n"
         "Exit status: 0 no property is violated; 1 one is; 2 bad usage or input; 3 a failure or a timeout.\n",
@@ -60,12 +47,13 @@ static int perform(const struct command *command, char **argv, struct failure *f
     } else if (option_value(&arguments, OPTION_HELP)) {
         print_help(command);
         status = STATUS_OK;
-    } else if (arguments.words.count && !*command->words) {
+    } else if (arguments.words.count && (!*command->words || strncmp(command->words, "[--", 3) == 0)) {
         failure_set(failure, STATUS_BAD_INPUT, "%s: \"%s\" is a word too many", command->name,
                     arguments.words.at[0]);
     } else if (arguments.command && !strstr(command->words, "--")) {
         failure_set(failure, STATUS_BAD_INPUT, "%s takes nothing after --", command->name);
     } else {
+        interrupt_catch();
         status = command->perform(&arguments, failure);
     }
     arguments_free(&arguments);
@@ -85,7 +73,7 @@ static int dispatch(char **argv, struct failure *failure)
         print_overview(stdout);
         return STATUS_OK;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i].name; i++) {
         if (strcmp(nearest.typed, commands[i].name) == 0)
             return perform(&commands[i], wants_help ? (char *[]){"--help", NULL} : argv + 1, failure);
         nearest_consider(&nearest, commands[i].name);

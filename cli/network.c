@@ -2,24 +2,24 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "base/files.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/terminal.h"
+#include "net/component.h"
+#include "net/files/formats.h"
 #include "net/generate.h"
+#include "net/geography.h"
 
 #define DEFAULT_DELAYS "5ms..50ms"
 
 bool read_seed(const struct arguments *arguments, uint64_t *seed, struct failure *failure)
 {
-    const char *text = option_value(arguments, OPTION_SEED);
-    int64_t number = 1;
-
-    if (text && !parse_integer(text, 0, INT64_MAX, &number, failure))
-        return blame_option(OPTION_SEED, text, failure);
-    *seed = (uint64_t)number;
-    return true;
+    *seed = 1;
+    return option_integer(arguments, OPTION_SEED, 0, INT64_MAX, (int64_t *)seed, failure);
 }
 
 bool read_link_options(const struct arguments *arguments, bool with_delay, struct link_patch *patch,
@@ -55,34 +55,122 @@ static bool draw_delays(const char *text, uint64_t seed, const struct topology *
     return true;
 }
 
-static bool build_topology(const struct arguments *arguments, const char *spec, uint64_t seed,
+/* Anything with a dot or a slash in it is meant for a file, unless it also lists links. */
+static bool names_a_file(const char *spec)
+{
+    struct stat status;
+
+    if (strcmp(spec, "-") == 0 ||
+        (stat(spec, &status) == 0 && (!S_ISDIR(status.st_mode) || strchr(spec, '/'))))
+        return true;
+    return format_of_path(spec) != FORMAT_UNKNOWN || strcasestr(spec, ".txt") ||
+           (strpbrk(spec, "./") && !strpbrk(spec, "-:\"")) || strchr("/.~", *spec ? *spec : 'x');
+}
+
+/* Standard input is kept, as a sweep builds its network again for every run. */
+static char *read_topology_file(const char *path, size_t *size, struct failure *failure)
+{
+    static char *input;
+    static size_t input_size;
+
+    if (strcmp(path, "-") != 0)
+        return file_read(path, TOPOLOGY_FILE_LIMIT, size, failure);
+    if (!input)
+        input = file_read(path, TOPOLOGY_FILE_LIMIT, &input_size, failure);
+    *size = input_size;
+    return input ? duplicate(input, input_size + 1, 1) : NULL;
+}
+
+static bool build_topology(const char *spec, uint64_t seed, struct reading *reading,
                            struct topology *topology, struct failure *failure)
 {
-    topology->directed = option_value(arguments, OPTION_DIRECTED);
-    if (topology->directed && option_value(arguments, OPTION_UNDIRECTED))
+    if (reading->directed && reading->undirected)
         return REFUSE(failure, "--directed and --undirected contradict each other");
+    if (names_a_file(spec)) {
+        size_t size;
+        char *bytes = read_topology_file(spec, &size, failure);
+        bool read =
+            bytes && topology_read(topology, reading, strcmp(spec, "-") != 0 ? spec : "standard input", bytes,
+                                   size, failure);
+
+        free(bytes);
+        return read;
+    }
+    topology->directed = reading->directed;
     if (!(is_generator_spec(spec) ? generate_topology(topology, spec, seed, failure)
                                   : parse_inline_topology(topology, spec, failure)))
         return blame_option(OPTION_TOPOLOGY, spec, failure);
     topology_finish(topology);
-    if (topology->names.count && topology->dropped_loops + topology->merged_links)
-        remark("dropped %s and merged %s", show_count((int64_t)topology->dropped_loops, "self-loop").text,
-               show_count((int64_t)topology->merged_links, "parallel link").text);
     return true;
 }
 
-bool build_network(const struct arguments *arguments, const char *spec, uint64_t seed,
-                   struct topology *topology, struct link_table *links, struct failure *failure)
+static bool set_delays(const char *delay, uint64_t seed, const struct reading *reading,
+                       struct topology *topology, struct link_table *links, struct failure *failure)
+{
+    int32_t guessed;
+
+    if (reading->weight_is_delay) {
+        for (size_t i = 0; i < reading->details.count; i++)
+            if (reading->details.at[i].out.given & 1U << LINK_DELAY)
+                return true;
+        return REFUSE(failure, "--delay weight: no link of this topology has a weight");
+    }
+    if (strcasecmp(delay, "distance") != 0)
+        return draw_delays(delay, seed, topology, links, failure);
+    if (!geography_set_delays(topology, links, &guessed, failure))
+        return blame_option(OPTION_DELAY, delay, failure);
+    if (guessed)
+        remark_once("placed %s without coordinates amid the neighbours that have them",
+                    show_count(guessed, "node").text);
+    return true;
+}
+
+static bool build_with_delays(const struct arguments *arguments, const char *spec, uint64_t seed,
+                              const struct lab *lab, struct topology *topology, struct link_table *links,
+                              struct failure *failure)
 {
     const char *delay = option_value(arguments, OPTION_DELAY);
+    struct reading reading = {.directed = option_value(arguments, OPTION_DIRECTED),
+                              .undirected = option_value(arguments, OPTION_UNDIRECTED),
+                              .weight_is_delay = delay && strcasecmp(delay, "weight") == 0};
+    bool built = lab || build_topology(spec, seed, &reading, topology, failure);
+
+    if (lab) {
+        lab_copy_network(lab, topology, links);
+    } else if (built) {
+        link_table_init(links, topology);
+        if (!delay || reading.weight_is_delay)
+            draw_delays(DEFAULT_DELAYS, seed, topology, links, failure);
+        reading_apply(&reading, topology, links);
+    }
+    built = built && (!delay || set_delays(delay, seed, &reading, topology, links, failure));
+    free(reading.details.at);
+    return built;
+}
+
+static void tidy(const struct arguments *arguments, struct topology *topology, struct link_table *links)
+{
+    if (topology->names.count && topology->dropped_loops + topology->merged_links)
+        remark_once("dropped %s and merged %s",
+                    show_count((int64_t)topology->dropped_loops, "self-loop").text,
+                    show_count((int64_t)topology->merged_links, "parallel link").text);
+
+    int32_t dropped =
+        option_value(arguments, OPTION_LARGEST_COMPONENT) ? keep_largest_component(topology, links) : 0;
+
+    if (dropped)
+        remark_once("kept the largest component, and left out %s", show_count(dropped, "node").text);
+}
+
+bool build_network(const struct arguments *arguments, const char *spec, uint64_t seed, const struct lab *lab,
+                   struct topology *topology, struct link_table *links, struct failure *failure)
+{
     struct link_patch patch = {0};
 
     if (!read_link_options(arguments, false, &patch, failure) ||
-        !build_topology(arguments, spec, seed, topology, failure))
+        !build_with_delays(arguments, spec, seed, lab, topology, links, failure))
         return false;
-    link_table_init(links, topology);
-    if (!draw_delays(delay ? delay : DEFAULT_DELAYS, seed, topology, links, failure))
-        return false;
+    tidy(arguments, topology, links);
     link_table_patch_all(links, &patch);
     for (size_t i = 0; i < arguments->options.count; i++) {
         const struct argument *argument = &arguments->options.at[i];

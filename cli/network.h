@@ -3,14 +3,15 @@
 #define CLI_NETWORK_H
 
 #include "cli/options.h"
-#include "net/link.h"
+#include "netns/lab.h"
 
 bool read_seed(const struct arguments *arguments, uint64_t *seed, struct failure *failure);
 /* --jitter, --loss and the like, and --delay unless `with_delay` is false. */
 bool read_link_options(const struct arguments *arguments, bool with_delay, struct link_patch *patch,
                        struct failure *failure);
-/* Both start as zeros, and are the caller's to free even after a failure. */
-bool build_network(const struct arguments *arguments, const char *spec, uint64_t seed,
+/* From the lab if there is one, else from `spec`. Both start as zeros, and are the caller's to free even
+ * after a failure. */
+bool build_network(const struct arguments *arguments, const char *spec, uint64_t seed, const struct lab *lab,
                    struct topology *topology, struct link_table *links, struct failure *failure);
 
 #endif

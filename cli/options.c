@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/units.h"
 #include "cli/terminal.h"
+#include "runtime/settings.h"
+#include "runtime/value_json.h"
 
 enum { HELP_COLUMN = 26 };
 
@@ -62,6 +65,10 @@ bool arguments_parse(struct arguments *arguments, char **argv, unsigned groups, 
 
         if (value && !spec->value)
             return REFUSE(failure, "--%s takes no value", spec->name);
+        /* A value in brackets may be left out. */
+        if (!value && spec->value && strcmp(spec->value, "[FILE]") == 0 &&
+            (!*argv || **argv == '-' || !arguments->words.count))
+            value = *argv && strcmp(*argv, "-") == 0 ? *argv++ : "-";
         if (!value && spec->value && !*argv)
             return REFUSE(failure, "--%s needs a value: --%s %s", spec->name, spec->name, spec->value);
         PUSH(arguments->options, (struct argument){option, value         ? value + (*value == '=')
@@ -92,6 +99,59 @@ bool blame_option(enum option option, const char *value, struct failure *failure
     failure_prefix(failure, "--%s %s", option_specs[option].name, text_shell_quote(&arena, value));
     arena_free(&arena);
     return false;
+}
+
+bool option_integer(const struct arguments *arguments, enum option option, int64_t low, int64_t high,
+                    int64_t *value, struct failure *failure)
+{
+    const char *text = option_value(arguments, option);
+
+    return !text || parse_integer(text, low, high, value, failure) || blame_option(option, text, failure);
+}
+
+bool option_choice(const struct arguments *arguments, enum option option, const char *const *choices,
+                   int *index, struct failure *failure)
+{
+    const char *text = option_value(arguments, option);
+
+    *index = 0;
+    return !text || parse_choice(text, choices, index, failure) || blame_option(option, text, failure);
+}
+
+bool option_duration(const struct arguments *arguments, enum option option, int64_t *duration_us,
+                     struct failure *failure)
+{
+    const char *text = option_value(arguments, option);
+
+    return !text ||
+           (parse_duration(text, duration_us, failure) &&
+            (*duration_us > 0 || REFUSE(failure, "it must be longer than 0"))) ||
+           blame_option(option, text, failure);
+}
+
+void command_add(json_t *words, enum option option, const char *value)
+{
+    const struct option_spec *spec = &option_specs[option];
+
+    json_array_append_new(words, spec->letter ? json_sprintf("-%c", spec->letter)
+                                              : json_sprintf("--%s", spec->name));
+    if (spec->value)
+        json_array_append_new(words, text_to_json(value));
+}
+
+char *command_spell(const json_t *words)
+{
+    struct arena arena = {0};
+    char *text;
+    size_t size, i;
+    FILE *file = open_memstream(&text, &size);
+    json_t *word;
+
+    json_array_foreach (words, i, word)
+        fprintf(file, "%s%s", i ? " " : "", text_shell_quote(&arena, json_string_value(word)));
+    fclose(file);
+    arena_free(&arena);
+    return text;
 }
 
 void options_print_help(unsigned groups, FILE *file)

@@ -2,27 +2,30 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/units.h"
-#include "cli/json.h"
+#include "cli/pictures/scene.h"
 #include "cli/terminal.h"
 #include "runtime/result.h"
 
-enum { LONGEST_TOPOLOGY_NAME = 40, FAULTS_SHOWN = 8 };
+enum { FAULTS_SHOWN = 8 };
 
 static void print_heading(const struct setup *setup, FILE *file)
 {
     int32_t nodes = setup->topology.node_count;
+    char *title = picture_title(setup->algorithm->name, setup->topology_name, &setup->topology);
 
-    print(file, BOLD, "%s on %s", setup->algorithm->name,
-          strlen(setup->topology_name) <= LONGEST_TOPOLOGY_NAME
-              ? setup->topology_name
-              : show_count((int64_t)setup->topology.links.count, "link").text);
+    print(file, BOLD, "%s", title);
+    free(title);
     if (setup->net == NET_SIM)
         print(file, DIM, " · %s", show_count(nodes, "simulated node").text);
     else if (setup->net == NET_NETNS)
         print(file, DIM, " · %s", show_count(nodes, "namespace").text);
+    else if (setup->net == NET_HOSTS)
+        print(file, DIM, " · %s across hosts", show_count(nodes, "node").text);
     else
         print(file, DIM, " · %s process%s on loopback", show_number(nodes).text, nodes == 1 ? "" : "es");
     if (setup->net != NET_SIM)
@@ -54,8 +57,9 @@ static void print_circumstances(const struct asynet_run *run, const json_t *resu
     json_array_foreach (run->broken_assumptions, i, item)
         print(file, YELLOW, "Assumption broken: %s.\n", json_string_value(item));
     if (run->stopped)
-        print(file, PLAIN, "Stopped by --until at %s, before it came to rest.\n",
-              show_duration(setup->until_us).text);
+        print(file, PLAIN, "Stopped%s at %s, before it came to rest.\n",
+              run->world.now_us == setup->until_us ? " by --until" : "",
+              show_duration(run->world.now_us).text);
     if (lines)
         putc('\n', file);
 }

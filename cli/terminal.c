@@ -72,15 +72,34 @@ void print_json(json_t *json)
     json_decref(json);
 }
 
+static void remark_list(const char *format, va_list arguments)
+{
+    print(stderr, DIM, "asynet: ");
+    print_list(stderr, PLAIN, format, arguments);
+    putc('\n', stderr);
+}
+
 void remark(const char *format, ...)
 {
     va_list arguments;
 
-    print(stderr, DIM, "asynet: ");
     va_start(arguments, format);
-    print_list(stderr, PLAIN, format, arguments);
+    remark_list(format, arguments);
     va_end(arguments);
-    putc('\n', stderr);
+}
+
+void remark_once(const char *format, ...)
+{
+    static VECTOR(const char *) made;
+    va_list arguments;
+
+    for (size_t i = 0; i < made.count; i++)
+        if (made.at[i] == format)
+            return;
+    PUSH(made, format);
+    va_start(arguments, format);
+    remark_list(format, arguments);
+    va_end(arguments);
 }
 
 enum status report_failure(const struct failure *failure)

@@ -19,6 +19,8 @@ void print_json(json_t *json);
 
 /* A line on standard error. */
 void remark(const char *format, ...) PRINTF(1);
+/* The same, unless one with this very format was made before. */
+void remark_once(const char *format, ...) PRINTF(1);
 enum status report_failure(const struct failure *failure);
 
 /* One line on standard error that rewrites itself, if that is a terminal and the job has lasted a while. */

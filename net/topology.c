@@ -20,6 +20,7 @@ void topology_free(struct topology *topology)
     free(topology->head);
     free(topology->reverse);
     free(topology->usable);
+    free(topology->places);
     *topology = (struct topology){0};
 }
 
@@ -63,6 +64,18 @@ int32_t topology_add_node(struct topology *topology, const char *name, struct fa
     PUSH(topology->names, format_text("%s", name));
     *slot = ++topology->node_count;
     return *slot - 1;
+}
+
+void topology_swap_names(struct topology *a, struct topology *b)
+{
+    struct topology old = *a;
+
+    a->names = b->names;
+    a->name_slots = b->name_slots;
+    a->slot_count = b->slot_count;
+    b->names = old.names;
+    b->name_slots = old.name_slots;
+    b->slot_count = old.slot_count;
 }
 
 /* Lists every node's neighbours in rising order, repeats included: a counting sort, done twice. */
@@ -194,6 +207,14 @@ bool topology_parse_node(const struct topology *topology, char *text, int32_t *n
     struct nearest nearest = {.typed = text_unquote(text_trim(text))};
 
     *node = topology_find_node(topology, nearest.typed);
+
+    /* Labs and hosted programs call node 2 n2. */
+    char other[32];
+
+    snprintf(other, sizeof other, "%s%.20s", *nearest.typed == 'n' ? "" : "n",
+             nearest.typed + (*nearest.typed == 'n'));
+    if (*node < 0 && other[*other == 'n'] && !other[strspn(other, "n0123456789")])
+        *node = topology_find_node(topology, other);
     if (*node >= 0)
         return true;
     if (!topology->names.count)

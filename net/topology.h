@@ -20,7 +20,11 @@ struct link {
     int32_t a, b;
 };
 
-enum layout { LAYOUT_FREE, LAYOUT_CIRCLE, LAYOUT_GRID, LAYOUT_TREE };
+enum layout { LAYOUT_FREE, LAYOUT_CIRCLE, LAYOUT_GRID, LAYOUT_TREE, LAYOUT_MAP };
+
+struct place {
+    double latitude, longitude; /* in degrees; NaN if unknown */
+};
 
 /* It starts as zeros. Add nodes and links, then call topology_finish(). */
 struct topology {
@@ -34,6 +38,7 @@ struct topology {
 
     enum layout layout;
     int32_t columns;
+    struct place *places;   /* per node, or NULL */
     int32_t known_diameter; /* where a formula gives it, as symmetric graphs are slow to search; else 0 */
 
     int32_t *first_arc; /* per node, and one more */
@@ -48,6 +53,8 @@ void topology_free(struct topology *topology);
 
 /* Returns the node of this name, which is added if it is new, or -1. */
 int32_t topology_add_node(struct topology *topology, const char *name, struct failure *failure);
+/* Both have as many nodes. */
+void topology_swap_names(struct topology *a, struct topology *b);
 /* Drops self-loops, merges parallel links, and lays out the arcs. */
 void topology_finish(struct topology *topology);
 

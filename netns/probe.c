@@ -1,6 +1,4 @@
-#include <errno.h>
-#include <string.h>
-#include <sys/wait.h>
+
 #include <unistd.h>
 
 #include "base/processes.h"
@@ -38,7 +36,7 @@ struct fabric_support fabric_probe(void)
         _exit(0);
     }
     if (child > 0)
-        waitpid(child, NULL, 0);
+        process_wait(child);
 
     struct fabric_support support = *shared;
 

@@ -6,7 +6,7 @@
 void conditions_init(struct conditions *conditions, const struct setup *setup)
 {
     *conditions = (struct conditions){.setup = setup, .links = setup->links};
-    if (!setup->faults.count)
+    if (!setup->faults.count && !setup->explored)
         return;
     conditions->health = allocate((size_t)setup->topology.node_count, sizeof *conditions->health);
     link_table_copy(&conditions->links, &setup->links);

@@ -22,7 +22,7 @@ enum event_kind {
     EVENT_CUT_BROKEN, /* message; flag: it was sent after the cut */
     EVENT_STEP_END,
     /* What befalls it. */
-    EVENT_CRASH,
+    EVENT_CRASH, /* flag: within a step, after a send */
     EVENT_FAULT, /* fault */
     EVENT_LOSE,  /* message, text: why */
     /* Below the channel. index: the arc; number: the datagram's, on that arc. */

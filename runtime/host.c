@@ -64,11 +64,17 @@ void host_set_timer(struct asynet_node *node, int timer, int64_t due_us)
         host_emit(node, (struct event){.kind = EVENT_SET_TIMER, .index = timer, .number = due_us});
 }
 
-static void go_down(struct asynet_node *node)
+static void go_down(struct asynet_node *node, bool sending)
 {
+    conditions_crash(&node->host->conditions, node->id);
     for (int timer = 0; timer < node->host->setup->timer_count; timer++)
         host_set_timer(node, timer, NEVER);
-    host_emit(node, (struct event){.kind = EVENT_CRASH});
+    host_emit(node, (struct event){.kind = EVENT_CRASH, .flag = sending});
+}
+
+void host_crash(struct host *host, asynet_id node)
+{
+    go_down(&host->nodes[node], false);
 }
 
 const struct fault *host_apply_fault(struct host *host)
@@ -78,10 +84,8 @@ const struct fault *host_apply_fault(struct host *host)
     bool kills = fault->kind == FAULT_RESTART || (fault->kind == FAULT_CRASH && !fault->sends);
 
     host->now_us = fault->time_us;
-    if (kills && conditions_is_up(&host->conditions, fault->node)) {
-        conditions_crash(&host->conditions, fault->node);
-        go_down(&host->nodes[fault->node]);
-    }
+    if (kills && conditions_is_up(&host->conditions, fault->node))
+        host_crash(host, fault->node);
     conditions_advance(&host->conditions);
     if (fault->kind == FAULT_RESTART) {
         destroy_node(host, fault->node);
@@ -141,8 +145,7 @@ void host_send(struct asynet_node *node, asynet_port port, int type, const void 
     host_emit(node, (struct event){.kind = EVENT_SEND, .message = message});
     message_release(setup, message);
     if (own && health && health->sends_left && !--health->sends_left) {
-        conditions_crash(&host->conditions, node->id);
-        go_down(node);
+        go_down(node, true);
         _longjmp(host->escape, NODE_CRASHED);
     }
 }

@@ -28,6 +28,9 @@ struct host {
     int64_t *deadlines;                           /* per node and timer, or NEVER */
     int64_t foreground_timers, background_timers; /* that are running, not counting the rounds' */
 
+    /* If set, decides what asynet_random() gives, in place of `seeded`. */
+    int64_t (*draw)(void *context, int64_t seeded, int64_t below);
+
     /* Within a step. */
     struct arena scratch;
     struct failure *failure;
@@ -43,6 +46,7 @@ void host_free(struct host *host);
 bool host_step(struct host *host, int64_t now_us, const struct event *cause, struct failure *failure);
 /* Applies the next planned fault. A node that restarts then waits for its start. */
 const struct fault *host_apply_fault(struct host *host);
+void host_crash(struct host *host, asynet_id node);
 /* "node 3, on search from 2" */
 const char *host_describe_step(const struct setup *setup, const struct event *cause, struct arena *arena);
 

@@ -102,7 +102,8 @@ void run_conclude(struct asynet_run *run)
     judge_snapshot(run);
     judge_channels(run);
     run->current = run->verdicts.count;
-    for (const struct asynet_checks *checks = NULL; (checks = next_checks(run, checks));)
+    for (const struct asynet_checks *checks = NULL;
+         !run->skips_report && (checks = next_checks(run, checks));)
         call(run, checks->report);
 }
 
@@ -126,7 +127,7 @@ static void pronounce(struct asynet_run *run, enum outcome outcome, const char *
         verdict->detail = format_text("%s", words);
     } else if (run->ended && run->stopped && verdict->property.flags & ASYNET_LIVENESS) {
         verdict->outcome = UNDECIDED;
-        verdict->detail = format_text("not yet, when --until stopped the run: %s", words);
+        verdict->detail = format_text("not yet, when the run was stopped: %s", words);
     } else {
         verdict->detail =
             format_text("%s (%sstep %" PRId64 ")", words, run->ended ? "at the end, " : "", verdict->step);

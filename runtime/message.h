@@ -18,7 +18,11 @@ struct message {
     /* The rest is the observer's knowledge, and does not travel. */
     bool in_flight, doubtful, delivered, lost;
     int32_t colour; /* how many snapshots its sender had recorded */
-    int64_t id, sent_us, due_us;
+    int64_t id, sent_us;
+    union {
+        int64_t due_us;  /* for the simulator */
+        uint64_t digest; /* for a search */
+    };
     struct message *next, *previous; /* in flight on the same arc, in a circle */
     int32_t *past;                   /* as in struct asynet_note */
 

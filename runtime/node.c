@@ -156,6 +156,8 @@ int64_t asynet_random(struct asynet_node *node, int64_t below)
         random_stream(setup_of(node)->seed, STREAM_NODE, mix(life << 32 | (uint64_t)node->id, node->draws++));
     int64_t number = random_below(&random, below);
 
+    if (node->host->draw)
+        number = node->host->draw(node->host->owner.context, number, below);
     host_restrain(node);
     host_emit(node, (struct event){.kind = EVENT_DRAW, .number = number, .bound = below});
     return number;

@@ -9,12 +9,7 @@ enum { TOLERATED_ERROR_US = 5000 };
 
 static bool directions_differ(const struct setup *setup, int32_t arc)
 {
-    struct link_model out = link_table_get(&setup->links, arc);
-    struct link_model back = link_table_get(&setup->links, setup->topology.reverse[arc]);
-
-    return out.delay_us != back.delay_us || out.jitter_us != back.jitter_us ||
-           out.rate_bps != back.rate_bps || out.loss != back.loss || out.duplicate != back.duplicate ||
-           out.reorder != back.reorder || out.corrupt != back.corrupt;
+    return !link_table_is_symmetric(&setup->links, &setup->topology, arc);
 }
 
 /* The median delay seen on each arc, or ASYNET_NONE. Where both directions are alike, they share their
@@ -95,7 +90,7 @@ json_t *result_describe_link(const struct setup *setup, struct link link)
     return json;
 }
 
-static json_t *describe_node(const struct asynet_run *run, asynet_id id)
+json_t *result_describe_node(const struct asynet_run *run, asynet_id id)
 {
     const struct setup *setup = run->world.setup;
     json_t *json = json_pack("{sI}", "uid", (json_int_t)setup_uid(setup, id));
@@ -213,13 +208,6 @@ json_t *result_summary(const struct asynet_run *run)
     /* clang-format on */
 }
 
-static void write_new(json_t *json, const char *before, size_t flags, FILE *file)
-{
-    fputs(before, file);
-    json_dumpf(json, file, JSON_STYLE | flags);
-    json_decref(json);
-}
-
 static void write_links(const struct asynet_run *run, FILE *file)
 {
     const struct topology *topology = &run->world.setup->topology;
@@ -233,21 +221,24 @@ static void write_links(const struct asynet_run *run, FILE *file)
         if (json_object_get(json, "back_delay_ms"))
             json_object_set_new(json, "back_measured_ms",
                                 milliseconds_to_json(medians[topology->reverse[arc]]));
-        write_new(json, i ? "," : "", 0, file);
+        json_write_new(json, i ? "," : "", 0, file);
     }
     free(medians);
 }
 
-void result_write(const struct asynet_run *run, bool summary_only, FILE *file)
+void result_write(const struct asynet_run *run, const json_t *extra, bool summary_only, FILE *file)
 {
-    write_new(result_summary(run), "{", JSON_EMBED, file);
+    json_t *summary = result_summary(run);
+
+    json_object_update(summary, (json_t *)extra);
+    json_write_new(summary, "{", JSON_EMBED, file);
     if (!summary_only) {
         fputs(",\"links\":[", file);
         write_links(run, file);
         fputs("],\"nodes\":{", file);
         for (asynet_id id = 0; id < asynet_nodes(run); id++) {
-            write_new(node_to_json(&run->world.setup->topology, id), id ? "," : "", 0, file);
-            write_new(describe_node(run, id), ":", 0, file);
+            json_write_new(node_to_json(&run->world.setup->topology, id), id ? "," : "", 0, file);
+            json_write_new(result_describe_node(run, id), ":", 0, file);
         }
         fputs("}", file);
     }

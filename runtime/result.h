@@ -10,9 +10,11 @@ enum { RESULT_FORMAT = 1 };
 
 /* All but `nodes` and `links`. */
 json_t *result_summary(const struct asynet_run *run);
-/* On one line. Nodes and links are written one by one, as there may be millions. */
-void result_write(const struct asynet_run *run, bool summary_only, FILE *file);
+/* On one line, with the members of `extra`, if that is not NULL. Nodes and links are written one by one, as
+ * there may be millions. */
+void result_write(const struct asynet_run *run, const json_t *extra, bool summary_only, FILE *file);
 
+json_t *result_describe_node(const struct asynet_run *run, asynet_id id);
 /* A link as it was set up: its ends, and its model in each direction. */
 json_t *result_describe_link(const struct setup *setup, struct link link);
 

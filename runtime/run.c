@@ -6,7 +6,11 @@
 #include "base/units.h"
 #include "runtime/judge.h"
 
-enum { MOST_IN_FLIGHT = 20000000, CAUSAL_NODE_LIMIT = 4096 };
+enum {
+    MOST_IN_FLIGHT = 20000000,
+    MOST_IN_FLIGHT_OF_A_USER = 250000, /* a new algorithm's flood is more often a bug, and is being traced */
+    CAUSAL_NODE_LIMIT = 4096,
+};
 
 bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure)
 {
@@ -54,9 +58,12 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
 
     /* The message must outlive its delivery, for the invariants to see it. */
     if (cause->kind == EVENT_DELIVER)
-        message_share(cause->message);
+        run->last_message = message_share(cause->message)->view;
+    run->last_cause = *cause;
     run->failed |= !world_step(world, time_us, cause, run->failure);
-    if (!run->failed && world->in_flight > MOST_IN_FLIGHT + 2 * (int64_t)world->setup->links.arc_count)
+    if (!run->failed &&
+        world->in_flight > (world->setup->source ? MOST_IN_FLIGHT_OF_A_USER : MOST_IN_FLIGHT) +
+                               2 * (int64_t)world->setup->links.arc_count)
         run->failed = !FAIL(run->failure, "%s: the network is flooded, with %s in flight",
                             host_describe_step(world->setup, cause, &run->scratch),
                             show_count(world->in_flight, "message").text);
@@ -68,6 +75,18 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
     return !run->failed;
 }
 
+static const char *tell_last_step(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    struct message message = {.view = run->last_message};
+    struct event cause = run->last_cause;
+
+    cause.message = &message;
+    return world->step.number ? asynet_text(run, " (step %s was %s)", show_number(world->step.number).text,
+                                            host_describe_step(world->setup, &cause, &run->scratch))
+                              : "";
+}
+
 bool run_pulse(struct asynet_run *run)
 {
     const struct world *world = &run->world;
@@ -77,10 +96,10 @@ bool run_pulse(struct asynet_run *run)
     if (!run->failed && monotonic_us() > run->wall_deadline_us)
         run->failed =
             !FAIL(run->failure,
-                  "timed out after %s, at %s of the run, with %s in flight; raise --timeout, or plan a "
+                  "timed out after %s, at %s of the run, with %s in flight%s; raise --timeout, or plan a "
                   "stop with --until",
                   show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
-                  show_count(world->in_flight, "message").text);
+                  show_count(world->in_flight, "message").text, tell_last_step(run));
     run->failed = run->failed || !interrupt_check(run->failure);
     return !run->failed;
 }
@@ -101,7 +120,7 @@ static bool awaits_fault(const struct world *world)
 }
 
 /* Asking costs as much as the network is large, so a large one is asked only every so many steps. */
-static bool is_unsettled(struct asynet_run *run)
+bool run_is_unsettled(struct asynet_run *run)
 {
     const struct world *world = &run->world;
     const struct setup *setup = world->setup;
@@ -127,7 +146,7 @@ enum rest run_rest(struct asynet_run *run)
     if (world->certain || world->unstarted || world->host.foreground_timers || run->drain_us != NEVER ||
         awaits_fault(world))
         return REST_BUSY;
-    if (!world->doubtful && is_unsettled(run)) {
+    if (!world->doubtful && run_is_unsettled(run)) {
         world->undrained = world->setup->raw;
         return REST_BUSY;
     }

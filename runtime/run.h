@@ -32,6 +32,8 @@ struct asynet_run {
     void (*pulse)(void *context, const struct asynet_run *run);
     void *pulse_context;
     int64_t wall_deadline_us;
+    struct event last_cause; /* for a timeout to tell */
+    struct asynet_message last_message;
 
     /* Ending. */
     bool ended, stopped;                  /* stopped: by --until */
@@ -48,6 +50,7 @@ struct asynet_run {
     int diameter; /* or -1 */
 
     /* What the checks say at the end. */
+    bool skips_report;
     json_t *facts, *bounds, *broken_assumptions, *report;
 };
 
@@ -70,6 +73,8 @@ enum rest {
 
 enum rest run_rest(struct asynet_run *run);
 void run_drained(struct asynet_run *run);
+/* With only background work or rounds left: whether the algorithm wants to go on. */
+bool run_is_unsettled(struct asynet_run *run);
 
 /* Gives the final verdicts, facts and report. */
 void run_conclude(struct asynet_run *run);

@@ -138,9 +138,9 @@ bool settings_reset(struct setup *setup, struct failure *failure)
 }
 
 static bool assign_field(struct setup *setup, const struct asynet_field *field, const char *value,
-                         struct failure *failure)
+                         bool reads_files, struct failure *failure)
 {
-    if (field->type == ASYNET_BYTE && value[0] == '@') {
+    if (reads_files && field->type == ASYNET_BYTE && value[0] == '@') {
         size_t size;
         char *text = file_read(value + 1, SETTING_FILE_LIMIT, &size, failure);
 
@@ -155,7 +155,7 @@ static bool assign_field(struct setup *setup, const struct asynet_field *field, 
     return parse_value(setup, field, value, failure);
 }
 
-bool settings_assign(struct setup *setup, const char *assignment, struct failure *failure)
+bool settings_assign(struct setup *setup, const char *assignment, bool reads_files, struct failure *failure)
 {
     char *value = arena_format(&setup->arena, "%s", assignment);
     const char *name = text_split(&value, "="), *known = NULL;
@@ -166,7 +166,8 @@ bool settings_assign(struct setup *setup, const char *assignment, struct failure
         if (field->hidden)
             continue;
         if (strcasecmp(name, spelled) == 0 || strcasecmp(name, field->name) == 0)
-            return value ? assign_field(setup, field, text_trim(value), failure)
+            return value ? assign_field(setup, field, reads_files ? text_trim(value) : value, reads_files,
+                                        failure)
                          : REFUSE(failure, "write %s=%s", spelled, setting_values(field, &setup->arena));
         known = known ? arena_format(&setup->arena, "%s, %s", known, spelled) : spelled;
     }

@@ -8,7 +8,7 @@ enum { SETTING_FILE_LIMIT = 16 << 20 };
 
 bool settings_reset(struct setup *setup, struct failure *failure);
 /* NAME=VALUE. It is remembered in the setup, with the text of an @FILE in its place. */
-bool settings_assign(struct setup *setup, const char *assignment, struct failure *failure);
+bool settings_assign(struct setup *setup, const char *assignment, bool reads_files, struct failure *failure);
 
 /* As users spell them: hold-back, and yes|no. */
 const char *setting_name(const struct asynet_field *field, struct arena *arena);

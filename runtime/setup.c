@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/units.h"
 #include "net/graph.h"
+#include "netns/lab.h"
 #include "runtime/layers.h"
 #include "runtime/settings.h"
 
@@ -143,7 +144,7 @@ static bool choose_round_time(struct setup *setup, bool cut, struct failure *fai
         return !setup->round_time_us ||
                REFUSE(failure, "--round-time: %s has no rounds", setup->algorithm->name);
     if (timed && !setup->round_time_us)
-        setup->round_time_us = 2 * setup->largest_delay_us + 100 * MILLISECOND;
+        setup->round_time_us = setup_default_round_time(setup);
     return true;
 }
 
@@ -177,6 +178,9 @@ void setup_free(struct setup *setup)
 {
     if (setup->algorithm)
         value_free(setup->algorithm->settings, setup->settings, setup_extent(setup));
+    if (setup->lab)
+        lab_free(setup->lab);
+    free(setup->lab);
     topology_free(&setup->topology);
     link_table_free(&setup->links);
     free(setup->ring_ports);

@@ -5,6 +5,7 @@
 
 #include <asynet/asynet.h>
 
+#include "base/numbers.h"
 #include "net/link.h"
 #include "runtime/value.h"
 
@@ -54,13 +55,15 @@ struct quirk {
 
 struct setup {
     const struct asynet_algorithm *algorithm;
+    const char *source; /* the file of a user's algorithm, or NULL */
+    bool explored;      /* a search chooses the schedule, the draws and perhaps crashes */
     const char *topology_name;
     struct topology topology;
     struct link_table links;
     uint64_t seed;
     enum net net;
     enum shaping shaper;
-    struct lab *lab; /* whose namespaces a real run uses, or NULL; borrowed */
+    struct lab *lab; /* whose namespaces a real run uses, or NULL */
     bool raw;
     asynet_id root;
     int64_t *uids, *inputs; /* or NULL for the default */
@@ -100,6 +103,11 @@ static inline struct extent setup_extent(const struct setup *setup)
 static inline struct extent setup_extent_at(const struct setup *setup, asynet_id node)
 {
     return (struct extent){topology_degree(&setup->topology, node), setup->topology.node_count};
+}
+
+static inline int64_t setup_default_round_time(const struct setup *setup)
+{
+    return 2 * setup->largest_delay_us + 100 * MILLISECOND;
 }
 
 static inline bool setup_has_rounds(const struct setup *setup)

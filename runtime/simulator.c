@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "base/processes.h"
 #include "runtime/agenda.h"
 #include "runtime/carrier.h"
 
@@ -210,12 +211,27 @@ static void run_agenda(struct simulator *simulator)
     }
 }
 
-static bool needs_datagrams(const struct setup *setup)
+bool simulator_needs_datagrams(const struct setup *setup)
 {
     for (size_t i = 0; i < setup->faults.count; i++)
         if (setup->faults.at[i].kind == FAULT_PARTITION)
             return true;
     return !setup->clean_links;
+}
+
+bool simulator_check_memory(const struct setup *setup, struct failure *failure)
+{
+    enum { NODE_BYTES = 48, ARC_BYTES = 28, CHANNEL_BYTES = 1000 };
+    double nodes = setup->topology.node_count, arcs = setup->links.arc_count;
+    double bytes = nodes * (double)(NODE_BYTES + setup->algorithm->state->size) +
+                   arcs * (simulator_needs_datagrams(setup) ? CHANNEL_BYTES : ARC_BYTES);
+
+    FOR_EACH_FIELD (field, setup->algorithm->state)
+        bytes += (double)field->size * (field->shape == ASYNET_EACH_NODE   ? nodes * nodes
+                                        : field->shape == ASYNET_EACH_PORT ? arcs
+                                                                           : 0);
+    return check_memory(bytes, failure) || WITHIN(failure, "%s on %s", setup->algorithm->name,
+                                                  show_count(setup->topology.node_count, "node").text);
 }
 
 bool simulate(struct asynet_run *run)
@@ -227,7 +243,7 @@ bool simulate(struct asynet_run *run)
     simulator->run = run;
     simulator->world = &run->world;
     run->world.driver = (struct listener){on_event, simulator};
-    if (needs_datagrams(setup)) {
+    if (simulator_needs_datagrams(setup)) {
         carrier_init(&simulator->carrier, &run->world.host.conditions, 0, arcs,
                      (struct carrier_owner){transmit, deliver_decoded, wake_channel, simulator});
         simulator->shapers = allocate((size_t)arcs, sizeof *simulator->shapers);

@@ -9,6 +9,13 @@
 
 enum { BYTES_SHOWN = 16 };
 
+void json_write_new(json_t *json, const char *before, size_t flags, FILE *file)
+{
+    fputs(before, file);
+    json_dumpf(json, file, JSON_STYLE | flags);
+    json_decref(json);
+}
+
 json_t *node_to_json(const struct topology *topology, asynet_id node)
 {
     return node < 0 || node >= topology->node_count ? json_null()

@@ -17,6 +17,9 @@ json_t *field_to_json(const struct asynet_field *field, const void *value, const
 /* A duration's key ends in _ms. */
 void field_set_json(json_t *object, const struct asynet_field *field, json_t *value);
 
+/* Writes `before`, then the value, and gives up the reference. */
+void json_write_new(json_t *json, const char *before, size_t flags, FILE *file);
+
 json_t *node_to_json(const struct topology *topology, asynet_id node);
 json_t *milliseconds_to_json(int64_t duration_us);
 json_t *text_to_json(const char *text); /* with ? for bytes beyond ASCII, if it is not UTF-8 */

@@ -112,11 +112,17 @@ int64_t asynet_largest_delay(const struct asynet_run *run)
     return setup_of(run)->largest_delay_us;
 }
 
+bool asynet_has_real_time(const struct asynet_run *run)
+{
+    return setup_of(run)->net != NET_HOSTS;
+}
+
 bool asynet_has_exact_time(const struct asynet_run *run)
 {
     const struct setup *setup = setup_of(run);
 
-    return setup->net == NET_SIM && setup->clean_links && !setup->faults.count && !run_had_faults(run);
+    return setup->net == NET_SIM && !setup->explored && setup->clean_links && !setup->faults.count &&
+           !run_had_faults(run);
 }
 
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id)

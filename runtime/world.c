@@ -44,17 +44,15 @@ static bool is_doubtful(const struct world *world, const struct message *message
            conditions_is_cut(conditions, message->arc);
 }
 
-static void take_off(struct world *world, struct message *message)
+void world_enqueue(struct world *world, struct message *message)
 {
     struct message **oldest = &world->oldest[message->arc];
 
     message->in_flight = true;
-    message->doubtful = is_doubtful(world, message);
     message->next = *oldest ? *oldest : message;
     message->previous = *oldest ? (*oldest)->previous : message;
-    message->previous->next = message->next->previous = message_share(message);
+    message->previous->next = message->next->previous = message;
     *oldest = message->next;
-    count_in_flight(world, message, 1);
 }
 
 /* Gives up the world's reference. */
@@ -165,7 +163,9 @@ static void on_send(struct world *world, const struct event *event)
         PUSH(world->logs[message->arc], message_share(message));
         world->undrained |= !setup->messages[message->view.type].background;
     }
-    take_off(world, message);
+    message->doubtful = is_doubtful(world, message);
+    world_enqueue(world, message_share(message));
+    count_in_flight(world, message, 1);
     tell(world, event);
     if (!conditions_is_up(&world->host.conditions, message->view.to))
         lose_to_crash(world, message);
@@ -251,13 +251,24 @@ void world_init(struct world *world, const struct setup *setup)
         .unstarted = setup->topology.node_count,
         .oldest = allocate(arcs, sizeof(struct message *)),
         .received = allocate(arcs, sizeof *world->received),
-        .logs = setup->raw ? allocate(arcs, sizeof *world->logs) : NULL,
+        .logs = setup->raw && !setup->explored ? allocate(arcs, sizeof *world->logs) : NULL,
         .sent = allocate((size_t)setup->message_count, sizeof *world->sent),
         .pasts = setup->algorithm->causal ? allocate(nodes * nodes, sizeof *world->pasts) : NULL,
     };
     host_init(&world->host, setup, (struct listener){on_host_event, world});
     for (int32_t arc = 0; !setup->clean_links && arc < (int32_t)arcs; arc++)
         reconsider(world, arc);
+}
+
+void world_forget_notes(struct world *world, size_t kept)
+{
+    while (world->notes.count > kept) {
+        const struct asynet_note *note = &world->notes.at[--world->notes.count];
+
+        value_free(world->setup->algorithm->notes[note->type].record, (void *)note->body,
+                   setup_extent(world->setup));
+        free((void *)note->past);
+    }
 }
 
 void world_free(struct world *world)
@@ -271,12 +282,7 @@ void world_free(struct world *world)
         if (world->logs)
             free(world->logs[arc].at);
     }
-    for (size_t i = 0; i < world->notes.count; i++) {
-        const struct asynet_note *note = &world->notes.at[i];
-
-        value_free(setup->algorithm->notes[note->type].record, (void *)note->body, setup_extent(setup));
-        free((void *)note->past);
-    }
+    world_forget_notes(world, 0);
     for (int axiom = 0; axiom < AXIOMS; axiom++)
         free(world->axioms[axiom].first);
     host_free(&world->host);
@@ -365,7 +371,8 @@ const struct fault *world_apply_fault(struct world *world)
     const struct topology *topology = &world->setup->topology;
     const struct fault *fault = &world->setup->faults.at[world->host.conditions.applied];
 
-    world->now_us = fault->time_us;
+    if (!world->setup->explored)
+        world->now_us = fault->time_us;
     world->upsets++;
     tell(world, &(struct event){.kind = EVENT_FAULT, .fault = fault});
     host_apply_fault(&world->host);

@@ -27,15 +27,11 @@ struct world {
     struct host host;
     struct listener driver;
     VECTOR(struct listener) listeners;
+
+    /* From here to `crashed` all are plain values, which a checkpoint copies in one piece. */
     struct asynet_step step;
     int64_t now_us, last_delivery_us;
     int32_t unstarted; /* nodes that are up */
-    VECTOR(asynet_id) crashed;
-
-    /* Per arc. */
-    struct message **oldest; /* in flight */
-    uint32_t *received;      /* one more than the largest serial delivered */
-    message_log *logs;       /* on a raw channel, where any message may come again: all of them, by serial */
 
     /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender is
      * down. */
@@ -43,13 +39,20 @@ struct world {
     int64_t upsets; /* counts what spoils a drain that is under way */
     bool undrained; /* a raw channel may still hold copies */
 
-    int64_t *sent; /* per type */
     int64_t message_count, delivered, lost_to_crashes, cut_off;
-    struct breach axioms[AXIOMS], late, broken_cut;
     bool was_cut;
     int snapshots;
     int last_busy_round, last_own_round;
     asynet_id idle_nodes; /* those before this one have begun a later round than the last busy one */
+
+    VECTOR(asynet_id) crashed;
+    int64_t *sent; /* per type */
+    struct breach axioms[AXIOMS], late, broken_cut;
+
+    /* Per arc. */
+    struct message **oldest; /* in flight */
+    uint32_t *received;      /* one more than the largest serial delivered */
+    message_log *logs;       /* on a raw channel, where any message may come again: all of them, by serial */
 
     VECTOR(struct asynet_note) notes;
     int32_t *pasts; /* for a causal algorithm: n for each node */
@@ -77,6 +80,10 @@ void world_measure_delays(struct world *world);
 void world_sample_delay(struct world *world, int32_t arc, int64_t delay_us);
 void world_note_datagram(struct world *world, int64_t time_us,
                          const struct event *event); /* leaving or arriving */
+
+/* For checkpoints. The first takes a reference, and changes no count. */
+void world_enqueue(struct world *world, struct message *message);
+void world_forget_notes(struct world *world, size_t kept);
 
 static inline struct message *world_next_in_flight(const struct world *world, const struct message *message)
 {

@@ -47,7 +47,7 @@ static json_t *describe(struct asynet_run *run)
     FILE *file = open_memstream(&bytes, &size);
 
     run_conclude(run);
-    result_write(run, false, file);
+    result_write(run, NULL, false, file);
     fflush(file);
 
     json_t *result = json_loads(bytes, 0, NULL);

@@ -6,8 +6,8 @@
 #include <criterion/criterion.h>
 
 #include "algorithms/catalogue.h"
+#include "base/json.h"
 #include "base/memory.h"
-#include "cli/json.h"
 
 const char *text(const char *format, ...) PRINTF(1);
 

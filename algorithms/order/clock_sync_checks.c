@@ -55,6 +55,11 @@ static int64_t back_delay(const struct asynet_run *run, asynet_id client)
 /* Checking at each adjustment is enough: until the next, the error grows no faster than the bound. */
 static void check_bound(struct asynet_run *run)
 {
+    if (!asynet_has_real_time(run)) {
+        asynet_undecided(run, "the true time is not known across hosts");
+        return;
+    }
+
     int count;
     const struct asynet_note *notes = asynet_notes(run, &count);
 

@@ -1,5 +1,4 @@
 #include <asynet/asynet.h>
-#include <asynet/problems/broadcast.h>
 
 #include <inttypes.h>
 

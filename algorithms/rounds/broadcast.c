@@ -1,5 +1,4 @@
 /* Broadcast in rounds: the payload rides on the searches of SynchBFS, or follows on its finished tree. */
-#include <asynet/problems/broadcast.h>
 
 #include <inttypes.h>
 

@@ -5,6 +5,7 @@
 #include "algorithms/storage/client.h"
 #include "history/check.h"
 
+bool storage_keeps_history(const struct asynet_run *run);
 /* Adds the run's events to an empty history, which the caller frees. Event i is note i, and a process is a
  * node's name. False if the run's algorithm keeps no history. */
 bool storage_history(struct asynet_run *run, struct history *history);

@@ -32,11 +32,16 @@ const struct site *storage_site(const struct asynet_run *run, asynet_id id)
     return asynet_state_of(run, id);
 }
 
-bool storage_history(struct asynet_run *run, struct history *history)
+bool storage_keeps_history(const struct asynet_run *run)
 {
     const struct asynet_field *field = asynet_find_field(run, "client");
 
-    if (!field || field->record != &client_record)
+    return field && field->record == &client_record;
+}
+
+bool storage_history(struct asynet_run *run, struct history *history)
+{
+    if (!storage_keeps_history(run))
         return false;
 
     int count;
@@ -96,7 +101,11 @@ const struct storage_finding *storage_finding(struct asynet_run *run, enum histo
         struct history_result result =
             implied ? (struct history_result){HISTORY_HOLDS} : history_check(&history, next, budget);
 
-        add_finding(findings, &result);
+        if (next == HISTORY_LINEARIZABLE && !asynet_has_real_time(run))
+            add_finding(findings,
+                        &(struct history_result){HISTORY_UNDECIDED, "real time is not known across hosts"});
+        else
+            add_finding(findings, &result);
         history_result_free(&result);
     }
     history_free(&history);

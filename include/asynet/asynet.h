@@ -8,6 +8,11 @@
 #include <asynet/node.h>
 #include <asynet/problems.h>
 
+/* The version of this interface. Every file that includes it carries the number, which is checked on loading.
+ */
+#define ASYNET_INTERFACE 1
+__attribute__((weak, visibility("default"))) const int asynet_interface = ASYNET_INTERFACE;
+
 enum asynet_graph {
     ASYNET_UNDIRECTED,         /* any connected graph whose links go both ways */
     ASYNET_STRONGLY_CONNECTED, /* one-way links too */
@@ -106,5 +111,8 @@ struct asynet_algorithm {
     struct asynet_checks checks;
     const struct asynet_experiment *experiments;
 };
+
+/* A file that is given to `asynet run` defines this. */
+extern __attribute__((visibility("default"))) const struct asynet_algorithm asynet_algorithm;
 
 #endif

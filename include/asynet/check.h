@@ -27,6 +27,9 @@ int64_t
 asynet_largest_delay(const struct asynet_run *run);       /* d: with jitter, and with every planned change */
 bool asynet_has_exact_time(const struct asynet_run *run); /* simulated, on clean links, with no fault */
 
+/* False across hosts, where only the causal order is known: a property that needs more is undecided. */
+bool asynet_has_real_time(const struct asynet_run *run);
+
 /* State. asynet_read() gives the integer, boolean, enum, port or node at the top of a state that has this
  * name. */
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id);
@@ -84,7 +87,8 @@ struct asynet_note {
 const struct asynet_note *asynet_notes(const struct asynet_run *run, int *count);
 bool asynet_happened_before(const struct asynet_note *earlier, const struct asynet_note *later);
 
-/* What checks remember between steps: one struct for each record, fresh when first asked for. */
+/* What checks remember between steps: one struct for each record, fresh when first asked for. Its durations
+ * and hidden fields are for the report alone: a search takes states that differ only in those for one. */
 void *asynet_memory(struct asynet_run *run, const struct asynet_record *record);
 
 /* Zeroed memory, and text, that last until the check returns. */

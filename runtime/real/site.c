@@ -36,7 +36,8 @@ bool site_choose(struct setup *setup, struct failure *fallback, struct failure *
     if (setup->net == NET_SIM || !check_size(setup, failure))
         return setup->net == NET_SIM;
     if (setup->net != NET_AUTO && setup->net != NET_NETNS)
-        return true;
+        return !setup->lab ||
+               REFUSE(failure, "a lab's network is namespaces; give -t for another, or use --net sim");
     if (setup->lab)
         return choose_lab(setup, failure);
 

@@ -202,7 +202,7 @@ static void turn(void *context)
         journal_finish(begin_record(station), RECORD_DEATH);
     if (station->owner.settle)
         station->owner.settle(station->owner.context);
-    if (station->ended)
+    if (station->ended && station->owner.end)
         station->owner.end(station->owner.context, station->failure.status ? &station->failure : NULL);
     next_us = least(least(next_us, station->answer_us), wires_next(&station->wires));
     if (next_us != NEVER)

@@ -12,7 +12,8 @@
 enum { EVERY_LIFE = -1 };
 
 struct station_owner {
-    /* The life that it hosts has crashed, or with a failure, a handler broke the rules. It does no more. */
+    /* The life that it hosts has crashed, or with a failure, a handler broke the rules. It does no more. May
+     * be NULL. */
     void (*end)(void *context, const struct failure *failure);
     void (*settle)(void *context); /* the journal may have grown; may be NULL */
     void *context;

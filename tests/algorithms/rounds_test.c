@@ -1,7 +1,5 @@
 #include <stdlib.h>
 
-#include <asynet/problems/broadcast.h>
-
 #include "base/numbers.h"
 #include "tests/support.h"
 

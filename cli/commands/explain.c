@@ -1,6 +1,6 @@
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/configure.h"
-#include "cli/json.h"
 #include "cli/terminal.h"
 #include "runtime/settings.h"
 

@@ -1,6 +1,6 @@
 /* Members of JSON objects. One that is missing, or of another type, reads as "", 0 or false. */
-#ifndef CLI_JSON_H
-#define CLI_JSON_H
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
 
 #include <jansson.h>
 #include <math.h>

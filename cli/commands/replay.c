@@ -1,0 +1,73 @@
+#include "runtime/trace/replay.h"
+
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/configure.h"
+#include "cli/outputs.h"
+#include "cli/plugin.h"
+#include "cli/terminal.h"
+#include "runtime/trace/header.h"
+
+static const struct asynet_algorithm *recorded_algorithm(const struct arguments *arguments,
+                                                         const struct trace *trace, struct failure *failure)
+{
+    const char *source = text_at(trace->header, "source");
+
+    if (strncmp(source, "exec:", strlen("exec:")) == 0) {
+        failure_set(
+            failure, STATUS_BAD_INPUT,
+            "%s is of a hosted program, which is not deterministic and so cannot be replayed; `asynet view` shows it",
+            trace->name);
+        return NULL;
+    }
+    if (arguments->words.count > 1)
+        return find_algorithm(arguments->words.at[1], failure);
+    if (*source)
+        return plugin_load(source, failure);
+    return find_algorithm(
+        strpbrk(text_at(trace->header, "algorithm"), "./") ? "" : text_at(trace->header, "algorithm"),
+        failure);
+}
+
+static bool prepare(const struct arguments *arguments, struct trace *trace, struct setup *setup,
+                    struct failure *failure)
+{
+    const struct asynet_algorithm *algorithm;
+
+    if (arguments->words.count < 1 || arguments->words.count > 2)
+        return REFUSE(failure, "name one trace, as `asynet run … --trace FILE` records");
+    if (!trace_open(trace, arguments->words.at[0], arguments->words.at[0], failure) ||
+        !(algorithm = recorded_algorithm(arguments, trace, failure)))
+        return false;
+    setup->source = plugin_path(algorithm);
+    return (header_read_setup(trace->header, algorithm, setup, failure) ||
+            WITHIN(failure, "%s:1", trace->name)) &&
+           option_duration(arguments, OPTION_TIMEOUT, &setup->timeout_us, failure);
+}
+
+int command_replay(const struct arguments *arguments, struct failure *failure)
+{
+    struct trace trace = {0};
+    struct setup setup = {0};
+    struct asynet_run run = {0};
+    struct outputs outputs = {0};
+    bool ready = outputs_open(&outputs, arguments, failure) && prepare(arguments, &trace, &setup, failure) &&
+                 run_init(&run, &setup, failure) && outputs_attach(&outputs, &run);
+
+    if (ready && !outputs.tracer.run)
+        tracer_attach(&outputs.tracer, &run);
+    if (ready && setup.net != NET_SIM)
+        world_measure_delays(&run.world);
+    if (ready && replay(&run, &trace, &outputs.tracer) && !text_is(trace.event, "event", "end"))
+        remark("%s %s at line %s; this is the run up to there", trace.name,
+               trace.event ? "ends in a failure that did not come again," : "is cut off",
+               show_number(trace.line_number).text);
+
+    int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
+
+    outputs_close(&outputs);
+    run_free(&run);
+    setup_free(&setup);
+    trace_close(&trace);
+    return status;
+}

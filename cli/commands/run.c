@@ -1,0 +1,30 @@
+#include "cli/commands.h"
+#include "cli/configure.h"
+#include "cli/drive.h"
+#include "cli/hosted.h"
+#include "cli/outputs.h"
+
+int command_run(const struct arguments *arguments, struct failure *failure)
+{
+    for (size_t i = 0; i < arguments->options.count; i++)
+        if (option_specs[arguments->options.at[i].option].groups == GROUP_HOSTING)
+            return run_hosted(arguments, failure);
+
+    const struct asynet_algorithm *algorithm = choose_algorithm(arguments, failure);
+    struct setup setup = {0};
+    struct asynet_run run = {0};
+    struct outputs outputs = {0};
+    bool ready = algorithm && outputs_open(&outputs, arguments, failure) &&
+                 configure_run(&setup, algorithm, arguments, failure) &&
+                 drive_prepare(&run, &setup, failure) && outputs_attach(&outputs, &run);
+
+    if (ready)
+        drive(&run);
+
+    int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
+
+    outputs_close(&outputs);
+    run_free(&run);
+    setup_free(&setup);
+    return status;
+}

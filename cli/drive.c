@@ -1,0 +1,23 @@
+#include "cli/drive.h"
+
+#include "cli/terminal.h"
+#include "runtime/real/launcher.h"
+#include "runtime/real/site.h"
+#include "runtime/simulator.h"
+
+bool drive_prepare(struct asynet_run *run, struct setup *setup, struct failure *failure)
+{
+    struct failure fallback = {0};
+
+    if (!site_choose(setup, &fallback, failure) ||
+        (setup->net == NET_SIM && !simulator_check_memory(setup, failure)))
+        return false;
+    if (fallback.status)
+        remark_once("%s", fallback.text);
+    return run_init(run, setup, failure);
+}
+
+bool drive(struct asynet_run *run)
+{
+    return run->world.setup->net == NET_SIM ? simulate(run) : launch(run);
+}

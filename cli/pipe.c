@@ -1,0 +1,243 @@
+/* Standard input and output go through libuv's threads, which take files, pipes and terminals alike and leave
+ * their flags alone. */
+#include "cli/pipe.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/interrupt.h"
+#include "cli/terminal.h"
+#include "net/alarm.h"
+
+enum {
+    CHUNK_BYTES = 256 << 10,
+    OUTPUT_BYTES = 4 * CHUNK_BYTES,
+    LOOK_US = 100000, /* for Ctrl-C, and at the progress */
+    LAST_ACKS = 16,   /* all of which would have to be lost to leave the peer in doubt */
+    LAST_ACKS_PER_ROUND_TRIP = 5,
+};
+
+struct pipe {
+    struct pipe_options *options;
+    struct connection *connection;
+    struct failure *failure;
+    struct endpoint endpoint;
+    struct alarm alarm;
+    uv_loop_t loop;
+    int64_t began_us, last_ack_us, sent_bytes, received_bytes;
+    int last_acks;
+
+    uv_fs_t read, write;
+    bool reading, writing, input_ended, output_ended;
+    size_t input_size; /* read, and waiting for room in the channel */
+    VECTOR(char) output;
+    size_t written;
+    char input[CHUNK_BYTES];
+};
+
+static void turn(void *context);
+
+static void on_read(uv_fs_t *request)
+{
+    struct pipe *pipe = request->data;
+
+    pipe->reading = false;
+    pipe->input_size = request->result > 0 ? (size_t)request->result : 0;
+    pipe->input_ended = request->result == 0;
+    if (request->result < 0 && request->result != UV_EINTR)
+        failure_set(pipe->failure, STATUS_FAILED, "cannot read standard input: %s",
+                    uv_strerror((int)request->result));
+    uv_fs_req_cleanup(request);
+    turn(pipe);
+}
+
+static void on_written(uv_fs_t *request)
+{
+    struct pipe *pipe = request->data;
+
+    pipe->writing = false;
+    pipe->written += request->result > 0 ? (size_t)request->result : 0;
+    if (pipe->written == pipe->output.count)
+        pipe->written = pipe->output.count = 0;
+    if (request->result < 0 && request->result != UV_EINTR)
+        failure_set(pipe->failure, STATUS_FAILED, "cannot write standard output: %s",
+                    uv_strerror((int)request->result));
+    uv_fs_req_cleanup(request);
+    turn(pipe);
+}
+
+static void pump_input(struct pipe *pipe)
+{
+    struct channel *channel = pipe->connection->channel;
+
+    if (pipe->input_size && channel_send(channel, pipe->input, pipe->input_size) == CHANNEL_OK) {
+        pipe->sent_bytes += (int64_t)pipe->input_size;
+        pipe->input_size = 0;
+    }
+    if (pipe->input_ended)
+        channel_close(channel);
+    else if (!pipe->input_size && !pipe->reading)
+        pipe->reading = uv_fs_read(&pipe->loop, &pipe->read, STDIN_FILENO,
+                                   &(uv_buf_t){pipe->input, sizeof pipe->input}, 1, -1, on_read) == 0;
+}
+
+/* A reader sees the end of the output at once, though the other direction may go on. */
+static void end_output(struct pipe *pipe)
+{
+    int nothing = open("/dev/null", O_WRONLY);
+
+    dup2(nothing, STDOUT_FILENO);
+    close(nothing);
+    pipe->output_ended = true;
+}
+
+static void pump_output(struct pipe *pipe)
+{
+    enum channel_status status = CHANNEL_OK;
+    const void *message;
+    size_t size;
+
+    if (pipe->writing || pipe->output_ended)
+        return;
+    while (!pipe->written && pipe->output.count < OUTPUT_BYTES &&
+           (status = channel_receive(pipe->connection->channel, &message, &size)) == CHANNEL_OK) {
+        if (pipe->output.count + size >= pipe->output.capacity)
+            pipe->output.at = reallocate(pipe->output.at, pipe->output.capacity = OUTPUT_BYTES + size, 1);
+        memcpy(pipe->output.at + pipe->output.count, message, size);
+        pipe->output.count += size;
+        pipe->received_bytes += (int64_t)size;
+    }
+    if (pipe->output.count)
+        pipe->writing =
+            uv_fs_write(&pipe->loop, &pipe->write, STDOUT_FILENO,
+                        &(uv_buf_t){pipe->output.at + pipe->written, pipe->output.count - pipe->written}, 1,
+                        -1, on_written) == 0;
+    else if (status == CHANNEL_CLOSED)
+        end_output(pipe);
+    else if (status == CHANNEL_BROKEN)
+        failure_set(pipe->failure, STATUS_FAILED, "the peer sent something that is no stream of messages");
+}
+
+static void on_datagram(void *context, const union address *from, uint8_t *bytes, size_t size)
+{
+    struct pipe *pipe = context;
+
+    if (connection_input(pipe->connection, monotonic_us(), from, bytes, size) == CHANNEL_RESTARTED &&
+        !pipe->last_acks)
+        failure_set(pipe->failure, STATUS_FAILED,
+                    "the peer restarted; what it had not acknowledged may be lost");
+}
+
+static void watch_silence(struct pipe *pipe, int64_t now_us)
+{
+    const struct connection *connection = pipe->connection;
+    int64_t silence_us = now_us - most(connection->heard_us, pipe->began_us),
+            timeout_us = pipe->options->timeout_us;
+    bool at_odds = connection->wrongly_keyed || channel_counts(connection->channel)->damaged;
+
+    if (connection->has_peer && silence_us > least(timeout_us / 8, SECOND))
+        channel_ping(connection->channel);
+    if (silence_us <= timeout_us - least(LOOK_US, timeout_us / 4) ||
+        (!connection->heard_us && pipe->options->waits_for_ever))
+        return;
+    if (connection->heard_us)
+        failure_set(pipe->failure, STATUS_FAILED,
+                    "the peer at %s has been silent for %s; it was killed, or the network is down",
+                    address_show(&connection->peer).text, show_duration(timeout_us).text);
+    else
+        failure_set(pipe->failure, STATUS_FAILED, "no peer %s %s within %s%s",
+                    connection->calls ? "answered at" : "came to",
+                    address_show(connection->calls ? &connection->peer : &pipe->options->local).text,
+                    show_duration(timeout_us).text,
+                    at_odds || connection->seal ? "; do both ends have the same key?" : "");
+}
+
+/* Our last ack may be lost, and nothing would ask for it again once we are gone. Returns when to go on. */
+static int64_t linger(struct pipe *pipe, int64_t now_us)
+{
+    struct connection *connection = pipe->connection;
+    int64_t pause_us = least(channel_probe_timeout(connection->channel) / LAST_ACKS_PER_ROUND_TRIP, LOOK_US);
+
+    if (pipe->last_acks < LAST_ACKS && now_us >= pipe->last_ack_us + pause_us) {
+        channel_repeat_ack(connection->channel);
+        pipe->last_acks++;
+        pipe->last_ack_us = now_us;
+    } else if (pipe->last_acks == LAST_ACKS && !connection->line.heap.count) {
+        uv_stop(&pipe->loop);
+    }
+    return most(pipe->last_ack_us, now_us - pause_us / 2) + pause_us;
+}
+
+static void show_progress(const struct pipe *pipe, int64_t now_us)
+{
+    const struct channel_counts *counts = channel_counts(pipe->connection->channel);
+    double acknowledged = (double)counts->acknowledged_bytes, received = (double)pipe->received_bytes;
+
+    if (!pipe->connection->heard_us)
+        progress_show("waiting for the peer");
+    else
+        progress_show("%.1f MB sent, %.1f MB received · %.1f MB/s · %s", acknowledged / 1e6, received / 1e6,
+                      (acknowledged + received) / (double)(now_us - pipe->began_us),
+                      show_count((int64_t)counts->retransmissions, "retransmission").text);
+}
+
+static void turn(void *context)
+{
+    struct pipe *pipe = context;
+    int64_t now_us = monotonic_us(), next_us = now_us + least(LOOK_US, pipe->options->timeout_us / 8);
+
+    if (!pipe->failure->status && interrupt_check(pipe->failure)) {
+        pump_input(pipe);
+        pump_output(pipe);
+        if (pipe->input_ended && pipe->output_ended && channel_is_flushed(pipe->connection->channel))
+            next_us = linger(pipe, now_us);
+        else
+            watch_silence(pipe, now_us);
+        alarm_set(&pipe->alarm, least(next_us, connection_flush(pipe->connection, now_us)));
+    }
+    if (pipe->failure->status)
+        uv_stop(&pipe->loop);
+    else if (progress_is_due() && !(isatty(STDIN_FILENO) && !pipe->input_ended && isatty(STDOUT_FILENO)) &&
+             !(pipe->received_bytes && isatty(STDOUT_FILENO)))
+        show_progress(pipe, now_us);
+}
+
+static void print_counts(const struct pipe *pipe)
+{
+    const struct connection *connection = pipe->connection;
+    const struct channel_counts *counts = channel_counts(connection->channel);
+
+    remark(
+        "sent %s in %s of %s, %s retransmitted; received %s; dropped %s stray, %s damaged, %s old and %s wrongly keyed",
+        show_count(pipe->sent_bytes, "byte").text, show_count((int64_t)counts->datagrams, "datagram").text,
+        show_count((int64_t)counts->bytes, "byte").text, show_number((int64_t)counts->retransmissions).text,
+        show_count(pipe->received_bytes, "byte").text, show_number((int64_t)connection->strays).text,
+        show_number((int64_t)counts->damaged).text, show_number((int64_t)counts->stale).text,
+        show_number((int64_t)connection->wrongly_keyed).text);
+}
+
+bool pipe_run(struct pipe_options *options, struct failure *failure)
+{
+    static struct pipe pipe;
+    struct connection *connection = &options->connection;
+    int socket = udp_open(&options->local, failure);
+
+    pipe = (struct pipe){
+        options, connection, failure, .began_us = monotonic_us(), .read.data = &pipe, .write.data = &pipe};
+    uv_loop_init(&pipe.loop);
+    if (socket < 0 || !alarm_open(&pipe.alarm, &pipe.loop, turn, &pipe, failure))
+        return false;
+    signal(SIGPIPE, SIG_IGN);
+    endpoint_start(&pipe.endpoint, &pipe.loop, socket, (struct endpoint_owner){on_datagram, turn, &pipe});
+    endpoint_try_batching(&pipe.endpoint);
+    connection->endpoint = &pipe.endpoint;
+    connection_init(connection, (struct channel_options){0});
+    turn(&pipe);
+    uv_run(&pipe.loop, UV_RUN_DEFAULT);
+    progress_clear();
+    if (options->prints_counts)
+        print_counts(&pipe);
+    connection_free(connection);
+    return !failure->status;
+}

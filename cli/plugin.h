@@ -1,0 +1,18 @@
+/* A user's own algorithm: a C file, which the system's compiler builds, or a shared object. */
+#ifndef CLI_PLUGIN_H
+#define CLI_PLUGIN_H
+
+#include <asynet/asynet.h>
+
+#include "base/failure.h"
+
+/* NULL after a failure. It stays loaded. */
+const struct asynet_algorithm *plugin_load(const char *path, struct failure *failure);
+/* The absolute path from which it was loaded; NULL for one of the catalogue. */
+const char *plugin_path(const struct asynet_algorithm *algorithm);
+
+/* The folder that holds asynet/asynet.h, found relative to the program, for the caller to free; or NULL. */
+char *plugin_include_folder(void);
+const char *plugin_compiler(void);
+
+#endif

@@ -1,0 +1,9 @@
+/* Handing this process over to a user's command. */
+#ifndef CLI_SHELL_H
+#define CLI_SHELL_H
+
+/* Without a command, to the user's shell. `asynet` then means this very program. Returns only if that fails,
+ * with the status that a shell would give. */
+int shell_become(char **command);
+
+#endif

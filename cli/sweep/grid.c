@@ -1,0 +1,240 @@
+#include "cli/sweep/grid.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#define DIGITS "0123456789."
+
+/* In the unit of the range's start. */
+static bool parse_bound(const char *text, const char *unit, double *value, struct failure *failure)
+{
+    struct failure no_time;
+    int64_t duration_us, unit_us;
+    char *rest, one[32];
+
+    snprintf(one, sizeof one, "1%s", unit);
+    *value = strtod(text, &rest);
+    if (rest != text && (!*rest || strcasecmp(rest, unit) == 0))
+        return true;
+    if (!parse_duration(text, &duration_us, &no_time) || !parse_duration(one, &unit_us, &no_time) || !unit_us)
+        return REFUSE(failure, "\"%s\" does not fit the start of the range", text);
+    *value = (double)duration_us / (double)unit_us;
+    return true;
+}
+
+/* [PREFIX]FIRST..LAST[:STEP], as in ring:8..32:8. Times need the step, as --delay takes a range itself. */
+static bool add_range(struct grid *grid, value_list *values, char *text, struct failure *failure)
+{
+    char *dots = strstr(text, ".."), *colon = dots ? strchr(dots, ':') : NULL, *number = dots, *unit;
+    double first, last, step = 1;
+
+    if (!dots || (!colon && dots[2 + strspn(dots + 2, DIGITS)])) {
+        PUSH(*values, text);
+        return true;
+    }
+    *dots = '\0';
+    if (colon)
+        *colon = '\0';
+    while (number > text && !strchr(DIGITS, number[-1]))
+        number--;
+    while (number > text && strchr(DIGITS, number[-1]))
+        number--;
+    first = strtod(number, &unit);
+    if (unit == number)
+        return REFUSE(failure, "a range is FIRST..LAST:STEP, as in 10ms..100ms:10ms");
+    if (!*unit)
+        unit = dots + 2 + strspn(dots + 2, DIGITS);
+    if (!parse_bound(dots + 2, unit, &last, failure) ||
+        (colon && !parse_bound(colon + 1, unit, &step, failure)))
+        return false;
+    if (!(step > 0 && last >= first))
+        return REFUSE(failure, "a range goes upwards, by a step above 0");
+    if ((last - first) / step + (double)values->count >= SWEEP_VALUE_LIMIT)
+        return REFUSE(failure, "that is more than %s values", show_number(SWEEP_VALUE_LIMIT).text);
+    for (int i = 0, steps = (int)floor((last - first) / step + 1e-9); i <= steps; i++)
+        PUSH(*values, arena_format(&grid->arena, "%.*s%.15g%s", (int)(number - text), text,
+                                   round((first + i * step) * 1e9) / 1e9, unit));
+    return true;
+}
+
+/* In `topology=random:8,0.3` the comma belongs to the one value. */
+static const char *choose_separators(const char *text, enum option option)
+{
+    const char *comma = strchr(text, ',');
+
+    if (strchr(text, ';') || option == OPTION_AT)
+        return ";";
+    if (strchr(text, ' '))
+        return " ";
+    return option == OPTION_TOPOLOGY && comma && (strchr(DIGITS, comma[1]) || !strpbrk(comma, ":.")) ? ";"
+                                                                                                     : ",";
+}
+
+static bool parse_values(struct grid *grid, value_list *values, char *text, enum option option,
+                         struct failure *failure)
+{
+    const char *separators = choose_separators(text, option);
+
+    for (char *value; (value = text_split(&text, separators));) {
+        size_t length = strlen(value);
+
+        if (length && value[length - 1] == ',')
+            value[length - 1] = '\0';
+        if (*value && !add_range(grid, values, value, failure))
+            return false;
+    }
+    return values->count || REFUSE(failure, "there is no value");
+}
+
+static bool parse_name(struct grid *grid, struct variable *variable, struct failure *failure)
+{
+    const char *name = variable->name, *dot = strrchr(name, '.');
+
+    variable->prefix = "";
+    for (variable->option = 0; variable->option < OPTION_COUNT; variable->option++)
+        if (option_specs[variable->option].groups & GROUPS_OF_A_RUN && option_specs[variable->option].value &&
+            strcasecmp(name, option_specs[variable->option].name) == 0)
+            return variable->option != OPTION_SEED || REFUSE(failure, "seeds vary with --seeds");
+    if (strcasecmp(name, "algorithm") == 0)
+        return true;
+    if (strncasecmp(name, "link.", strlen("link.")) == 0) {
+        name += strlen("link.");
+        variable->option = OPTION_LINK;
+        variable->prefix =
+            dot > name ? arena_format(&grid->arena, "%.*s:%s=", (int)(dot - name), name, dot + 1) : NULL;
+        return variable->prefix || REFUSE(failure, "write link.a-b.delay, or another setting of the link");
+    }
+    variable->option = OPTION_SET;
+    variable->prefix = arena_format(
+        &grid->arena, "%s=", strncasecmp(name, "set.", strlen("set.")) == 0 ? name + strlen("set.") : name);
+    return true;
+}
+
+static bool add_variable(struct grid *grid, const char *text, struct failure *failure)
+{
+    char *values = arena_format(&grid->arena, "%s", text);
+
+    PUSH(grid->variables, (struct variable){.name = text_split(&values, "=")});
+
+    struct variable *variable = &grid->variables.at[grid->variables.count - 1];
+
+    for (const struct variable *other = grid->variables.at; other < variable; other++)
+        if (strcasecmp(other->name, variable->name) == 0)
+            return REFUSE(failure, "%s is varied twice", variable->name);
+    if (!values)
+        return REFUSE(failure, "write NAME=VALUES, as in loss=0%%,5%%,20%%");
+    return parse_name(grid, variable, failure) &&
+           parse_values(grid, &variable->values, text_trim(values), variable->option, failure);
+}
+
+static bool read_seeds(struct grid *grid, struct failure *failure)
+{
+    const char *seeds = option_value(grid->arguments, OPTION_SEEDS),
+               *seed = option_value(grid->arguments, OPTION_SEED);
+
+    if (!seeds) {
+        PUSH(grid->seeds, seed ? seed : "1");
+        return true;
+    }
+    return parse_values(
+               grid, &grid->seeds,
+               arena_format(&grid->arena, "%s%s",
+                            seeds[strspn(seeds, "0123456789")] || strcmp(seeds, "0") == 0 ? "" : "1..",
+                            seeds),
+               OPTION_SEEDS, failure) ||
+           blame_option(OPTION_SEEDS, seeds, failure);
+}
+
+/* Share N is share 0, so job arrays may count from either. */
+static bool read_shard(struct grid *grid, struct failure *failure)
+{
+    const char *text = option_value(grid->arguments, OPTION_SHARD);
+    char *rest = arena_format(&grid->arena, "%s", text ? text : "1/1"), *share = text_split(&rest, "/");
+
+    if (!(rest || REFUSE(failure, "write I/N, as in 2/8")) ||
+        !parse_integer(rest, 1, SWEEP_RUN_LIMIT, &grid->stride, failure) ||
+        !parse_integer(share, 0, grid->stride, &grid->first, failure))
+        return blame_option(OPTION_SHARD, text, failure);
+    grid->first = (grid->first + grid->stride - 1) % grid->stride;
+    return true;
+}
+
+bool grid_init(struct grid *grid, const struct arguments *arguments, struct failure *failure)
+{
+    grid->arguments = arguments;
+    for (size_t i = 0; i < arguments->options.count; i++)
+        if (arguments->options.at[i].option == OPTION_VARY &&
+            !add_variable(grid, arguments->options.at[i].value, failure))
+            return blame_option(OPTION_VARY, arguments->options.at[i].value, failure);
+    if (!read_seeds(grid, failure) || !read_shard(grid, failure))
+        return false;
+
+    int64_t total = (int64_t)grid->seeds.count;
+
+    for (size_t i = 0; i < grid->variables.count; i++)
+        if ((total *= (int64_t)grid->variables.at[i].values.count) > SWEEP_RUN_LIMIT)
+            return REFUSE(failure, "a sweep takes at most %s runs", show_number(SWEEP_RUN_LIMIT).text);
+    grid->count = (total - grid->first + grid->stride - 1) / grid->stride;
+    return true;
+}
+
+void grid_free(struct grid *grid)
+{
+    for (size_t i = 0; i < grid->variables.count; i++)
+        free(grid->variables.at[i].values.at);
+    free(grid->variables.at);
+    free(grid->seeds.at);
+    arena_free(&grid->arena);
+}
+
+int64_t grid_group(const struct grid *grid, int64_t run)
+{
+    return (grid->first + run * grid->stride) / (int64_t)grid->seeds.count;
+}
+
+const char *grid_value(const struct grid *grid, int64_t run, size_t variable)
+{
+    size_t index = (size_t)grid_group(grid, run);
+
+    for (size_t later = variable + 1; later < grid->variables.count; later++)
+        index /= grid->variables.at[later].values.count;
+    return grid->variables.at[variable].values.at[index % grid->variables.at[variable].values.count];
+}
+
+struct arguments grid_arguments(const struct grid *grid, int64_t run, struct arena *arena)
+{
+    struct arguments arguments = {0};
+    const char *algorithm = NULL;
+
+    for (size_t i = 0; i < grid->arguments->options.count; i++) {
+        struct argument argument = grid->arguments->options.at[i];
+
+        if (option_specs[argument.option].groups & GROUPS_OF_A_RUN && argument.option != OPTION_SEED)
+            PUSH(arguments.options, argument);
+    }
+    for (size_t i = 0; i < grid->variables.count; i++) {
+        const struct variable *variable = &grid->variables.at[i];
+
+        if (variable->option == OPTION_COUNT)
+            algorithm = grid_value(grid, run, i);
+        else
+            PUSH(arguments.options,
+                 (struct argument){variable->option,
+                                   arena_format(arena, "%s%s", variable->prefix, grid_value(grid, run, i))});
+    }
+    if (!option_value(&arguments, OPTION_NET))
+        PUSH(arguments.options, (struct argument){OPTION_NET, "sim"});
+    PUSH(arguments.options,
+         (struct argument){OPTION_SEED,
+                           grid->seeds.at[(size_t)(grid->first + run * grid->stride) % grid->seeds.count]});
+    if (algorithm)
+        PUSH(arguments.words, algorithm);
+    for (size_t i = algorithm != NULL; i < grid->arguments->words.count; i++)
+        PUSH(arguments.words, grid->arguments->words.at[i]);
+    return arguments;
+}

@@ -1,0 +1,12 @@
+/* Delays from where nodes lie on the Earth. */
+#ifndef NET_GEOGRAPHY_H
+#define NET_GEOGRAPHY_H
+
+#include "net/link.h"
+
+/* Light in fibre, along great circles. A node without coordinates is put amid its neighbours that have them,
+ * and counted in `guessed`. The pictures then show a map. */
+bool geography_set_delays(struct topology *topology, struct link_table *links, int32_t *guessed,
+                          struct failure *failure);
+
+#endif

@@ -1,0 +1,79 @@
+/* Drives a run by choices, and says when it has met a goal. docs/explore.md gives the model.
+ *
+ * What may happen next is a list of choices. A schedule is a list of choices made; since they name links and
+ * timers, not messages, a schedule still means something after others were taken out of it. */
+#ifndef RUNTIME_EXPLORE_EXPLORER_H
+#define RUNTIME_EXPLORE_EXPLORER_H
+
+#include "runtime/explore/checkpoint.h"
+
+enum { EXPLORE_NODE_LIMIT = 1000, SCHEDULE_LIMIT = 10000, CHOSEN_DRAWS = 6 };
+
+enum choice_kind {
+    CHOOSE_START,
+    CHOOSE_DELIVERY,
+    CHOOSE_TIMER,
+    CHOOSE_WAIT,
+    CHOOSE_PLANNED,
+    CHOOSE_LOSS,
+    CHOOSE_CRASH
+};
+
+struct choice {
+    uint8_t kind;
+    uint8_t draws[CHOSEN_DRAWS]; /* 0 is what the seed gives */
+    int16_t crash_after;         /* so many sends of this step; 0 for no crash */
+    int16_t position;            /* of the message on its arc */
+    asynet_id node;
+    int32_t index; /* the arc or the timer */
+};
+
+typedef VECTOR(struct choice) choice_list;
+
+struct goal {
+    enum { GOAL_VIOLATION, GOAL_FACT, GOAL_MAXIMUM } kind;
+    const char *name;  /* of the property, or NULL for any; of the fact; or "messages" */
+    const char *value; /* of the fact */
+    double at_least;   /* a maximum is met from here on */
+};
+
+struct explorer {
+    struct asynet_run *run;
+    struct goal goal;
+    int crashes;
+    bool reduces;
+
+    bool timed, may_wait;   /* timers wait for messages; and time may pass between timers */
+    bool reads_clocks;      /* it was seen to */
+    bool sampled;           /* some draw had more values than are tried */
+    const char *found_name; /* the violated property, or NULL for a handler that failed */
+
+    /* Of the latest step. */
+    const struct choice *choice;
+    uint8_t draw_options[CHOSEN_DRAWS];
+    int draws, sends;
+};
+
+bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal, int crashes,
+                   bool reduces);
+
+/* Appends what may happen now, in an order that depends only on the state. Returns whether the run is at
+ * rest, when only crashes are listed. */
+bool explorer_list(struct explorer *explorer, choice_list *choices);
+/* The choice is one of those, perhaps with other draws or a crash. True if that met the goal. */
+bool explorer_take(struct explorer *explorer, const struct choice *choice);
+/* Concludes a run that is at rest. True if it meets the goal. */
+bool explorer_conclude(struct explorer *explorer);
+int explorer_crashes_left(const struct explorer *explorer);
+struct message *explorer_message(const struct explorer *explorer, const struct choice *choice);
+
+/* Of a run that has been concluded. */
+bool goal_is_met(const struct goal *goal, const struct asynet_run *run, const char **property);
+double goal_score(const struct goal *goal, const struct asynet_run *run);
+
+static inline bool choice_is_same(const struct choice *a, const struct choice *b)
+{
+    return a->kind == b->kind && a->index == b->index && a->node == b->node && a->position == b->position;
+}
+
+#endif

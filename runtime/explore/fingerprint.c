@@ -1,0 +1,127 @@
+#include "runtime/explore/fingerprint.h"
+
+#include "runtime/layers.h"
+
+/* Quicker than mix(), and as good once mix() has finished the chain. */
+static inline uint64_t fold(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    return hash ^ hash >> 29;
+}
+
+static bool time_matters(const struct explorer *explorer)
+{
+    return explorer->timed || explorer->reads_clocks;
+}
+
+static uint64_t hash_layers(const struct setup *setup, const struct asynet_node *node, uint64_t hash)
+{
+    const struct layers *layers = node->layers;
+    uint64_t unordered = 0;
+
+    hash = fold(fold(fold(hash, (uint64_t)layers->round), layers->joined), (uint64_t)layers->cut.number);
+    for (asynet_port port = 0; port < asynet_degree(node); port++)
+        hash = fold(hash, 2 * (uint64_t)layers->marked[port] + layers->recording[port]);
+    /* Both lists are used in the order of each port, whatever the order between ports. */
+    for (size_t i = 0; i < layers->inbox.count; i++)
+        unordered += mix(layers->inbox.at[i]->digest,
+                         (uint64_t)layers->inbox.at[i]->arc << 32 | layers->inbox.at[i]->serial);
+    for (size_t i = 0; i < layers->caught.count; i++) {
+        const struct asynet_message *caught = &layers->caught.at[i];
+
+        unordered += value_hash(setup->messages[caught->type].record, caught->body, setup_extent(setup),
+                                mix((uint64_t)caught->port, (uint64_t)caught->type));
+    }
+    if (layers->cut.state)
+        hash = value_hash(setup->algorithm->state, layers->cut.state, setup_extent_at(setup, node->id),
+                          fold(hash, (uint64_t)layers->cut.parent));
+    return fold(hash, unordered);
+}
+
+uint64_t fingerprint_node(const struct explorer *explorer, asynet_id id)
+{
+    const struct world *world = &explorer->run->world;
+    const struct setup *setup = world->setup;
+    const struct asynet_node *node = &world->host.nodes[id];
+    const struct health *health = &world->host.conditions.health[id];
+    uint64_t hash =
+        fold((uint64_t)id << 2 | (uint64_t)node->started << 1 | health->down, (uint64_t)health->sends_left);
+
+    for (int timer = 0; timer < setup->timer_count; timer++) {
+        int64_t deadline_us = *host_deadline(&world->host, id, timer);
+
+        hash = fold(hash, time_matters(explorer) ? (uint64_t)deadline_us : deadline_us != NEVER);
+    }
+    for (asynet_id other = 0; world->pasts && other < setup->topology.node_count; other++)
+        hash = fold(hash, (uint64_t)world->pasts[id * setup->topology.node_count + other]);
+    if (node->layers)
+        hash = hash_layers(setup, node, hash);
+    return mix(
+        value_hash(setup->algorithm->state, host_state(&world->host, id), setup_extent_at(setup, id), hash),
+        0);
+}
+
+uint64_t fingerprint_checks(const struct explorer *explorer, uint64_t notes)
+{
+    const struct asynet_run *run = explorer->run;
+
+    for (size_t i = 0; i < run->memories.count; i++) {
+        uint64_t hash = (uintptr_t)run->memories.at[i].record;
+
+        FOR_EACH_FIELD (field, run->memories.at[i].record)
+            if (!field->hidden && field->type != ASYNET_DURATION)
+                hash = field_hash(field, run->memories.at[i].value, setup_extent(run->world.setup), hash);
+        notes += hash;
+    }
+    return notes;
+}
+
+uint64_t fingerprint_note(const struct explorer *explorer, const struct asynet_note *note, uint64_t notes)
+{
+    const struct setup *setup = explorer->run->world.setup;
+
+    for (asynet_id node = 0; note->past && node < setup->topology.node_count; node++)
+        notes = fold(notes, (uint64_t)note->past[node]);
+    return value_hash(setup->algorithm->notes[note->type].record, note->body, setup_extent(setup),
+                      mix(fold(notes, (uint64_t)note->node), (uint64_t)note->type));
+}
+
+uint64_t fingerprint_rest(const struct explorer *explorer)
+{
+    const struct asynet_run *run = explorer->run;
+    const struct world *world = &run->world;
+    uint64_t hash = fold(world->host.conditions.applied << 2 | (uint64_t)(world->late.count > 0) << 1 |
+                             (world->broken_cut.count > 0),
+                         (uint64_t)world->last_busy_round << 32 | (uint64_t)world->last_own_round);
+
+    for (int32_t arc = 0; arc < world->setup->links.arc_count; arc++)
+        for (const struct message *message = world->oldest[arc]; message;
+             message = world_next_in_flight(world, message))
+            hash = fold(fold(hash, (uint64_t)arc + (explorer->timed ? (uint64_t)message->sent_us << 24 : 0)),
+                        message->digest);
+    for (int type = 0; type < world->setup->message_count; type++)
+        hash = fold(hash, (uint64_t)world->sent[type]);
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        hash = run->verdicts.at[i].outcome == HOLDS ? hash : fold(hash, i);
+    return mix(hash, time_matters(explorer) ? (uint64_t)world->now_us : 0);
+}
+
+bool builds_a_tree(const struct asynet_run *run)
+{
+    const struct asynet_field *parent = asynet_find_field(run, "parent");
+
+    return parent && !parent->hidden && parent->type == ASYNET_PORT;
+}
+
+uint64_t fingerprint_outcome(const struct asynet_run *run)
+{
+    const struct setup *setup = run->world.setup;
+    const struct asynet_field *only = builds_a_tree(run) ? asynet_find_field(run, "parent") : NULL;
+    uint64_t hash = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        FOR_EACH_FIELD (field, setup->algorithm->state)
+            if (only ? field == only : !field->hidden)
+                hash = field_hash(field, asynet_state_of(run, id), setup_extent_at(setup, id), hash);
+    return hash;
+}
