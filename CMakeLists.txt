@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.21)
-project(asynet VERSION 0.1.0 LANGUAGES C)
+project(asynet VERSION 0.1.0 DESCRIPTION "Distributed algorithms on networks of Linux namespaces" LANGUAGES C)
 
 option(ASYNET_TESTS "Build the tests, which need Criterion" OFF)
+option(ASYNET_BENCH "Build the benchmarks, which need ENet" OFF)
+option(ASYNET_FUZZ "Build the fuzz targets, which need Clang" OFF)
 option(ASYNET_WERROR "Make the compiler's warnings on the source errors" OFF)
 option(ASYNET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -10,8 +12,12 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_FLAGS_RELEASE "-O3")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Handlers reach the runtime through many small functions, which only the linker can inline.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
@@ -73,6 +79,14 @@ target_link_options(asynet PRIVATE "LINKER:--export-dynamic-symbol=asynet_*")
 target_compile_options(asynet PRIVATE ${warnings})
 target_link_libraries(asynet PRIVATE cli)
 
+include(packaging/install.cmake)
+
+if(ASYNET_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
+if(ASYNET_BENCH)
+  add_subdirectory(bench)
+endif()
 if(ASYNET_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,9 +1,11 @@
 #include "base/memory.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/failure.h"
@@ -29,14 +31,28 @@ static void *checked(void *memory)
     return memory;
 }
 
+/* A large table is read at random, and small pages would make every read miss the TLB as well. */
+static void *with_huge_pages(void *memory, size_t bytes)
+{
+    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+
+    if (bytes >= HUGE_PAGE)
+        madvise((char *)memory - (uintptr_t)memory % PAGE, bytes + (uintptr_t)memory % PAGE, MADV_HUGEPAGE);
+    return memory;
+}
+
 void *allocate(size_t count, size_t size)
 {
-    return checked(calloc(count ? count : 1, size ? size : 1));
+    return with_huge_pages(checked(calloc(count ? count : 1, size ? size : 1)), count * size);
 }
 
 void *reallocate(void *memory, size_t count, size_t size)
 {
-    return checked(reallocarray(memory, count ? count : 1, size ? size : 1));
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes))
+        out_of_memory();
+    return with_huge_pages(checked(realloc(memory, bytes ? bytes : 1)), bytes);
 }
 
 void *duplicate(const void *memory, size_t count, size_t size)

@@ -9,6 +9,7 @@ enum {
     FIRST_RTT_US = 40000,
     FIRST_WINDOW_DATAGRAMS = 32,
     QUEUED_DATAGRAMS = 32, /* what a flow keeps waiting at the bottleneck */
+    ROUNDS_PER_DRAIN = 32,
     BURST_DATAGRAMS = 16,
     HOST_NOISE_US = 1000, /* delay that says nothing of a queue, and the grain of a caller's timer */
     BASE_PERIOD_US = 10000000,
@@ -41,12 +42,16 @@ static void adjust_window(struct path *path, int64_t now_us)
     double rate = (double)round->acked_bytes / (double)most(now_us - round->began_us, 1);
 
     path->delivery_rate = fmax(rate, 0.9 * path->delivery_rate);
-    if (round->least_rtt_us - path->base_us > most(path->base_us / 32, HOST_NOISE_US)) {
+    if (path->draining || path->drained) {
+        path->drained = path->draining;
+        path->draining = false;
+    } else if (round->least_rtt_us - path->base_us > most(path->base_us / 32, HOST_NOISE_US)) {
         double unqueued = (double)round->flight_bytes * (double)path->base_us / (double)round->least_rtt_us;
 
         if (round->limited)
             window = (window + (int64_t)unqueued + queued_bytes) / 2;
         path->starting = false;
+        path->draining = round->limited && ++path->rounds % ROUNDS_PER_DRAIN == 4;
     } else if (round->limited) {
         window += path->starting ? window : window / 4;
     }
@@ -100,7 +105,7 @@ static double pace(const struct path *path)
 
 int64_t path_next_send(const struct path *path)
 {
-    if (path->flight_bytes >= path->window_bytes)
+    if (path->flight_bytes >= (path->draining ? path->window_bytes / 2 : path->window_bytes))
         return NEVER;
     return path->credit_bytes > 0 ? 0 : path->credited_us + 1 + (int64_t)(-path->credit_bytes / pace(path));
 }

@@ -2,7 +2,8 @@
  *
  * Congestion is read from delay, as in FAST TCP: the window settles where a few packets wait at the
  * bottleneck. Random loss therefore does not shrink it. Where a short queue overflows before it shows any
- * delay, the window is held near what gets through. */
+ * delay, the window is held near what gets through. Now and then the window is halved for a round trip, or a
+ * flow that came late would take the others' queue for the length of the path, and claim too much. */
 #ifndef CHANNEL_PATH_H
 #define CHANNEL_PATH_H
 
@@ -16,6 +17,8 @@ struct path {
 
     int64_t window_bytes, flight_bytes, datagram_bytes;
     bool starting;
+    int rounds;             /* with a queue; now and then one is spent on letting it drain */
+    bool draining, drained; /* in this round, and in the one before, whose samples come now */
 
     /* One round trip's worth of evidence. */
     struct path_round {

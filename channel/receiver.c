@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 
-enum { MOST_GAPS = 8192 };
+enum { MOST_GAPS = 8192, MOST_UNREPORTED_RANGES = 1024 };
 
 void receiver_free(struct receiver *receiver)
 {
@@ -85,19 +85,39 @@ void receiver_take_packet(struct receiver *receiver, int64_t now_us, const struc
     if (!numbers->count || packet->number >= numbers->at[numbers->count - 1].end)
         receiver->largest_us = now_us;
     add_range(numbers, (struct range){packet->number, packet->number + 1});
-    if (numbers->count > WIRE_ACK_RANGES)
-        cut_ranges(numbers, 0, 1);
+    if (!receiver->unreported || packet->number < receiver->unreported)
+        receiver->unreported = packet->number;
+    if (numbers->count > MOST_UNREPORTED_RANGES)
+        cut_ranges(numbers, 0, numbers->count / 2);
+}
+
+/* A burst may leave more ranges than an ack holds. They then go in several, the oldest first, and each range
+ * in two of them, since a packet that no ack names is taken for lost. */
+static size_t choose_ranges(struct receiver *receiver)
+{
+    range_set *numbers = &receiver->numbers;
+    size_t oldest = numbers->count;
+
+    while (receiver->unreported && oldest && numbers->at[oldest - 1].end > receiver->unreported)
+        oldest--;
+
+    size_t end = least_offset(numbers->count, oldest + WIRE_ACK_RANGES / 2),
+           passed = end > WIRE_ACK_RANGES ? end - WIRE_ACK_RANGES : 0;
+
+    receiver->unreported = end < numbers->count ? numbers->at[end].begin : 0;
+    cut_ranges(numbers, 0, passed);
+    return end - passed;
 }
 
 void receiver_write_ack(struct receiver *receiver, int64_t now_us, struct ack *ack)
 {
     ack->received = receiver->received;
     ack->limit = receiver->promised = receiver->taken + receiver->window_bytes;
-    ack->range_count = receiver->numbers.count;
+    ack->range_count = choose_ranges(receiver);
     ack->delay_us = ack->range_count ? (uint64_t)most(0, now_us - receiver->largest_us) : 0;
     for (size_t i = 0; i < ack->range_count; i++)
         ack->ranges[i] = receiver->numbers.at[ack->range_count - 1 - i];
-    receiver->ack_due = false;
+    receiver->ack_due = receiver->unreported;
 }
 
 static void consume(struct receiver *receiver, size_t size)

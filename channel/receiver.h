@@ -14,8 +14,9 @@ struct receiver {
     uint64_t taken, received; /* offsets: handed to the caller, and arrived without a gap */
     uint64_t promised;        /* the limit in the latest ack */
     size_t window_bytes;
-    range_set early;   /* offsets that arrived beyond a gap */
-    range_set numbers; /* the latest packet numbers */
+    range_set early;     /* offsets that arrived beyond a gap */
+    range_set numbers;   /* the latest packet numbers */
+    uint64_t unreported; /* the least that has come since the latest ack, or 0 */
     int64_t largest_us;
     bool ack_due;
 

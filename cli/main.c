@@ -7,8 +7,22 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/manual.h"
 #include "cli/terminal.h"
 #include "net/generate.h"
+
+static void print_version(void)
+{
+    puts("asynet " ASYNET_VERSION);
+}
+
+static const struct {
+    const char *option;
+    void (*print)(void);
+} leaflets[] = {{"--version", print_version},
+                {"--manual", manual_print_page},
+                {"--bash-completion", manual_print_bash},
+                {"--zsh-completion", manual_print_zsh}};
 
 static void print_overview(FILE *file)
 {
@@ -19,7 +33,8 @@ static void print_overview(FILE *file)
         print_wrapped(file, commands[i].summary,
                       fprintf(file, "  %s %s", commands[i].name, commands[i].words), 30);
     fputs(
-        "\n`asynet COMMAND --help` lists a command's options, and `asynet --version` gives the version.\n"
+        "\n`asynet COMMAND --help` lists a command's options.\n"
+        "`asynet --version`, --manual, --bash-completion and --zsh-completion print what they say.\n"
         "Exit status: 0 no property is violated; 1 one is; 2 bad usage or input; 3 a failure or a timeout.\n",
         file);
 }
@@ -65,10 +80,11 @@ static int dispatch(char **argv, struct failure *failure)
     bool wants_help = !strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help");
     struct nearest nearest = {.typed = argv[wants_help]};
 
-    if (!strcmp(argv[0], "--version")) {
-        puts("asynet " ASYNET_VERSION);
-        return STATUS_OK;
-    }
+    for (size_t i = 0; i < COUNT_OF(leaflets); i++)
+        if (strcmp(argv[0], leaflets[i].option) == 0) {
+            leaflets[i].print();
+            return STATUS_OK;
+        }
     if (!nearest.typed) {
         print_overview(stdout);
         return STATUS_OK;

@@ -26,9 +26,9 @@ static void empty_slot(struct agenda *agenda, int level, size_t index)
 }
 
 /* Moves now to the beginning of the first occupied slot, and spreads that slot over the levels below. */
-static bool advance(struct agenda *agenda)
+static __attribute__((noinline)) bool cascade(struct agenda *agenda)
 {
-    for (int level = 0; level < AGENDA_LEVELS; level++)
+    for (int level = 1; level < AGENDA_LEVELS; level++)
         for (size_t word = 0; word < AGENDA_SLOTS / 64; word++) {
             if (!agenda->occupied[level][word])
                 continue;
@@ -37,13 +37,25 @@ static bool advance(struct agenda *agenda)
             const agenda_slot *slot = &agenda->slots[level][index];
 
             agenda->now_us = slot->at[0].time_us >> 8 * level << 8 * level;
-            for (size_t i = 0; level && i < slot->count; i++)
+            if (level == 1 && agenda->foresee && slot->count <= KEPT_ENTRIES)
+                agenda->foresee(agenda->context, slot->at, slot->count);
+            for (size_t i = 0; i < slot->count; i++)
                 agenda_add(agenda, slot->at[i]);
-            if (level)
-                empty_slot(agenda, level, index);
+            empty_slot(agenda, level, index);
             return true;
         }
     return false;
+}
+
+static bool advance(struct agenda *agenda)
+{
+    for (size_t word = ((size_t)agenda->now_us & (AGENDA_SLOTS - 1)) / 64; word < AGENDA_SLOTS / 64; word++)
+        if (agenda->occupied[0][word]) {
+            agenda->now_us = (agenda->now_us & -AGENDA_SLOTS) + 64 * (int64_t)word +
+                             __builtin_ctzll(agenda->occupied[0][word]);
+            return true;
+        }
+    return cascade(agenda);
 }
 
 bool agenda_take(struct agenda *agenda, struct entry *entry)

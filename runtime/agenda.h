@@ -26,6 +26,10 @@ typedef VECTOR(struct entry) agenda_slot;
 
 /* It starts as zeros. */
 struct agenda {
+    /* If set, is shown entries shortly before they are due. */
+    void (*foresee)(void *context, const struct entry *entries, size_t count);
+    void *context;
+
     int64_t now_us;
     size_t taken; /* from the slot of now */
     uint64_t occupied[AGENDA_LEVELS][AGENDA_SLOTS / 64];

@@ -29,6 +29,7 @@ void host_init(struct host *host, const struct setup *setup, struct listener own
         .owner = owner,
         .nodes = allocate(nodes, sizeof *host->nodes),
         .states = allocate(nodes, setup->algorithm->state->size),
+        .state_size = setup->algorithm->state->size,
         .serials = allocate((size_t)topology_arc_count(&setup->topology), sizeof *host->serials),
         .deadlines = allocate(timers, sizeof *host->deadlines),
     };

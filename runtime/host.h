@@ -24,6 +24,7 @@ struct host {
 
     struct asynet_node *nodes;
     char *states;
+    size_t state_size;
     uint32_t *serials;                            /* per arc: that of the next message */
     int64_t *deadlines;                           /* per node and timer, or NEVER */
     int64_t foreground_timers, background_timers; /* that are running, not counting the rounds' */
@@ -76,7 +77,7 @@ static inline void host_emit(const struct asynet_node *node, struct event event)
 
 static inline void *host_state(const struct host *host, asynet_id node)
 {
-    return host->states + (size_t)node * host->setup->algorithm->state->size;
+    return host->states + (size_t)node * host->state_size;
 }
 
 static inline int64_t *host_deadline(const struct host *host, asynet_id node, int timer)

@@ -31,8 +31,14 @@ struct message {
 
 struct message *message_create(const struct setup *setup, asynet_id from, int32_t arc, int type,
                                const void *body);
-void message_release(const struct setup *setup, struct message *message);
+void message_destroy(const struct setup *setup, struct message *message);
 uint64_t message_hash(const struct setup *setup, const struct message *message); /* of what travels */
+
+static inline void message_release(const struct setup *setup, struct message *message)
+{
+    if (!--message->references)
+        message_destroy(setup, message);
+}
 
 static inline struct message *message_share(struct message *message)
 {

@@ -18,6 +18,7 @@ bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failu
         .failure = failure,
         .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : monotonic_us() + setup->timeout_us,
         .drain_us = NEVER,
+        .first_field = setup->algorithm->state->fields,
         .diameter = -1,
         .facts = json_object(),
         .bounds = json_object(),

@@ -46,6 +46,7 @@ struct asynet_run {
     size_t current; /* the verdict that asynet_violated() speaks of */
     VECTOR(struct memory) memories;
     struct arena scratch;
+    const struct asynet_field *first_field; /* of the state */
     int32_t *root_hops;
     int diameter; /* or -1 */
 

@@ -9,7 +9,7 @@
 #include "runtime/agenda.h"
 #include "runtime/carrier.h"
 
-enum { ENTRIES_PER_PULSE = 512 };
+enum { ENTRIES_PER_PULSE = 512, CACHED_NODES = 10000 };
 
 enum entry_kind { DUE_FAULT, DUE_MESSAGE, DUE_TIMER, DUE_DATAGRAM, DUE_CHANNEL, DUE_DRAINED };
 
@@ -23,10 +23,55 @@ struct simulator {
     int copies;             /* of the latest datagram, that will arrive */
 };
 
-static void schedule_arrival(struct simulator *simulator, enum entry_kind kind, int64_t time_us, void *item)
+/* In a large network nearly all that a step touches is out of the cache. Fetching it for a batch of messages,
+ * in three waves that each need the one before, lets the waits overlap. */
+static void fetch_ahead(void *context, const struct entry *entries, size_t count)
+{
+    const struct simulator *simulator = context;
+    const struct world *world = simulator->world;
+    const struct topology *topology = &world->setup->topology;
+
+    for (const struct entry *entry = entries; entry < entries + count; entry++)
+        if (entry->kind == DUE_MESSAGE) {
+            __builtin_prefetch(entry->item);
+            __builtin_prefetch((char *)entry->item + sizeof(struct message) / 2);
+            __builtin_prefetch((char *)entry->item + sizeof(struct message) - 1);
+            __builtin_prefetch(&world->oldest[entry->index]);
+            __builtin_prefetch(&world->received[entry->index]);
+            __builtin_prefetch(&topology->head[entry->index]);
+        }
+    for (const struct entry *entry = entries; entry < entries + count; entry++)
+        if (entry->kind == DUE_MESSAGE) {
+            size_t node = (size_t)topology->head[entry->index];
+
+            __builtin_prefetch(&world->host.nodes[node]);
+            __builtin_prefetch(host_state(&world->host, (asynet_id)node));
+            __builtin_prefetch(&topology->first_arc[node]);
+            for (size_t i = 0; i < simulator->run->memories.count; i++)
+                FOR_EACH_FIELD (field, simulator->run->memories.at[i].record)
+                    if (field->shape == ASYNET_EACH_NODE)
+                        __builtin_prefetch(
+                            *(char **)((char *)simulator->run->memories.at[i].value + field->offset) +
+                            node * field->size);
+        }
+    for (const struct entry *entry = entries; entry < entries + count; entry++)
+        if (entry->kind == DUE_MESSAGE) {
+            int32_t arc = topology->first_arc[topology->head[entry->index]];
+
+            __builtin_prefetch(&topology->head[arc]);
+            __builtin_prefetch(&topology->reverse[arc]);
+            __builtin_prefetch(&world->oldest[arc]);
+            __builtin_prefetch(&world->host.serials[arc]);
+            __builtin_prefetch(&world->host.conditions.links.delay_us[arc]);
+        }
+}
+
+static void schedule_arrival(struct simulator *simulator, enum entry_kind kind, int32_t arc, int64_t time_us,
+                             void *item)
 {
     simulator->horizon_us = most(simulator->horizon_us, time_us);
-    agenda_add(&simulator->agenda, (struct entry){.time_us = time_us, .kind = (int32_t)kind, .item = item});
+    agenda_add(&simulator->agenda,
+               (struct entry){.time_us = time_us, .kind = (int32_t)kind, .index = arc, .item = item});
 }
 
 static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
@@ -43,7 +88,7 @@ static void transmit(void *context, const struct datagram *label, const void *by
                                         .flag = retransmission});
     simulator->copies = shaper_pass(&simulator->shapers[label->arc], &model, label, bytes, copies);
     for (int i = 0; i < simulator->copies; i++)
-        schedule_arrival(simulator, DUE_DATAGRAM, copies[i]->due_us, copies[i]);
+        schedule_arrival(simulator, DUE_DATAGRAM, label->arc, copies[i]->due_us, copies[i]);
 }
 
 static void deliver(struct simulator *simulator, struct message *message)
@@ -86,7 +131,7 @@ static void send_message(struct simulator *simulator, struct message *message)
             world->now_us + world->host.conditions.links.delay_us[message->arc] + message->hold_us;
         if (!world->setup->raw)
             message->due_us = most(message->due_us, message->previous->due_us);
-        schedule_arrival(simulator, DUE_MESSAGE, message->due_us, message_share(message));
+        schedule_arrival(simulator, DUE_MESSAGE, message->arc, message->due_us, message_share(message));
     }
 }
 
@@ -196,7 +241,7 @@ static void run_agenda(struct simulator *simulator)
         enum rest rest = run_rest(run);
 
         if (rest == REST_DRAIN)
-            schedule_arrival(simulator, DUE_DRAINED, most(simulator->horizon_us, simulator->agenda.now_us),
+            schedule_arrival(simulator, DUE_DRAINED, 0, most(simulator->horizon_us, simulator->agenda.now_us),
                              NULL);
         if (rest == REST_DONE || !agenda_take(&simulator->agenda, &entry))
             return;
@@ -240,6 +285,8 @@ bool simulate(struct asynet_run *run)
     struct simulator *simulator = allocate(1, sizeof *simulator);
     int32_t arcs = topology_arc_count(&setup->topology);
 
+    simulator->agenda.foresee = setup->topology.node_count > CACHED_NODES ? fetch_ahead : NULL;
+    simulator->agenda.context = simulator;
     simulator->run = run;
     simulator->world = &run->world;
     run->world.driver = (struct listener){on_event, simulator};

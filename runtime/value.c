@@ -28,7 +28,7 @@ struct items field_items(const struct asynet_field *field, const void *value, st
 const struct asynet_field *record_find(const struct asynet_record *record, const char *name)
 {
     FOR_EACH_FIELD (field, record)
-        if (field->name[0] == name[0] && strcmp(field->name, name) == 0)
+        if (field->name == name || (field->name[0] == name[0] && strcmp(field->name, name) == 0))
             return field;
     return NULL;
 }

@@ -121,8 +121,8 @@ bool asynet_has_exact_time(const struct asynet_run *run)
 {
     const struct setup *setup = setup_of(run);
 
-    return setup->net == NET_SIM && !setup->explored && setup->clean_links && !setup->faults.count &&
-           !run_had_faults(run);
+    return setup->net == NET_SIM && !setup->explored && setup->snapshot_us == NEVER && setup->clean_links &&
+           !setup->faults.count && !run_had_faults(run);
 }
 
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id)
@@ -140,13 +140,23 @@ const struct asynet_field *asynet_find_field(const struct asynet_run *run, const
     return record_find(setup_of(run)->algorithm->state, name);
 }
 
-int64_t asynet_read(const struct asynet_run *run, asynet_id id, const char *name)
+static __attribute__((noinline)) const struct asynet_field *find_scalar(const struct asynet_run *run,
+                                                                        const char *name)
 {
     const struct asynet_field *field = asynet_find_field(run, name);
 
-    return field && field->shape == ASYNET_ONE
-               ? item_read(field, (const char *)asynet_state_of(run, id) + field->offset)
-               : ASYNET_NONE;
+    return field && field->shape == ASYNET_ONE ? field : NULL;
+}
+
+/* Checks read the first field most, by the very text that declared it. */
+inline __attribute__((always_inline)) int64_t asynet_read(const struct asynet_run *run, asynet_id id,
+                                                          const char *name)
+{
+    const struct asynet_field *field = run->first_field;
+
+    if (field->name != name || field->shape != ASYNET_ONE)
+        field = find_scalar(run, name);
+    return field ? item_read(field, (const char *)asynet_state_of(run, id) + field->offset) : ASYNET_NONE;
 }
 
 const struct asynet_cut *asynet_cut_of(const struct asynet_run *run, asynet_id id)
@@ -267,13 +277,18 @@ bool asynet_happened_before(const struct asynet_note *earlier, const struct asyn
     return earlier != later && later->past[earlier->node] >= earlier->past[earlier->node];
 }
 
+static __attribute__((noinline)) void *add_memory(struct asynet_run *run, const struct asynet_record *record)
+{
+    PUSH(run->memories, (struct memory){record, value_create(record, NULL, setup_extent(setup_of(run)))});
+    return run->memories.at[run->memories.count - 1].value;
+}
+
 void *asynet_memory(struct asynet_run *run, const struct asynet_record *record)
 {
     for (size_t i = 0; i < run->memories.count; i++)
         if (run->memories.at[i].record == record)
             return run->memories.at[i].value;
-    PUSH(run->memories, (struct memory){record, value_create(record, NULL, setup_extent(setup_of(run)))});
-    return run->memories.at[run->memories.count - 1].value;
+    return add_memory(run, record);
 }
 
 void *asynet_check_scratch(struct asynet_run *run, size_t count, size_t size)

@@ -52,16 +52,14 @@ void world_enqueue(struct world *world, struct message *message)
     message->next = *oldest ? *oldest : message;
     message->previous = *oldest ? (*oldest)->previous : message;
     message->previous->next = message->next->previous = message;
-    *oldest = message->next;
+    world_set_oldest(world, message->arc, message->next);
 }
 
 /* Gives up the world's reference. */
 static void land(struct world *world, struct message *message)
 {
-    struct message **oldest = &world->oldest[message->arc];
-
-    if (*oldest == message)
-        *oldest = world_next_in_flight(world, message);
+    if (world->oldest[message->arc] == message)
+        world_set_oldest(world, message->arc, world_next_in_flight(world, message));
     message->previous->next = message->next;
     message->next->previous = message->previous;
     message->in_flight = false;
@@ -250,6 +248,7 @@ void world_init(struct world *world, const struct setup *setup)
         .setup = setup,
         .unstarted = setup->topology.node_count,
         .oldest = allocate(arcs, sizeof(struct message *)),
+        .busy = setup->explored ? allocate(arcs / 64 + 1, sizeof *world->busy) : NULL,
         .received = allocate(arcs, sizeof *world->received),
         .logs = setup->raw && !setup->explored ? allocate(arcs, sizeof *world->logs) : NULL,
         .sent = allocate((size_t)setup->message_count, sizeof *world->sent),
@@ -287,10 +286,10 @@ void world_free(struct world *world)
         free(world->axioms[axiom].first);
     host_free(&world->host);
 
-    void *owned[] = {world->listeners.at,     world->crashed.at, world->oldest,
-                     world->received,         world->logs,       world->sent,
-                     world->notes.at,         world->pasts,      world->late.first,
-                     world->broken_cut.first, world->samples.at, world->sample_counts};
+    void *owned[] = {
+        world->listeners.at, world->crashed.at,    world->oldest, world->received,   world->logs,
+        world->sent,         world->notes.at,      world->pasts,  world->late.first, world->broken_cut.first,
+        world->samples.at,   world->sample_counts, world->busy};
 
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);

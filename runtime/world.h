@@ -51,6 +51,7 @@ struct world {
 
     /* Per arc. */
     struct message **oldest; /* in flight */
+    uint64_t *busy;          /* for a search: a bit for each that has any */
     uint32_t *received;      /* one more than the largest serial delivered */
     message_log *logs;       /* on a raw channel, where any message may come again: all of them, by serial */
 
@@ -84,6 +85,26 @@ void world_note_datagram(struct world *world, int64_t time_us,
 /* For checkpoints. The first takes a reference, and changes no count. */
 void world_enqueue(struct world *world, struct message *message);
 void world_forget_notes(struct world *world, size_t kept);
+
+/* For a search: the arcs with a message in flight. */
+#define FOR_EACH_BUSY_ARC(arc, world) \
+    for (int32_t(arc) = world_next_busy(world, 0); (arc) >= 0; (arc) = world_next_busy(world, (arc) + 1))
+
+static inline int32_t world_next_busy(const struct world *world, int32_t from)
+{
+    for (; from < world->setup->links.arc_count; from = (from | 63) + 1)
+        if (world->busy[from / 64] >> from % 64)
+            return from + __builtin_ctzll(world->busy[from / 64] >> from % 64);
+    return -1;
+}
+
+static inline void world_set_oldest(struct world *world, int32_t arc, struct message *message)
+{
+    world->oldest[arc] = message;
+    if (world->busy)
+        world->busy[arc / 64] =
+            (world->busy[arc / 64] & ~(UINT64_C(1) << arc % 64)) | (uint64_t)(message != NULL) << arc % 64;
+}
 
 static inline struct message *world_next_in_flight(const struct world *world, const struct message *message)
 {

@@ -267,7 +267,8 @@ struct shell shell(const char *format, ...)
         REQUIRE(mkdtemp(folder), "cannot make a folder");
 
     const char *script =
-        text("cd %s; exec </dev/null >.out 2>.err; PATH='" BUILD_DIR "':$PATH; SOURCE='" SOURCE_DIR "'\n%s",
+        text("cd %s; exec </dev/null >.out 2>.err; BUILD='" BUILD_DIR "' SOURCE='" SOURCE_DIR "'\n"
+             "PATH=$BUILD:$PATH DATA=$SOURCE/tests/data; . \"$DATA/tools.sh\"\n%s",
              folder, command);
     int status = 0;
     pid_t child = fork();
@@ -296,4 +297,22 @@ struct shell expect(int status, const char *format, ...)
     cr_assert_eq(result.status, status, "exit status %d, not %d: %s\n%.3000s%.3000s", result.status, status,
                  command, result.out, result.err);
     return result;
+}
+
+json_t *json_lines(const char *lines)
+{
+    json_t *list = keep(json_array(), "");
+
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
+        json_t *line = json_loadb(lines, (size_t)(end - lines), 0, NULL);
+
+        REQUIRE(line, "no JSON: %.300s", lines);
+        json_array_append_new(list, line);
+    }
+    return list;
+}
+
+void assert_refused(const char *command, const char *cause)
+{
+    assert_contains(expect(2, "%s", command).err, cause);
 }

@@ -51,9 +51,13 @@ struct shell {
     const char *command;
 };
 
-/* Runs a command in bash, in a folder of this test's own, with the program under test first on the PATH. */
+/* Runs a command in bash, in a folder of this test's own, with the program under test first on the PATH.
+ * It has $SOURCE, $BUILD, $DATA, and the functions of data/tools.sh. */
 struct shell shell(const char *format, ...) PRINTF(1);
 /* The same, and the test fails unless it exits with this status. */
 struct shell expect(int status, const char *format, ...) PRINTF(2);
+/* It exits with 2, and says this. */
+void assert_refused(const char *command, const char *cause);
+json_t *json_lines(const char *lines); /* as an array */
 
 #endif

@@ -6,7 +6,7 @@ static const struct asynet_record history_record =
                   ASYNET_PER_NODE(struct tree_history, parents, ASYNET_INT),
                   ASYNET_FIELD(struct tree_history, last_choice_us, ASYNET_DURATION),
                   ASYNET_FIELD(struct tree_history, corrections, ASYNET_INT),
-                  ASYNET_FIELD(struct tree_history, chose, ASYNET_BOOL));
+                  ASYNET_FIELD(struct tree_history, chose, ASYNET_BOOL, .hidden = true));
 
 static asynet_port parent_port(const struct asynet_run *run, asynet_id id)
 {
@@ -30,20 +30,21 @@ bool tree_holds(const struct asynet_run *run, asynet_id id)
 
 const int32_t *tree_depths(struct asynet_run *run)
 {
-    enum { ADRIFT = -1, UNSEEN = -2 };
+    enum { ADRIFT = -1, UNSEEN = -3 }; /* an unseen node holds UNSEEN less its parent */
     int32_t *depths = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *depths);
     asynet_id *path = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *path);
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        depths[id] = id == asynet_root_of(run) ? 0 : UNSEEN;
+        depths[id] = id == asynet_root_of(run) ? 0 : UNSEEN - tree_parent(run, id);
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
         asynet_id above = id;
         int length = 0;
 
         /* Marking the path as it is climbed makes a cycle end at a node that is adrift. */
-        for (; above != ASYNET_NO_NODE && depths[above] == UNSEEN; above = tree_parent(run, above)) {
-            depths[above] = ADRIFT;
-            path[length++] = above;
+        while (above != ASYNET_NO_NODE && depths[above] < ADRIFT) {
+            path[length] = above;
+            above = UNSEEN - depths[above];
+            depths[path[length++]] = ADRIFT;
         }
         for (int32_t depth = above == ASYNET_NO_NODE ? ADRIFT : depths[above]; depth != ADRIFT && length;)
             depths[path[--length]] = ++depth;

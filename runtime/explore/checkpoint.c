@@ -17,11 +17,12 @@ static inline void move(struct walk *walk, void *part, size_t size)
 {
     struct checkpoints *stack = walk->stack;
 
-    if (walk->at + size > stack->capacity)
+    if (walk->saving && walk->at + size > stack->capacity)
         stack->bytes = reallocate(stack->bytes, stack->capacity = 2 * (walk->at + size), 1);
-    if (size)
-        memcpy(walk->saving ? stack->bytes + walk->at : part, walk->saving ? part : stack->bytes + walk->at,
-               size);
+    if (size && walk->saving)
+        memcpy(stack->bytes + walk->at, part, size);
+    else if (size)
+        memcpy(part, stack->bytes + walk->at, size);
     walk->at += size;
 }
 
@@ -95,10 +96,8 @@ static void move_layers(struct walk *walk, struct asynet_node *node)
 {
     size_t ports = (size_t)asynet_degree(node);
 
-    if (!walk->saving && node->layers)
-        layers_free(node);
-    if (!move_count(walk, node->layers != NULL))
-        return;
+    if (!walk->saving)
+        node->layers = NULL;
 
     struct layers *layers = layers_of(node);
 
@@ -123,7 +122,8 @@ static bool is_flat(const struct asynet_record *record)
     return true;
 }
 
-static void move_host(struct walk *walk, struct host *host)
+/* Unless `layered`, no node has layers, at the checkpoint or now. */
+static void move_host(struct walk *walk, struct host *host, bool layered)
 {
     const struct setup *setup = walk->setup;
     size_t nodes = (size_t)setup->topology.node_count;
@@ -131,16 +131,15 @@ static void move_host(struct walk *walk, struct host *host)
 
     if (flat)
         move(walk, host->states, nodes * setup->algorithm->state->size);
-    for (asynet_id id = 0; id < setup->topology.node_count; id++) {
-        struct asynet_node node = host->nodes[id];
-
-        MOVE(walk, node);
-        node.layers = host->nodes[id].layers;
-        host->nodes[id] = node;
-        if (!flat)
-            move_value(walk, setup->algorithm->state, host_state(host, id), setup_extent_at(setup, id));
-        move_layers(walk, &host->nodes[id]);
-    }
+    for (asynet_id id = 0; !flat && id < setup->topology.node_count; id++)
+        move_value(walk, setup->algorithm->state, host_state(host, id), setup_extent_at(setup, id));
+    for (asynet_id id = 0; layered && !walk->saving && id < setup->topology.node_count; id++)
+        if (host->nodes[id].layers)
+            layers_free(&host->nodes[id]);
+    move(walk, host->nodes, nodes * sizeof *host->nodes);
+    for (asynet_id id = 0; layered && id < setup->topology.node_count; id++)
+        if (host->nodes[id].layers)
+            move_layers(walk, &host->nodes[id]);
     move(walk, host->serials, (size_t)setup->links.arc_count * sizeof *host->serials);
     move(walk, host->deadlines, nodes * (size_t)setup->timer_count * sizeof *host->deadlines);
     move(walk, host->conditions.health, nodes * sizeof *host->conditions.health);
@@ -152,7 +151,7 @@ static void move_host(struct walk *walk, struct host *host)
 
 static void save_in_flight(struct walk *walk, struct world *world)
 {
-    for (int32_t arc = 0; arc < walk->setup->links.arc_count; arc++)
+    FOR_EACH_BUSY_ARC (arc, world)
         for (struct message *message = world->oldest[arc]; message;
              message = world_next_in_flight(world, message)) {
             move_message(walk, &message);
@@ -162,13 +161,13 @@ static void save_in_flight(struct walk *walk, struct world *world)
 
 static void restore_in_flight(struct walk *walk, struct world *world)
 {
-    for (int32_t arc = 0; arc < walk->setup->links.arc_count; arc++) {
+    FOR_EACH_BUSY_ARC (arc, world) {
         for (struct message *message = world->oldest[arc], *next; message; message = next) {
             next = world_next_in_flight(world, message);
             message->in_flight = false;
             message_release(walk->setup, message);
         }
-        world->oldest[arc] = NULL;
+        world_set_oldest(world, arc, NULL);
     }
     for (int64_t i = 0; i < world->in_flight; i++) {
         struct message *message;
@@ -194,7 +193,7 @@ static void move_world(struct walk *walk, struct world *world)
     const struct setup *setup = walk->setup;
     size_t nodes = (size_t)setup->topology.node_count;
 
-    move_host(walk, &world->host);
+    move_host(walk, &world->host, setup_has_rounds(setup) || world->snapshots);
     move(walk, &world->step, offsetof(struct world, crashed) - offsetof(struct world, step));
     MOVE(walk, world->crashed.count);
     move(walk, world->received, (size_t)setup->links.arc_count * sizeof *world->received);
@@ -231,7 +230,8 @@ static void move_checks(struct walk *walk, struct asynet_run *run)
         move_value(walk, run->memories.at[i].record, run->memories.at[i].value, extent);
 }
 
-struct checkpoint checkpoint_save(struct checkpoints *stack, struct asynet_run *run)
+/* Each of these two gets its own copy of the walk, with the direction known. */
+__attribute__((flatten)) struct checkpoint checkpoint_save(struct checkpoints *stack, struct asynet_run *run)
 {
     struct checkpoint checkpoint = {stack->used, stack->held.count};
     struct walk walk = {stack, run->world.setup, true, stack->used};
@@ -242,7 +242,8 @@ struct checkpoint checkpoint_save(struct checkpoints *stack, struct asynet_run *
     return checkpoint;
 }
 
-void checkpoint_restore(struct checkpoints *stack, struct checkpoint checkpoint, struct asynet_run *run)
+__attribute__((flatten)) void checkpoint_restore(struct checkpoints *stack, struct checkpoint checkpoint,
+                                                 struct asynet_run *run)
 {
     struct walk walk = {stack, run->world.setup, false, checkpoint.bytes};
 

@@ -40,7 +40,7 @@ struct walker {
     choice_list path, choices; /* the choices of every state on the path, end to end */
     VECTOR(struct sleeper) sleepers;
     uint64_t *node_prints;
-    bool stopped;
+    bool stopped, has_drawn; /* the latter, when the walk began */
 };
 
 static struct slot *slot_for(const struct table *table, uint64_t fingerprint)
@@ -211,7 +211,7 @@ static void follow(struct walker *walker, struct frame *frame, struct choice cho
         else
             sleeper.visible |= descend(walker, frame, &choice, notes, &rests);
         walker->path.count--;
-        walker->stopped |= walker->search->board->over;
+        walker->stopped |= walker->search->board->over || explorer->has_drawn != walker->has_drawn;
     } while (!walker->stopped && next_variant(&choice, options, draws, sends));
     /* A run that has come to rest takes no further step, so the other order is not covered. */
     if (!rests && can_sleep(explorer, &sleeper.choice))
@@ -237,6 +237,12 @@ static void expand(struct walker *walker, struct frame *frame, size_t first_choi
     size_t count = walker->choices.count - first_choice;
     bool is_new;
 
+    /* With one way to go on, there is no coming back. */
+    if (!at_rest && count <= MASK_BITS && !(wanted & (wanted - 1)) && !walker->explorer->crashes &&
+        !walker->explorer->has_drawn) {
+        follow(walker, frame, walker->choices.at[first_choice + (size_t)__builtin_ctz(wanted)]);
+        return;
+    }
     frame->checkpoint = checkpoint_save(&walker->search->stack, walker->run);
     if (fresh && at_rest) {
         frame->dirty = true;
@@ -276,23 +282,23 @@ static bool visit(struct walker *walker, struct prints prints, size_t first_slee
     return at_rest;
 }
 
-void search_exhaustively(struct search *search)
+static void walk(struct search *search)
 {
     struct explorer *explorer = search->explorer;
     struct walker walker = {search, explorer, explorer->run,
                             .node_prints =
                                 allocate((size_t)asynet_nodes(explorer->run), sizeof *walker.node_prints)};
     struct prints prints = {0};
-    bool read_clocks = explorer->reads_clocks;
     int64_t began_us = monotonic_us();
 
+    walker.has_drawn = explorer->has_drawn;
+    search->states = 0;
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     refresh_nodes(&walker, &(struct choice){.node = ASYNET_NO_NODE}, &prints);
     visit(&walker, prints, 0);
     if (!walker.stopped && explorer->sampled)
         stop(&walker, "some random draws have too many values to try all");
-    if (!walker.stopped && explorer->reads_clocks != read_clocks)
-        stop(&walker, "a rare step reads a clock");
+
     search->exhaustive = !walker.stopped;
     search->outcomes = (int64_t)walker.outcomes.count;
     search->exhaustive_us = monotonic_us() - began_us;
@@ -303,4 +309,14 @@ void search_exhaustively(struct search *search)
     free(walker.choices.at);
     free(walker.sleepers.at);
     free(walker.node_prints);
+}
+
+/* A walk cuts corners for an algorithm that has not been seen to draw or to read a clock, and begins again if
+ * it is. */
+void search_exhaustively(struct search *search)
+{
+    const struct explorer *explorer = search->explorer;
+
+    for (int known = -1; known < explorer->reads_clocks + explorer->has_drawn; walk(search))
+        known = explorer->reads_clocks + explorer->has_drawn;
 }

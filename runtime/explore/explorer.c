@@ -31,6 +31,7 @@ static void on_effect(void *context, const struct event *event)
     struct explorer *explorer = context;
     const struct setup *setup = explorer->run->world.setup;
 
+    explorer->has_drawn |= event->kind == EVENT_DRAW;
     explorer->reads_clocks |= event->kind == EVENT_CLOCK;
     if (event->kind != EVENT_SEND)
         return;
@@ -130,10 +131,10 @@ static struct survey list_messages(const struct explorer *explorer, choice_list 
     const struct setup *setup = world->setup;
     struct survey survey = {NEVER};
 
-    for (int32_t arc = 0; arc < setup->links.arc_count; arc++) {
+    FOR_EACH_BUSY_ARC (arc, world) {
         const struct message *message = world->oldest[arc];
 
-        if (!message || (!setup->raw && world->was_cut && conditions_is_cut(&world->host.conditions, arc)))
+        if (!setup->raw && world->was_cut && conditions_is_cut(&world->host.conditions, arc))
             continue;
         if (setup->raw)
             list_raw(explorer, arc, choices);

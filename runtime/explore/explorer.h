@@ -43,10 +43,10 @@ struct explorer {
     int crashes;
     bool reduces;
 
-    bool timed, may_wait;   /* timers wait for messages; and time may pass between timers */
-    bool reads_clocks;      /* it was seen to */
-    bool sampled;           /* some draw had more values than are tried */
-    const char *found_name; /* the violated property, or NULL for a handler that failed */
+    bool timed, may_wait;         /* timers wait for messages; and time may pass between timers */
+    bool reads_clocks, has_drawn; /* in any schedule so far */
+    bool sampled;                 /* some draw had more values than are tried */
+    const char *found_name;       /* the violated property, or NULL for a handler that failed */
 
     /* Of the latest step. */
     const struct choice *choice;

@@ -94,7 +94,7 @@ uint64_t fingerprint_rest(const struct explorer *explorer)
                              (world->broken_cut.count > 0),
                          (uint64_t)world->last_busy_round << 32 | (uint64_t)world->last_own_round);
 
-    for (int32_t arc = 0; arc < world->setup->links.arc_count; arc++)
+    FOR_EACH_BUSY_ARC (arc, world)
         for (const struct message *message = world->oldest[arc]; message;
              message = world_next_in_flight(world, message))
             hash = fold(fold(hash, (uint64_t)arc + (explorer->timed ? (uint64_t)message->sent_us << 24 : 0)),

@@ -189,7 +189,7 @@ Test(check, needs_little_work_for_a_long_history_with_many_clients)
     history_free(&history);
 }
 
-static void assert_refused(struct history *history, struct history_event event, const char *reason)
+static void assert_event_refused(struct history *history, struct history_event event, const char *reason)
 {
     struct failure failure;
 
@@ -202,12 +202,14 @@ Test(history, refuses_events_that_do_not_match)
 {
     struct history history = {0};
 
-    assert_refused(&history, (struct history_event){HISTORY_OK, HISTORY_READ, "a"}, "no open invocation");
-    assert_refused(&history, (struct history_event){HISTORY_INVOKE, HISTORY_APPEND, "a"}, "needs a key");
+    assert_event_refused(&history, (struct history_event){HISTORY_OK, HISTORY_READ, "a"},
+                         "no open invocation");
+    assert_event_refused(&history, (struct history_event){HISTORY_INVOKE, HISTORY_APPEND, "a"},
+                         "needs a key");
     add(&history, (struct history_event){HISTORY_INVOKE, HISTORY_READ, "a", "x"});
-    assert_refused(&history, (struct history_event){HISTORY_INVOKE, HISTORY_READ, "a"}, "still open");
-    assert_refused(&history, (struct history_event){HISTORY_OK, HISTORY_WRITE, "a"}, "it invoked read");
-    assert_refused(&history, (struct history_event){HISTORY_OK, HISTORY_READ, "a", "y"}, "did not ask");
+    assert_event_refused(&history, (struct history_event){HISTORY_INVOKE, HISTORY_READ, "a"}, "still open");
+    assert_event_refused(&history, (struct history_event){HISTORY_OK, HISTORY_WRITE, "a"}, "it invoked read");
+    assert_event_refused(&history, (struct history_event){HISTORY_OK, HISTORY_READ, "a", "y"}, "did not ask");
     cr_assert_eq(history.events.count, 1);
     history_free(&history);
 }

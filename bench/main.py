@@ -1,0 +1,56 @@
+"""The benchmarks' parts, and those that need no peer. bench/run starts this."""
+import glob
+import os
+import sys
+import tempfile
+
+import channel
+import scale
+from measure import in_turn, row, run
+
+PORCUPINE_SECONDS = {"etcd": 1.1, "kv": 0.25}  # on the same two cores, parsing included
+
+
+def delay() -> None:
+    for net in "netns", "udp":
+        result = run(f"asynet run async-floodmax -t grid:4x4 --delay 1ms..100ms --set diameter=20 --net {net} --json").json()
+        worst = max(abs(link["measured_ms"] - link["delay_ms"]) for link in result["links"])
+        wire = result["wire"]
+        row(f"{net}: ms from its delay, the worst link", f"{result['shaper']} shaper", worst, at_most=1)
+        row("  % retransmitted", f"of {wire['datagrams']} datagrams", 100 * wire["retransmissions"] / wire["datagrams"], at_most=1)
+
+
+def check() -> None:
+    for name, anchor in PORCUPINE_SECONDS.items() if "HISTORIES" in os.environ else ():
+        files = glob.glob(f"{os.environ['HISTORIES']}/{name}/*")
+        ours, = in_turn([f"asynet check {' '.join(files)}"], 5)
+        row(f"{len(files)} {name} histories, times faster", f"s: asynet {ours.seconds:.3g}, Porcupine {anchor} (not measured here)",
+            anchor / ours.seconds, at_least=4)
+    with tempfile.NamedTemporaryFile() as history:
+        run(f"asynet run kv-store -t complete:5 --net sim --set operations=20000 --history {history.name}")
+        ours, = in_turn([f"asynet check {history.name} --json"], 3)
+    row(f"{ours.json()['operations']:,} operations, s", ours.json()["verdict"], ours.seconds, at_most=2)
+    row("  MB", "", ours.megabytes, at_most=200)
+
+
+def explore() -> None:
+    command = "asynet explore spanning-tree -t complete:5 --jobs 1 --timeout 60s --json"
+    reduced, full = (outcome.json() for outcome in in_turn([command, f"{command} --no-reduction"], 5))
+    rates = [result["states"] / result["search"]["exhaustive_ms"] / 1000 for result in (reduced, full)]
+    row("complete:5, million states a second", f"{reduced['states']:,} states of {reduced['search']['table_bytes'] / reduced['states']:.0f} "
+        f"bytes; without the reduction {rates[1]:.2f}", rates[0], at_least=1)
+
+
+def hosted() -> None:
+    result = run("asynet run --exec bench-ring-node --workload echo -t complete:25 --delay 1ms --summary").json()
+    row("25 programs, thousand messages a second", "", result["messages"] / result["elapsed_ms"], at_least=60)
+
+
+PARTS = {"delay": delay, "loopback": channel.loopback, "lossy": channel.lossy, "namespaces": scale.namespaces,
+         "simulator": scale.simulator, "growth": scale.growth, "check": check, "explore": explore, "hosted": hosted}
+
+for part in sys.argv[1:] or PARTS:
+    if part not in PARTS:
+        raise SystemExit(f"there is no part {part}; there are {', '.join(PARTS)}")
+    print(f"\n{part}", flush=True)
+    PARTS[part]()

@@ -1,0 +1,93 @@
+"""Networks beside Mininet, the simulator beside SimGrid and ns-3, and how every algorithm grows."""
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from measure import in_turn, row, run
+
+PEERS = Path(__file__).parent / "peers"
+TREE = "asynet run spanning-tree --summary"
+
+
+def private_megabytes_per_node() -> float:
+    with subprocess.Popen(f"{TREE} -t grid:32x32 --net netns --delay 100ms".split(), stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as launcher:
+        children = Path(f"/proc/{launcher.pid}/task/{launcher.pid}/children")
+        while len(nodes := children.read_text().split()) < 1024:
+            time.sleep(0.1)
+        time.sleep(4)
+        lines = [line for node in nodes for line in Path(f"/proc/{node}/smaps_rollup").read_text().splitlines()]
+    return sum(int(line.split()[1]) for line in lines if line.startswith("Private")) / 1000 / len(nodes)
+
+
+def namespaces() -> None:
+    """The kernel takes namespaces down in the background, so each run waits for the one before."""
+    ours, floor = in_turn([f"{TREE} -t grid:10x10 --net netns --delay 1ms", "bench-bare-grid 10"], 5, pause=2)
+    figures = f"s: asynet {ours.seconds:.3g}, bare netlink {floor.seconds:.3g}"
+    if os.geteuid() == 0:
+        mininet = run(f"unshare --net /usr/bin/python3 {PEERS}/mininet_grid.py 10").seconds
+        row("grid:10x10, times faster than Mininet", f"{figures}, Mininet {mininet:.3g}", mininet / ours.seconds, at_least=25)
+    else:
+        print(f"  grid:10x10, {figures}; Mininet needs root")
+    ours, floor = in_turn([f"{TREE} -t grid:32x32 --net netns --delay 1ms", "bench-bare-grid 32"], 3, pause=15)
+    row("grid:32x32, over bare netlink calls", f"s: asynet {ours.seconds:.3g}, bare netlink {floor.seconds:.3g}",
+        ours.seconds / floor.seconds, at_most=2)
+    row("  private MB a node", "", private_megabytes_per_node(), at_most=1)
+
+
+def simulator() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        run(f"g++ -O2 -std=c++17 {PEERS}/simgrid_tree.cc -o {folder}/simgrid -lsimgrid")
+        run(f"g++ -O2 -std=c++17 {PEERS}/ns3_tree.cc -o {folder}/ns3 -lns3-core")
+        simgrid = run(f"{folder}/simgrid 316")
+        small, = in_turn([f"{TREE} -t torus:316x316 --net sim"], 5)
+        ours, ns3, floor = in_turn([f"{TREE} -t torus:1000x1000 --net sim", f"{folder}/ns3 1000", "bench-heap-tree 1000"], 5)
+    if small.json()["messages"] != simgrid.json() or not ours.json()["messages"] == ns3.json() == floor.json():
+        raise SystemExit("the peers did not send the same messages")
+    row("99,856 nodes, times faster than SimGrid", f"s: asynet {small.seconds:.3g}, SimGrid {simgrid.seconds:.3g}",
+        simgrid.seconds / small.seconds, at_least=100)
+    row("  times less memory", f"MB: asynet {small.megabytes:.0f}, SimGrid {simgrid.megabytes:.0f}",
+        simgrid.megabytes / small.megabytes, at_least=20)
+    row("a million nodes, times faster than ns-3", f"s: asynet {ours.seconds:.3g}, ns-3's scheduler {ns3.seconds:.3g}, "
+        f"a bare heap {floor.seconds:.3g}", ns3.seconds / ours.seconds, at_least=2)
+    row("  MB", "", ours.megabytes, at_most=300)
+    huge = run(f"{TREE} -t torus:3163x3163 --net sim --timeout 300s")
+    print(f"  ten million nodes: {huge.seconds:.3g} s, {huge.megabytes:.0f} MB")
+
+
+def grow(name: str, shape: str, sizes: tuple[int, int], options: str) -> None:
+    """Time and memory for each unit of work, which is a message or a node, at the larger size over the smaller."""
+    costs = []
+    for size in sizes:
+        spec = shape.format(size)
+        outcome, = in_turn([f"asynet run {name} -t {spec} --net sim {options}"], 3 if size == sizes[0] else 1)
+        result = run(f"asynet run {name} -t {spec} --net sim --summary").json()
+        units = result["messages"] + result["overhead_messages"] + result["topology"]["nodes"]
+        costs.append((outcome.seconds / units, outcome.megabytes / units, outcome.seconds, units))
+    (small_time, small_memory, _, small_units), (time_each, memory_each, seconds, units) = costs
+    row(f"{name} {options.split()[0] if options else ''}", f"memory ×{memory_each / small_memory:.2f}; {shape.format(sizes[1])}: "
+        f"{units / small_units:.0f} times the work in {seconds:.2f} s", time_each / small_time, at_most=2.5)
+
+
+def growth() -> None:
+    """The limit of 2.5 leaves room for caches; a quadratic step shows as 10."""
+    sparse = "regular:{},4"
+    families = [
+        (sparse, (10000, 100000), "floodmax opt-floodmax sync-bfs aggregate broadcast async-floodmax async-opt-floodmax "
+         "spanning-tree tree-broadcast bcast-ack async-bfs layered-bfs gossip snapshot"),
+        (sparse, (1000, 10000), "push-sum"),
+        (sparse, (60, 600), "bfs-election diameter bcast-ack-election logical-clocks"),
+        ("star:{}", (10000, 100000), "clock-sync spanning-tree bcast-ack layered-bfs"),
+        ("ring:{}", (10000, 100000), "token-mutex ring-election spanning-tree"),
+        ("complete:{}", (30, 300), "causal-multicast total-order-multicast ricart-agrawala bully sync-consensus paxos "
+         "byzantine-agreement shared-memory"),
+        ("complete:{}", (15, 150), "reliable-multicast ben-or kv-store"),
+    ]
+    for shape, sizes, names in families:
+        for name in names.split():
+            grow(name, shape, sizes, "")
+    for options in "--json", "--trace /dev/null", "--html /dev/null":
+        grow("tree-broadcast", "star:{}", (2400, 24000) if "html" not in options else (240, 2400), options)
+    grow("spanning-tree", "grid:{}x50", (5, 50), "--svg /dev/null")

@@ -1,0 +1,30 @@
+# What `cmake --install` puts in place, and the .deb that `cpack` makes of it.
+add_custom_command(TARGET asynet POST_BUILD
+  COMMAND asynet --manual > asynet.1
+  COMMAND asynet --bash-completion > asynet.bash
+  COMMAND asynet --zsh-completion > _asynet)
+
+set(pkgconfig_dir ${CMAKE_INSTALL_DATAROOTDIR}/pkgconfig)
+file(RELATIVE_PATH include_from_pkgconfig ${CMAKE_INSTALL_FULL_DATAROOTDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(packaging/asynet.pc.in asynet.pc @ONLY)
+
+install(TARGETS asynet)
+install(DIRECTORY include/asynet TYPE INCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/asynet.pc DESTINATION ${pkgconfig_dir})
+install(FILES ${PROJECT_BINARY_DIR}/asynet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/asynet.bash RENAME asynet
+  DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions)
+install(FILES ${PROJECT_BINARY_DIR}/_asynet DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/zsh/site-functions)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "asynet" CACHE STRING "The maintainer of the .deb")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION net)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Builds a topology, delays its links, runs an algorithm on it, and checks its theorems.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Beyond the libraries: Graphviz's layouts are plug-ins, and users' algorithms need a compiler.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, gcc | c-compiler, libc6-dev | libc-dev")
+include(CPack)

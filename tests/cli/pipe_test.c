@@ -1,0 +1,73 @@
+#include "tests/support.h"
+
+#define PREPARE \
+    "port=$(free_port); head -c 3M /dev/urandom >a; head -c 1M /dev/urandom >b; head -c 32 /dev/urandom | base64 >key\n"
+
+Test(pipe, carries_both_ways_over_a_damaged_link)
+{
+    static const char *const cases[][2] = {
+        {"", ""},
+        {"", "--loss 20% --duplicate 5% --reorder 5% --corrupt 5% --delay 2ms"},
+        {"[::1]:", "--key-file key --loss 10%"}};
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect(
+            0,
+            PREPARE
+            "unshare -rn bash -c 'ip link set lo up; asynet pipe --listen %1$s7000 %2$s <b >a2 & asynet pipe %1$s7000 %2$s <a >b2 && wait $!' && cmp a a2 && cmp b b2",
+            cases[i][0], cases[i][1]);
+}
+
+Test(pipe, either_end_may_start_first_and_one_direction_may_end_early)
+{
+    cr_assert_str_eq(
+        expect(
+            0, PREPARE
+            "mkfifo back; asynet pipe $port <a >answer & sleep 0.5\n"
+            "asynet pipe --listen $port <back | { wc -c >count; cat count; } >back && wait $! && cat answer")
+            .out,
+        "3145728\n");
+}
+
+Test(pipe, the_survivor_says_that_its_peer_is_gone)
+{
+    for (int victim = 0; victim < 2; victim++)
+        assert_contains(
+            expect(
+                3,
+                PREPARE
+                "mkfifo open; exec 3<>open; echo hello >&3; echo hello >hello\n"
+                "asynet pipe --listen $port --timeout 3s <open >heard & ends=($!); asynet pipe $port --timeout 3s <open >>heard & ends+=($!)\n"
+                "await test -s heard; kill -9 ${ends[%d]}; rm open; wait ${ends[%d]}",
+                victim, !victim)
+                .err,
+            "has been silent for 3000 ms");
+}
+
+Test(pipe, strangers_and_wrong_keys_are_counted_and_change_nothing)
+{
+    struct shell run = expect(
+        0, PREPARE
+        "asynet pipe --listen $port --key-file key --stats >a2 & echo another key of enough length >other\n"
+        "await grep -qi \":$(printf %%04x $port) \" /proc/net/udp; echo junk >/dev/udp/127.0.0.1/$port\n"
+        "asynet pipe $port --key-file other --timeout 1s <b; (($? == 3)) && asynet pipe $port --key-file key <a && wait $! && cmp a a2");
+
+    assert_contains(run.err, "do both ends have the same key?");
+    cr_assert_null(strstr(run.err, " 0 wrongly keyed"));
+    assert_contains(run.err, "wrongly keyed");
+}
+
+Test(pipe, a_key_hides_the_data_and_a_recording_cannot_be_played_again)
+{
+    cr_assert_str_eq(expect(0, PREPARE "python3 \"$DATA/eavesdrop.py\" $port").out,
+                     "b'attack at dawn' False\nb'' 3\n");
+}
+
+Test(pipe, refuses_to_listen_beyond_loopback_without_a_key)
+{
+    assert_refused("unshare -rn asynet pipe --listen 0.0.0.0:7000", "--insecure");
+    assert_contains(expect(3, "unshare -rn asynet pipe --listen 0.0.0.0:7000 --insecure --timeout 200ms").err,
+                    "no peer came");
+    assert_refused("echo short >key; asynet pipe --listen 7000 --key-file key", "at least 16 bytes");
+    assert_refused("asynet pipe 99999", "is no address");
+}

@@ -1,0 +1,5 @@
+foreach(name datagram history topology)
+  add_executable(fuzz-${name} ${name}.c)
+  target_link_libraries(fuzz-${name} PRIVATE net history)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
