@@ -105,6 +105,13 @@ bool check_memory(double bytes, struct failure *failure)
                                       bytes / 1e9, available / 1e9);
 }
 
+double peak_memory(void)
+{
+    struct rusage usage;
+
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? 1024 * (double)usage.ru_maxrss : 0;
+}
+
 void *shared_allocate(size_t size)
 {
     void *memory =

@@ -24,6 +24,7 @@ bool reserve_descriptors(size_t count, struct failure *failure);
 
 /* False if so much is more than the machine has, or than this process may use. */
 bool check_memory(double bytes, struct failure *failure);
+double peak_memory(void); /* in bytes */
 
 void *shared_allocate(size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void shared_free(void *memory, size_t size);

@@ -132,7 +132,8 @@ static int64_t read_finally(struct clients *clients, int64_t now_us)
     }
     if (due)
         clients->next_read_us = now_us + FINAL_READS_US;
-    clients->done = agreed || now_us > most(clients->duration_us, clients->calm_us) + CONVERGENCE_US;
+    clients->done = agreed || clients->evidence.flaw ||
+                    now_us > most(clients->duration_us, clients->calm_us) + CONVERGENCE_US;
     return clients->next_read_us;
 }
 

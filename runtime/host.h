@@ -30,7 +30,7 @@ struct host {
     int64_t foreground_timers, background_timers; /* that are running, not counting the rounds' */
 
     /* If set, decides what asynet_random() gives, in place of `seeded`. */
-    int64_t (*draw)(void *context, int64_t seeded, int64_t below);
+    int64_t (*draw)(void *context, int64_t seeded, int64_t below, bool for_timer);
 
     /* Within a step. */
     struct arena scratch;

@@ -146,7 +146,7 @@ void asynet_cancel_timer(struct asynet_node *node, int timer)
     set_own_timer(node, timer, NEVER);
 }
 
-int64_t asynet_random(struct asynet_node *node, int64_t below)
+static int64_t draw(struct asynet_node *node, int64_t below, bool for_timer)
 {
     if (below < 1)
         host_abort(node, "it drew a random number below %" PRId64, below);
@@ -157,10 +157,20 @@ int64_t asynet_random(struct asynet_node *node, int64_t below)
     int64_t number = random_below(&random, below);
 
     if (node->host->draw)
-        number = node->host->draw(node->host->owner.context, number, below);
+        number = node->host->draw(node->host->owner.context, number, below, for_timer);
     host_restrain(node);
     host_emit(node, (struct event){.kind = EVENT_DRAW, .number = number, .bound = below});
     return number;
+}
+
+int64_t asynet_random(struct asynet_node *node, int64_t below)
+{
+    return draw(node, below, false);
+}
+
+void asynet_set_random_timer(struct asynet_node *node, int timer, int64_t after_us, int64_t spread_us)
+{
+    asynet_set_timer(node, timer, after_us + (spread_us ? draw(node, spread_us, true) : 0));
 }
 
 int64_t asynet_clock(struct asynet_node *node)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/interrupt.h"
+#include "base/processes.h"
 #include "base/units.h"
 #include "runtime/judge.h"
 
@@ -10,7 +11,10 @@ enum {
     MOST_IN_FLIGHT = 20000000,
     MOST_IN_FLIGHT_OF_A_USER = 250000, /* a new algorithm's flood is more often a bug, and is being traced */
     CAUSAL_NODE_LIMIT = 4096,
+    PULSES_PER_MEMORY_CHECK = 256,
 };
+
+#define MEMORY_HEADROOM 1.25 /* so that a run that keeps growing ends with a message, and is not killed */
 
 bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure)
 {
@@ -101,6 +105,9 @@ bool run_pulse(struct asynet_run *run)
                   "stop with --until",
                   show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
                   show_count(world->in_flight, "message").text, tell_last_step(run));
+    if (!run->failed && ++run->pulses % PULSES_PER_MEMORY_CHECK == 0 &&
+        !check_memory(peak_memory() * MEMORY_HEADROOM, run->failure))
+        run->failed = !WITHIN(run->failure, "at %s of the run", show_duration(world->now_us).text);
     run->failed = run->failed || !interrupt_check(run->failure);
     return !run->failed;
 }

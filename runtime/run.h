@@ -31,7 +31,7 @@ struct asynet_run {
     /* Called now and then, whatever the driver; may be NULL. */
     void (*pulse)(void *context, const struct asynet_run *run);
     void *pulse_context;
-    int64_t wall_deadline_us;
+    int64_t wall_deadline_us, pulses;
     struct event last_cause; /* for a timeout to tell */
     struct asynet_message last_message;
 

@@ -40,7 +40,7 @@ static void record(struct asynet_node *node, int number, asynet_port parent)
     snapshot_forget(node);
     layers->cut = (struct asynet_cut){
         .number = number,
-        .parent = parent,
+
         .state = value_create(setup->algorithm->state, asynet_state(node), setup_extent_at(setup, node->id)),
     };
     host_emit(node, (struct event){.kind = EVENT_RECORD, .number = number});

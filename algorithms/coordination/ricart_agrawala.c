@@ -59,7 +59,7 @@ static void think(struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
 
-    asynet_set_timer(node, THINKING, settings->think_us ? asynet_random(node, settings->think_us) : 0);
+    asynet_set_random_timer(node, THINKING, 0, settings->think_us);
 }
 
 static void enter_if_all_replied(struct asynet_node *node)

@@ -73,7 +73,7 @@ static void plan_event(struct asynet_node *node)
     const struct state *state = asynet_state(node);
 
     if (state->events_begun < settings->events)
-        asynet_set_timer(node, NEXT_EVENT, asynet_random(node, settings->pause_us + 1));
+        asynet_set_random_timer(node, NEXT_EVENT, 0, settings->pause_us + 1);
 }
 
 static void on_next_event(struct asynet_node *node)

@@ -76,6 +76,7 @@ const struct asynet_algorithm sync_bfs_election = {
             [PARENT] = {"parent", forest_on_parent, &forest_value_record},
             [NONPARENT] = {"nonparent", forest_on_nonparent, &forest_tag_record},
             {0}},
+    .configure = forest_configure,
     .start = start,
     .compute = decide,
     .problem = &asynet_election_problem,

@@ -167,6 +167,7 @@ const struct asynet_algorithm sync_diameter = {
             [NONPARENT] = {"nonparent", forest_on_nonparent, &forest_tag_record},
             [WIDEST] = {"widest", on_widest, &forest_value_record},
             {0}},
+    .configure = forest_configure,
     .start = start,
     .compute = learn_eccentricity,
     .checks.properties =

@@ -52,6 +52,15 @@ static void take_reply(struct asynet_node *node, struct forest_tree *tree)
         asynet_send(node, tree->wave.parent, PARENT, &(struct forest_value){tree->root, tree->largest});
 }
 
+void forest_configure(struct asynet_run *run, void *settings)
+{
+    enum { MOST_NODES = 10000 };
+
+    if (asynet_nodes(run) > MOST_NODES)
+        asynet_refuse(run, "every node keeps a tree for every other, so it takes at most %d nodes",
+                      MOST_NODES);
+}
+
 void forest_start(struct asynet_node *node, int64_t value)
 {
     join(node, find_or_add(asynet_state(node), asynet_uid(node)), ASYNET_NO_PORT, value);

@@ -40,6 +40,7 @@ extern const struct asynet_record forest_tag_record, forest_value_record, forest
         ASYNET_FIELD(struct forest, bundles, ASYNET_INT, .hidden = true)
 
 /* `value` is what this node contributes to the tree. */
+void forest_configure(struct asynet_run *run, void *settings);
 void forest_start(struct asynet_node *node, int64_t value);
 void forest_on_search(struct asynet_node *node, asynet_port from, const void *body, int64_t value);
 void forest_on_parent(struct asynet_node *node, asynet_port from, const void *body);

@@ -111,6 +111,9 @@ class DiagramView {
     const { pen, colour } = surface;
     const [first, end] = this.stepsInView();
 
+    /** @type {Map<number, number>} How far the labels reach, above and below each node's line. */
+    const reach = new Map();
+
     pen.font = '11px system-ui, sans-serif';
     for (let i = first; i < end && end - first < MOST_ARROWS; i++) {
       const step = this.run.steps[i];
@@ -122,7 +125,14 @@ class DiagramView {
       pen.arc(this.x(step.t), this.y(step.node), i === taken - 1 ? 5 : Math.min(3, 0.8 + this.row / 6), 0, 2 * Math.PI);
       pen.fillStyle = colour(i === taken - 1 ? 'gold' : i < taken ? 'ink' : 'link');
       pen.fill();
-      if (stamps && (i === taken - 1 || (end - first <= 90 && this.row >= 20))) drawLabel(surface, stamps, this.x(step.t), this.y(step.node) - 11, colour('ink'));
+      if (!stamps || (i !== taken - 1 && (end - first > 200 || this.row < 20))) continue;
+
+      const half = pen.measureText(stamps).width / 2 + 3;
+      const x = Math.max(MARGIN.left - 8 + half, Math.min(this.x(step.t), surface.width - half));
+      const side = [0, 1].find((below) => (reach.get(2 * step.node + below) ?? 0) <= x - half) ?? (i === taken - 1 ? 0 : -1);
+      if (side < 0) continue;
+      reach.set(2 * step.node + side, x + half);
+      drawLabel(surface, stamps, x, this.y(step.node) + (side ? 12 : -12), colour('ink'));
     }
   }
 

@@ -128,7 +128,9 @@ class GraphView {
     pen.font = '12px system-ui, sans-serif';
     for (const flight of moving) {
       const share = flight.end > flight.start ? (time - flight.start) / (flight.end - flight.start) : 0;
-      const [x, y] = this.along(flight.from, flight.to, flight.lost ? Math.min(share, 0.5) : 0.08 + 0.84 * share);
+      const [from, to] = [this.along(flight.from, flight.to, 0), this.along(flight.from, flight.to, 1)];
+      const rim = Math.min(0.4, (this.radius * 1.4) / Math.hypot(to[0] - from[0], to[1] - from[1]));
+      const [x, y] = this.along(flight.from, flight.to, rim + (1 - 2 * rim) * (flight.lost ? Math.min(share, 0.5) : share));
       const size = Math.max(2.5, Math.min(7, 10 * this.scale)) * (flight.type ? 1 : 0.55);
       const tint = flight.faulty ? colour('wrong') : flight.type ? this.run.colourOf(flight.type) : colour('faint');
 
@@ -142,7 +144,7 @@ class GraphView {
       pen.arc(x, y, size, 0, 2 * Math.PI);
       pen.fillStyle = tint;
       pen.fill();
-      if (moving.length <= 12) drawLabel(surface, flight.type, x, y - size - 8, tint);
+      if (moving.length <= 12) drawLabel(surface, flight.type, x + (to[0] < from[0] ? -20 : 20), y + (to[1] < from[1] ? -16 : 16), tint);
     }
   }
 

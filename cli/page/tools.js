@@ -78,9 +78,9 @@ function openSurface(id) {
  * @param {Surface} surface @param {string} text @param {number} x @param {number} y @param {string} colour
  */
 function drawLabel({ pen, colour: named }, text, x, y, colour) {
-  pen.lineWidth = 4;
-  pen.strokeStyle = named('paper');
-  pen.strokeText(text, x, y);
+  const { width } = pen.measureText(text);
+  pen.fillStyle = named('paper');
+  if (text) pen.fillRect(x - (pen.textAlign === 'center' ? width / 2 : 0) - 2, y - 7, width + 4, 14);
   pen.fillStyle = colour;
   pen.fillText(text, x, y);
 }

@@ -33,6 +33,8 @@ void asynet_send_all_but(struct asynet_node *node, asynet_port except, int type,
 
 /* `timer` indexes the algorithm's timers. Setting one that is running restarts it. */
 void asynet_set_timer(struct asynet_node *node, int timer, int64_t after_us);
+/* The same, later by asynet_random(spread_us), whose many values a search then need not try. */
+void asynet_set_random_timer(struct asynet_node *node, int timer, int64_t after_us, int64_t spread_us);
 void asynet_cancel_timer(struct asynet_node *node, int timer);
 
 int64_t asynet_random(struct asynet_node *node, int64_t below); /* from 0 to below - 1 */
@@ -56,9 +58,9 @@ struct asynet_message {
 
 /* One node's share of a Chandy-Lamport snapshot. */
 struct asynet_cut {
-    int number;         /* of the snapshot, from 1 */
-    asynet_port parent; /* where the first marker came from; no port at the initiator */
-    bool complete;      /* a marker has come on every incoming link */
+    int number; /* of the snapshot, from 1 */
+
+    bool complete; /* a marker has come on every incoming link */
     const void *state;
     const struct asynet_message *messages; /* caught on the incoming links */
     int message_count;

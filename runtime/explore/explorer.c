@@ -8,10 +8,12 @@
 
 enum { TRIED_VALUES = 16, SAMPLED_VALUES = 3 };
 
-static int64_t choose_draw(void *world, int64_t seeded, int64_t below)
+static int64_t choose_draw(void *world, int64_t seeded, int64_t below, bool for_timer)
 {
     struct explorer *explorer = ((struct world *)world)->driver.context;
 
+    if (for_timer && !explorer->timed && !explorer->reads_clocks)
+        return seeded;
     explorer->sampled |= below > TRIED_VALUES || (below > 1 && explorer->draws == CHOSEN_DRAWS);
     if (explorer->draws == CHOSEN_DRAWS)
         return seeded;

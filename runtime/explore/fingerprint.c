@@ -33,8 +33,7 @@ static uint64_t hash_layers(const struct setup *setup, const struct asynet_node 
                                 mix((uint64_t)caught->port, (uint64_t)caught->type));
     }
     if (layers->cut.state)
-        hash = value_hash(setup->algorithm->state, layers->cut.state, setup_extent_at(setup, node->id),
-                          fold(hash, (uint64_t)layers->cut.parent));
+        hash = value_hash(setup->algorithm->state, layers->cut.state, setup_extent_at(setup, node->id), hash);
     return fold(hash, unordered);
 }
 

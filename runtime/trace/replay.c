@@ -173,7 +173,7 @@ static bool repeat(struct replayer *replayer)
     return true;
 }
 
-static int64_t recorded_draw(void *context, int64_t seeded, int64_t below)
+static int64_t recorded_draw(void *context, int64_t seeded, int64_t below, bool for_timer)
 {
     const struct replayer *replayer = ((struct world *)context)->driver.context;
     int64_t value = integer_at(replayer->trace->event, "value");

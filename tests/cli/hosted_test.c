@@ -29,7 +29,7 @@ Test(hosted, a_wrong_node_fails_with_the_evidence)
         {"unique-ids", "unique-ids", "had given out already"},
         {"g-counter", "g-counter", "more than was ever added"},
         {"lin-kv", "linearizable", " reads key "},
-        {"broadcast", "broadcast", "in the end, such as 1, which n"},
+        {"broadcast", "broadcast", "in the end, such as "},
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

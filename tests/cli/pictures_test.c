@@ -113,7 +113,7 @@ Test(pictures, the_live_view_draws_in_place_and_leaves_the_terminal_alone)
         expect(
             0,
             "tmux() { command tmux -u -S socket \"$@\"; }; shows() { tmux capture-pane -p -e >screen; grep -q \"$1\" screen; }\n"
-            "tmux new-session -d -x 80 -y 40 \"trap : INT; stty -g >before; NO_COLOR=1 " OPENING
+            "tmux new-session -d -x 80 -y 60 \"trap : INT; stty -g >before; NO_COLOR=1 " OPENING
             " --watch --speed 0.01; stty -g >after; echo over; sleep 60\"\n"
             "await shows '1 has parent = 0' && tmux send-keys C-c && await shows over; tmux display -p '#{cursor_flag}#{alternate_on}'; tmux kill-server\n"
             "cmp before after && grep -c 'spanning-tree on' screen && cat screen")

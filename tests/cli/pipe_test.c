@@ -36,7 +36,7 @@ Test(pipe, the_survivor_says_that_its_peer_is_gone)
             expect(
                 3,
                 PREPARE
-                "mkfifo open; exec 3<>open; echo hello >&3; echo hello >hello\n"
+                "rm -f heard; mkfifo open; exec 3<>open; echo hello >&3\n"
                 "asynet pipe --listen $port --timeout 3s <open >heard & ends=($!); asynet pipe $port --timeout 3s <open >>heard & ends+=($!)\n"
                 "await test -s heard; kill -9 ${ends[%d]}; rm open; wait ${ends[%d]}",
                 victim, !victim)

@@ -32,7 +32,7 @@ Test(usage, bad_input_exits_with_2_and_names_the_cause)
 
 Test(usage, a_run_too_large_for_memory_is_told_before_it_starts)
 {
-    assert_contains(expect(3, "asynet run bfs-election -t ring:1000000 --net sim").err, "GB of memory");
+    assert_contains(expect(3, "asynet run logical-clocks -t ring:1000000 --net sim").err, "GB of memory");
 }
 
 Test(usage, the_opening_example_answers_first_and_then_says_why)

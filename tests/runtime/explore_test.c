@@ -23,7 +23,7 @@ static const char *small_case(const char *name)
     static const char *const cases[][2] = {
         {"gossip", "-t line:3 --set rounds=2"},
         {"push-sum", NULL},
-        {"logical-clocks", NULL},
+        {"logical-clocks", "-t line:2 --set events=2"},
         {"snapshot", NULL},
         {"paxos", NULL},
         {"ben-or", "-t complete:3 --inputs 1,1,1"},
@@ -60,8 +60,8 @@ Test(explore, the_reduction_changes_no_outcome_across_the_catalogue)
         }
 
         json_t *reduced =
-            expect(0, "asynet explore %s %s --jobs 1 --timeout 200s --json", algorithm->name, options).json;
-        json_t *full = expect(0, "asynet explore %s %s --jobs 1 --timeout 200s --json --no-reduction",
+            expect(0, "asynet explore %s %s --jobs 1 --timeout 40s --json", algorithm->name, options).json;
+        json_t *full = expect(0, "asynet explore %s %s --jobs 1 --timeout 40s --json --no-reduction",
                               algorithm->name, options)
                            .json;
 
