@@ -28,7 +28,8 @@ def figure(transport: str, kind: str, size: int, factor: float) -> float:
 
 def show(figures: list[float], unit: str) -> str:
     """Ours, and each peer's with our ratio to it."""
-    peers = (f"{name} {value:.4g} (×{figures[0] / max(value, 1e-9):.2f})" for name, value in zip(TRANSPORTS[1:], figures[1:]))
+    peers = (f"{name} {value:.4g} (×{figures[0] / max(value, 1e-9):.2f})"
+             for name, value in zip(TRANSPORTS[1:], figures[1:]))
     return f"{unit}: asynet {figures[0]:.4g}, {', '.join(peers)}"
 
 
@@ -76,7 +77,8 @@ def independent_loss() -> None:
         row(f"a lone first message, {loss}% loss, mean ms", show(firsts, "ms"), firsts[0], at_most=first_target)
     for loss, target in (0, 11), (5, 10), (20, 7):
         set_link(f"loss={loss}%")
-        rates, costs = map(list, zip(*map(bulk, TRANSPORTS)))
+        outcomes = [bulk(transport) for transport in TRANSPORTS]
+        rates, costs = [rate for rate, _ in outcomes], [cost for _, cost in outcomes]
         row(f"bulk, {loss}% loss, MB/s", show(rates, "MB/s"), rates[0], at_least=target)
         if loss == 5:
             row("  bytes sent for each delivered", show(costs, "bytes"), costs[0], at_most=1.4)
@@ -110,7 +112,8 @@ def fairness() -> None:
         first = pool.submit(work, "asynet", "flood", 1024, 10.5)
         time.sleep(0.5)
         rates = sorted([work("asynet", "flood", 1024, 10)[0] * 1024e-6, first.result()[0] * 1024e-6])
-    row("two flows, the larger share over the smaller", f"MB/s: {rates[1]:.3g}, {rates[0]:.3g}", rates[1] / rates[0], at_most=2)
+    row("two flows, the larger share over the smaller", f"MB/s: {rates[1]:.3g}, {rates[0]:.3g}", rates[1] / rates[0],
+        at_most=2)
 
 
 def lossy() -> None:
@@ -120,7 +123,7 @@ def lossy() -> None:
 
 if __name__ == "__main__":
     with open("/proc/sys/net/ipv4/tcp_available_congestion_control") as controls:
-        print("  TCP uses", "BBR" if "bbr" in controls.read() else "the default, as this kernel offers no BBR", flush=True)
+        print("  TCP uses", "BBR" if "bbr" in controls.read() else "the default, as there is no BBR", flush=True)
     independent_loss()
     bursty_loss()
     fairness()

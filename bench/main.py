@@ -13,19 +13,21 @@ PORCUPINE_SECONDS = {"etcd": 1.1, "kv": 0.25}  # on the same two cores, parsing 
 
 def delay() -> None:
     for net in "netns", "udp":
-        result = run(f"asynet run async-floodmax -t grid:4x4 --delay 1ms..100ms --set diameter=20 --net {net} --json").json()
+        result = run(f"asynet run async-floodmax -t grid:4x4 --delay 1ms..100ms --set diameter=20 --net {net}"
+                     " --json").json()
         worst = max(abs(link["measured_ms"] - link["delay_ms"]) for link in result["links"])
         wire = result["wire"]
         row(f"{net}: ms from its delay, the worst link", f"{result['shaper']} shaper", worst, at_most=1)
-        row("  % retransmitted", f"of {wire['datagrams']} datagrams", 100 * wire["retransmissions"] / wire["datagrams"], at_most=1)
+        row("  % retransmitted", f"of {wire['datagrams']} datagrams", 100 * wire["retransmissions"] / wire["datagrams"],
+            at_most=1)
 
 
 def check() -> None:
     for name, anchor in PORCUPINE_SECONDS.items() if "HISTORIES" in os.environ else ():
         files = glob.glob(f"{os.environ['HISTORIES']}/{name}/*")
         ours, = in_turn([f"asynet check {' '.join(files)}"], 5)
-        row(f"{len(files)} {name} histories, times faster", f"s: asynet {ours.seconds:.3g}, Porcupine {anchor} (not measured here)",
-            anchor / ours.seconds, at_least=4)
+        row(f"{len(files)} {name} histories, times faster",
+            f"s: asynet {ours.seconds:.3g}, Porcupine {anchor} (not measured here)", anchor / ours.seconds, at_least=4)
     with tempfile.NamedTemporaryFile() as history:
         run(f"asynet run kv-store -t complete:5 --net sim --set operations=20000 --history {history.name}")
         ours, = in_turn([f"asynet check {history.name} --json"], 3)
@@ -37,8 +39,9 @@ def explore() -> None:
     command = "asynet explore spanning-tree -t complete:5 --jobs 1 --timeout 60s --json"
     reduced, full = (outcome.json() for outcome in in_turn([command, f"{command} --no-reduction"], 5))
     rates = [result["states"] / result["search"]["exhaustive_ms"] / 1000 for result in (reduced, full)]
-    row("complete:5, million states a second", f"{reduced['states']:,} states of {reduced['search']['table_bytes'] / reduced['states']:.0f} "
-        f"bytes; without the reduction {rates[1]:.2f}", rates[0], at_least=1)
+    size = reduced["search"]["table_bytes"] / reduced["states"]
+    row("complete:5, million states a second",
+        f"{reduced['states']:,} states of {size:.0f} bytes; without the reduction {rates[1]:.2f}", rates[0], at_least=1)
 
 
 def hosted() -> None:

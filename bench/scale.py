@@ -28,7 +28,8 @@ def namespaces() -> None:
     figures = f"s: asynet {ours.seconds:.3g}, bare netlink {floor.seconds:.3g}"
     if os.geteuid() == 0:
         mininet = run(f"unshare --net /usr/bin/python3 {PEERS}/mininet_grid.py 10").seconds
-        row("grid:10x10, times faster than Mininet", f"{figures}, Mininet {mininet:.3g}", mininet / ours.seconds, at_least=25)
+        row("grid:10x10, times faster than Mininet", f"{figures}, Mininet {mininet:.3g}", mininet / ours.seconds,
+            at_least=25)
     else:
         print(f"  grid:10x10, {figures}; Mininet needs root")
     ours, floor = in_turn([f"{TREE} -t grid:32x32 --net netns --delay 1ms", "bench-bare-grid 32"], 3, pause=15)
@@ -43,7 +44,8 @@ def simulator() -> None:
         run(f"g++ -O2 -std=c++17 {PEERS}/ns3_tree.cc -o {folder}/ns3 -lns3-core")
         simgrid = run(f"{folder}/simgrid 316")
         small, = in_turn([f"{TREE} -t torus:316x316 --net sim"], 5)
-        ours, ns3, floor = in_turn([f"{TREE} -t torus:1000x1000 --net sim", f"{folder}/ns3 1000", "bench-heap-tree 1000"], 5)
+        ours, ns3, floor = in_turn([f"{TREE} -t torus:1000x1000 --net sim", f"{folder}/ns3 1000",
+                                    "bench-heap-tree 1000"], 5)
     if small.json()["messages"] != simgrid.json() or not ours.json()["messages"] == ns3.json() == floor.json():
         raise SystemExit("the peers did not send the same messages")
     row("99,856 nodes, times faster than SimGrid", f"s: asynet {small.seconds:.3g}, SimGrid {simgrid.seconds:.3g}",
@@ -67,16 +69,17 @@ def grow(name: str, shape: str, sizes: tuple[int, int], options: str) -> None:
         units = result["messages"] + result["overhead_messages"] + result["topology"]["nodes"]
         costs.append((outcome.seconds / units, outcome.megabytes / units, outcome.seconds, units))
     (small_time, small_memory, _, small_units), (time_each, memory_each, seconds, units) = costs
-    row(f"{name} {options.split()[0] if options else ''}", f"memory ×{memory_each / small_memory:.2f}; {shape.format(sizes[1])}: "
-        f"{units / small_units:.0f} times the work in {seconds:.2f} s", time_each / small_time, at_most=2.5)
+    row(f"{name} {options.split()[0] if options else ''}",
+        f"memory ×{memory_each / small_memory:.2f}; {shape.format(sizes[1])}: {units / small_units:.0f} times the work"
+        f" in {seconds:.2f} s", time_each / small_time, at_most=2.5)
 
 
 def growth() -> None:
     """The limit of 2.5 leaves room for caches; a quadratic step shows as 10."""
     sparse = "regular:{},4"
     families = [
-        (sparse, (10000, 100000), "floodmax opt-floodmax sync-bfs aggregate broadcast async-floodmax async-opt-floodmax "
-         "spanning-tree tree-broadcast bcast-ack async-bfs layered-bfs gossip snapshot"),
+        (sparse, (10000, 100000), "floodmax opt-floodmax sync-bfs aggregate broadcast async-floodmax "
+         "async-opt-floodmax spanning-tree tree-broadcast bcast-ack async-bfs layered-bfs gossip snapshot"),
         (sparse, (1000, 10000), "push-sum"),
         (sparse, (60, 600), "bfs-election diameter bcast-ack-election logical-clocks"),
         ("star:{}", (10000, 100000), "clock-sync spanning-tree bcast-ack layered-bfs"),

@@ -209,6 +209,12 @@ void channel_repeat_ack(struct channel *channel)
     channel->receiver.ack_due = true;
 }
 
+void channel_abandon(struct channel *channel)
+{
+    channel->options.incarnation++;
+    channel->stranger = channel->options.peer_incarnation;
+}
+
 bool channel_owes_greeting(const struct channel *channel)
 {
     return channel->stranger != 0;

@@ -69,6 +69,8 @@ int64_t channel_deadline(const struct channel *channel); /* INT64_MAX if there i
 void channel_ping(struct channel *channel);
 /* Sends the latest ack once more, as an end that is about to leave should. */
 void channel_repeat_ack(struct channel *channel);
+/* Gives up: the next datagram tells the peer so, as a restart. */
+void channel_abandon(struct channel *channel);
 /* The path has changed: forgets what was measured. */
 void channel_hint_rtt(struct channel *channel, int64_t rtt_us);
 

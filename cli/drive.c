@@ -1,5 +1,6 @@
 #include "cli/drive.h"
 
+#include "cli/plugin.h"
 #include "cli/terminal.h"
 #include "runtime/real/launcher.h"
 #include "runtime/real/site.h"
@@ -19,5 +20,9 @@ bool drive_prepare(struct asynet_run *run, struct setup *setup, struct failure *
 
 bool drive(struct asynet_run *run)
 {
-    return run->world.setup->net == NET_SIM ? simulate(run) : launch(run);
+    const struct setup *setup = run->world.setup;
+
+    run->failed = !(setup->net == NET_SIM ? simulate(run) : launch(run)) ||
+                  !plugin_check_globals(setup->algorithm, run->failure);
+    return !run->failed;
 }

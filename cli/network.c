@@ -93,6 +93,8 @@ static bool build_topology(const char *spec, uint64_t seed, struct reading *read
             bytes && topology_read(topology, reading, strcmp(spec, "-") != 0 ? spec : "standard input", bytes,
                                    size, failure);
 
+        if (read && *reading->warning)
+            remark_once("%s: %s", spec, reading->warning);
         free(bytes);
         return read;
     }

@@ -2,7 +2,9 @@
  * their flags alone. */
 #include "cli/pipe.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,6 +20,16 @@ enum {
     LAST_ACKS_PER_ROUND_TRIP = 5,
 };
 
+struct transfer {
+    uv_work_t work;
+    int descriptor;
+    char *bytes;
+    size_t size;
+    ssize_t result;
+    int error;
+    bool busy;
+};
+
 struct pipe {
     struct pipe_options *options;
     struct connection *connection;
@@ -28,8 +40,8 @@ struct pipe {
     int64_t began_us, last_ack_us, sent_bytes, received_bytes;
     int last_acks;
 
-    uv_fs_t read, write;
-    bool reading, writing, input_ended, output_ended;
+    struct transfer read, write;
+    bool input_ended, output_ended;
     size_t input_size; /* read, and waiting for room in the channel */
     VECTOR(char) output;
     size_t written;
@@ -38,33 +50,43 @@ struct pipe {
 
 static void turn(void *context);
 
-static void on_read(uv_fs_t *request)
+/* In a thread. Whoever set up the descriptor may have made it one that does not wait. */
+static void transfer(uv_work_t *work)
 {
-    struct pipe *pipe = request->data;
+    struct transfer *job = (struct transfer *)work;
+    bool reads = job->descriptor == STDIN_FILENO;
 
-    pipe->reading = false;
-    pipe->input_size = request->result > 0 ? (size_t)request->result : 0;
-    pipe->input_ended = request->result == 0;
-    if (request->result < 0 && request->result != UV_EINTR)
-        failure_set(pipe->failure, STATUS_FAILED, "cannot read standard input: %s",
-                    uv_strerror((int)request->result));
-    uv_fs_req_cleanup(request);
+    do {
+        poll(&(struct pollfd){job->descriptor, reads ? POLLIN : POLLOUT}, 1, -1);
+        job->result = reads ? read(job->descriptor, job->bytes, job->size)
+                            : write(job->descriptor, job->bytes, job->size);
+    } while (job->result < 0 && (errno == EAGAIN || errno == EINTR));
+    job->error = errno;
+}
+
+static void on_transferred(uv_work_t *work, int status)
+{
+    struct transfer *job = (struct transfer *)work;
+    struct pipe *pipe = work->data;
+
+    job->busy = false;
+    if (job->result < 0) {
+        failure_set(pipe->failure, STATUS_FAILED, "cannot %s: %s",
+                    job == &pipe->read ? "read standard input" : "write standard output",
+                    strerror(job->error));
+    } else if (job == &pipe->read) {
+        pipe->input_size = (size_t)job->result;
+        pipe->input_ended = !job->result;
+    } else if ((pipe->written += (size_t)job->result) == pipe->output.count) {
+        pipe->written = pipe->output.count = 0;
+    }
     turn(pipe);
 }
 
-static void on_written(uv_fs_t *request)
+static void begin_transfer(struct pipe *pipe, struct transfer *job, int descriptor, char *bytes, size_t size)
 {
-    struct pipe *pipe = request->data;
-
-    pipe->writing = false;
-    pipe->written += request->result > 0 ? (size_t)request->result : 0;
-    if (pipe->written == pipe->output.count)
-        pipe->written = pipe->output.count = 0;
-    if (request->result < 0 && request->result != UV_EINTR)
-        failure_set(pipe->failure, STATUS_FAILED, "cannot write standard output: %s",
-                    uv_strerror((int)request->result));
-    uv_fs_req_cleanup(request);
-    turn(pipe);
+    *job = (struct transfer){{.data = pipe}, descriptor, bytes, size, .busy = true};
+    uv_queue_work(&pipe->loop, &job->work, transfer, on_transferred);
 }
 
 static void pump_input(struct pipe *pipe)
@@ -77,9 +99,8 @@ static void pump_input(struct pipe *pipe)
     }
     if (pipe->input_ended)
         channel_close(channel);
-    else if (!pipe->input_size && !pipe->reading)
-        pipe->reading = uv_fs_read(&pipe->loop, &pipe->read, STDIN_FILENO,
-                                   &(uv_buf_t){pipe->input, sizeof pipe->input}, 1, -1, on_read) == 0;
+    else if (!pipe->input_size && !pipe->read.busy)
+        begin_transfer(pipe, &pipe->read, STDIN_FILENO, pipe->input, sizeof pipe->input);
 }
 
 /* A reader sees the end of the output at once, though the other direction may go on. */
@@ -98,7 +119,7 @@ static void pump_output(struct pipe *pipe)
     const void *message;
     size_t size;
 
-    if (pipe->writing || pipe->output_ended)
+    if (pipe->write.busy || pipe->output_ended)
         return;
     while (!pipe->written && pipe->output.count < OUTPUT_BYTES &&
            (status = channel_receive(pipe->connection->channel, &message, &size)) == CHANNEL_OK) {
@@ -109,10 +130,8 @@ static void pump_output(struct pipe *pipe)
         pipe->received_bytes += (int64_t)size;
     }
     if (pipe->output.count)
-        pipe->writing =
-            uv_fs_write(&pipe->loop, &pipe->write, STDOUT_FILENO,
-                        &(uv_buf_t){pipe->output.at + pipe->written, pipe->output.count - pipe->written}, 1,
-                        -1, on_written) == 0;
+        begin_transfer(pipe, &pipe->write, STDOUT_FILENO, pipe->output.at + pipe->written,
+                       pipe->output.count - pipe->written);
     else if (status == CHANNEL_CLOSED)
         end_output(pipe);
     else if (status == CHANNEL_BROKEN)
@@ -126,7 +145,7 @@ static void on_datagram(void *context, const union address *from, uint8_t *bytes
     if (connection_input(pipe->connection, monotonic_us(), from, bytes, size) == CHANNEL_RESTARTED &&
         !pipe->last_acks)
         failure_set(pipe->failure, STATUS_FAILED,
-                    "the peer restarted; what it had not acknowledged may be lost");
+                    "the peer gave up or restarted; what it had not acknowledged may be lost");
 }
 
 static void watch_silence(struct pipe *pipe, int64_t now_us)
@@ -223,8 +242,7 @@ bool pipe_run(struct pipe_options *options, struct failure *failure)
     struct connection *connection = &options->connection;
     int socket = udp_open(&options->local, failure);
 
-    pipe = (struct pipe){
-        options, connection, failure, .began_us = monotonic_us(), .read.data = &pipe, .write.data = &pipe};
+    pipe = (struct pipe){options, connection, failure, .began_us = monotonic_us()};
     uv_loop_init(&pipe.loop);
     if (socket < 0 || !alarm_open(&pipe.alarm, &pipe.loop, turn, &pipe, failure))
         return false;
@@ -236,6 +254,8 @@ bool pipe_run(struct pipe_options *options, struct failure *failure)
     turn(&pipe);
     uv_run(&pipe.loop, UV_RUN_DEFAULT);
     progress_clear();
+    if (failure->status)
+        connection_abandon(connection);
     if (options->prints_counts)
         print_counts(&pipe);
     connection_free(connection);

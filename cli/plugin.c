@@ -3,11 +3,13 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
+#include <link.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "base/interrupt.h"
 #include "base/processes.h"
@@ -16,6 +18,7 @@
 struct plugin {
     char *path;
     const struct asynet_algorithm *algorithm;
+    uint64_t globals; /* a hash of its writable memory, as it was loaded */
 };
 
 static VECTOR(struct plugin) plugins;
@@ -39,7 +42,9 @@ char *plugin_include_folder(void)
 
 const char *plugin_compiler(void)
 {
-    return getenv("CC") && *getenv("CC") ? getenv("CC") : "cc";
+    const char *chosen = getenv("CC");
+
+    return chosen && *chosen ? chosen : "cc";
 }
 
 /* CC and CFLAGS may hold several words, so the shell splits them. The paths go in as its arguments. */
@@ -119,6 +124,47 @@ static const struct asynet_algorithm *find_in(void *handle, const char *path, st
     return NULL;
 }
 
+struct survey {
+    const void *member; /* of the object in question */
+    uint64_t hash;
+};
+
+static int hash_writable(struct dl_phdr_info *object, size_t size, void *context)
+{
+    struct survey *survey = context;
+    bool holds = false;
+
+    for (int pass = 0; pass < 2; pass++)
+        for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
+             part++) {
+            uintptr_t offset = (uintptr_t)survey->member - (object->dlpi_addr + part->p_vaddr);
+
+            holds |= part->p_type == PT_LOAD && offset < part->p_memsz;
+            if (pass && holds && part->p_type == PT_LOAD && part->p_flags & PF_W)
+                survey->hash += XXH3_64bits((const char *)survey->member - (ptrdiff_t)offset, part->p_memsz);
+        }
+    return holds;
+}
+
+static uint64_t hash_globals(const struct asynet_algorithm *algorithm)
+{
+    struct survey survey = {algorithm};
+
+    dl_iterate_phdr(hash_writable, &survey);
+    return survey.hash;
+}
+
+bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failure *failure)
+{
+    for (size_t i = 0; i < plugins.count; i++)
+        if (plugins.at[i].algorithm == algorithm && plugins.at[i].globals != hash_globals(algorithm))
+            return FAIL(
+                failure,
+                "%s wrote to a global or static variable; a node must keep all that it remembers in its declared state",
+                algorithm->name);
+    return true;
+}
+
 const struct asynet_algorithm *plugin_load(const char *path, struct failure *failure)
 {
     const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
@@ -144,7 +190,7 @@ const struct asynet_algorithm *plugin_load(const char *path, struct failure *fai
         free(absolute);
         return NULL;
     }
-    PUSH(plugins, (struct plugin){absolute, algorithm});
+    PUSH(plugins, (struct plugin){absolute, algorithm, hash_globals(algorithm)});
     guard_install();
     return algorithm;
 }

@@ -11,6 +11,9 @@ const struct asynet_algorithm *plugin_load(const char *path, struct failure *fai
 /* The absolute path from which it was loaded; NULL for one of the catalogue. */
 const char *plugin_path(const struct asynet_algorithm *algorithm);
 
+/* False once its handlers have written to a global or a static variable, which nodes and runs would share. */
+bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failure *failure);
+
 /* The folder that holds asynet/asynet.h, found relative to the program, for the caller to free; or NULL. */
 char *plugin_include_folder(void);
 const char *plugin_compiler(void);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,19 +10,26 @@
 
 #include "cli/terminal.h"
 
-int shell_become(char **command)
+static void put_this_program_on_the_path(void)
 {
-    enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
-    char *shell[] = {getenv("SHELL") ? getenv("SHELL") : "/bin/sh", NULL};
     char *program = realpath("/proc/self/exe", NULL);
-    const char *path = getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin",
-               *folder = program ? dirname(program) : "";
-    char *longer = format_text("%s:%s", folder, path);
+    const char *path = getenv("PATH"), *folder = program ? dirname(program) : "";
+    char *longer = format_text("%s:%s", folder, path ? path : "/usr/bin:/bin");
 
-    if (!strstr(path, folder))
+    if (!path || !strstr(path, folder))
         setenv("PATH", longer, true);
     free(longer);
     free(program);
+}
+
+int shell_become(const char *host, char **command)
+{
+    enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
+    char *chosen = getenv("SHELL"), *shell[] = {chosen ? chosen : "/bin/sh", NULL};
+
+    if (unshare(CLONE_NEWUTS) < 0 || sethostname(host, strlen(host)) < 0)
+        remark("cannot name this host %s: %s", host, strerror(errno));
+    put_this_program_on_the_path();
     command = command && *command ? command : shell;
     signal(SIGINT, SIG_DFL);
     execvp(command[0], command);

@@ -18,6 +18,9 @@ struct reader {
     struct history *history;
     int line; /* on which the event begins */
     const struct edn *members[MEMBERS];
+    bool has_answer;
+    struct history_moment latest; /* invocation, by its time, of those that were answered */
+    int latest_end_line;
     bool keyed, must_be_keyed; /* Jepsen's independent keys: each value is [key value] */
 };
 
@@ -53,6 +56,36 @@ static bool read_kind(const struct reader *reader, struct history_event *event, 
     return true;
 }
 
+/* Logs that were joined, one client's after another's, would be judged in an order that never was. */
+static bool check_completion(struct reader *reader, const struct history_event *event,
+                             struct failure *failure)
+{
+    const struct history *history = reader->history;
+    const struct history_operation *operation =
+        &history->operations.at[history->events.at[history->events.count - 1]];
+    const char *asked = history_text(history, operation->value);
+
+    if (event->type != HISTORY_OK)
+        return true;
+    reader->has_answer = true;
+    if (event->function != HISTORY_READ && event->function != HISTORY_CAS && event->value && asked &&
+        strcmp(event->value, asked) != 0)
+        return REFUSE(failure, "this acknowledges %.40s, but line %d asked for %.40s", event->value,
+                      operation->invoked.line, asked);
+    if (event->timed && reader->latest.line && operation->invoked.line > reader->latest_end_line &&
+        event->time_us < reader->latest.time_us)
+        return REFUSE(
+            failure,
+            "by its time this ended before line %d began; events must stand in the order of real time",
+            reader->latest.line);
+    if (operation->invoked.time_us != HISTORY_NO_TIME &&
+        (!reader->latest.line || operation->invoked.time_us > reader->latest.time_us)) {
+        reader->latest = operation->invoked;
+        reader->latest_end_line = event->line;
+    }
+    return true;
+}
+
 static bool add_event(struct reader *reader, struct failure *failure)
 {
     struct arena *arena = &reader->edn.arena;
@@ -85,7 +118,7 @@ static bool add_event(struct reader *reader, struct failure *failure)
     if (!value && event.type == (event.function == HISTORY_READ ? HISTORY_OK : HISTORY_INVOKE))
         return REFUSE(failure, "this event needs a value");
     event.value = edn_text(value, arena);
-    return history_add(reader->history, &event, failure);
+    return history_add(reader->history, &event, failure) && check_completion(reader, &event, failure);
 }
 
 static bool read_map(struct reader *reader, struct failure *failure)
@@ -166,7 +199,7 @@ static bool read_log_line(struct reader *reader, struct failure *failure)
     const char *rest = logger ? logger + strcspn(logger, " \t") : line, *next = reader->edn.at + length;
     bool valid = true;
 
-    if (logger &&
+    if (logger && *rest &&
         (strncmp(logger, "jepsen.util", strlen("jepsen.util")) != 0 || strstr(rest, "Relative time"))) {
         reader->edn.at = next;
         return true;
@@ -226,8 +259,8 @@ bool history_read(struct history *history, const char *name, const char *bytes, 
     }
     if (!valid)
         return WITHIN(failure, "%s:%d", name, reader.line);
-    return history->operations.count ||
-           REFUSE(failure, "%s holds no operation, so there is nothing to check", name);
+    return reader.has_answer ||
+           REFUSE(failure, "%s holds no operation that succeeded, so there is nothing to check", name);
 }
 
 void history_write(const struct history *history, FILE *file)

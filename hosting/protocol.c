@@ -141,6 +141,31 @@ static const char *hear_message(struct session *session, asynet_id node, const j
     return NULL;
 }
 
+/* JSON's integers have no limit, as an id made of a UUID shows, but jansson's do. Longer ones are read as
+ * text. */
+static json_t *parse_with_long_integers(const char *line)
+{
+    enum { SAFE_DIGITS = 18 };
+    char *copy = allocate(2, strlen(line) + 1), *end = copy;
+    bool quoted = false;
+
+    for (const char *at = line; *at;) {
+        size_t number = quoted ? 0 : strspn(at, "-+.0123456789eE"), length = number                 ? number
+                                                                             : *at == '\\' && at[1] ? 2
+                                                                                                    : 1;
+
+        quoted ^= *at == '"';
+        end += sprintf(end, number > SAFE_DIGITS && strspn(at, "-0123456789") == number ? "\"%.*s\"" : "%.*s",
+                       (int)length, at);
+        at += length;
+    }
+
+    json_t *message = json_loads(copy, JSON_ALLOW_NUL, NULL);
+
+    free(copy);
+    return message;
+}
+
 void protocol_hear(void *context, struct program *program, char *line)
 {
     struct session *session = context;
@@ -148,7 +173,12 @@ void protocol_hear(void *context, struct program *program, char *line)
     if (!line[strspn(line, " \t\r")] || session->run->failed)
         return;
 
-    json_t *message = json_loads(line, JSON_ALLOW_NUL, NULL);
+    json_error_t error;
+    json_t *message = json_loads(line, JSON_ALLOW_NUL, &error);
+
+    if (!message && json_error_code(&error) == json_error_numeric_overflow)
+        message = parse_with_long_integers(line);
+
     const char *flaw = message ? hear_message(session, program->node, message, line)
                                : "printed a line that is not JSON; logs belong on standard error";
 

@@ -54,7 +54,7 @@ struct session {
 enum { HOSTED_MESSAGE, HOSTED_SPEECH = 0 };
 
 /* algorithm.c: fills in `algorithm`. There is one session in a process. */
-void session_make_algorithm(struct session *session, bool raw);
+void session_make_algorithm(struct session *own, bool raw);
 /* The run was set up with that algorithm, on nodes named n0, n1, … False if it failed. */
 bool session_run(struct session *session, struct asynet_run *run);
 /* Once the run has been concluded. */
@@ -62,9 +62,9 @@ void session_free(struct session *session);
 
 /* protocol.c: all that is said to a program, and by one. */
 void protocol_greet(struct session *session, asynet_id node);
-void protocol_hear(void *session, struct program *program, char *line);
+void protocol_hear(void *context, struct program *program, char *line);
 void protocol_ask(void *session, int32_t client, int32_t node, const json_t *body);
 /* Fails the run, and shows the end of the program's log. */
-void protocol_blame(void *session, struct program *program, const char *what);
+void protocol_blame(void *context, struct program *program, const char *what);
 
 #endif

@@ -21,7 +21,7 @@ int32_t keep_largest_component(struct topology *topology, struct link_table *lin
     for (int32_t node = 0; node < topology->node_count; node++) {
         renumbered[node] =
             labels[node] == largest ? topology_add_node(&kept, NAME_OF(topology, node), &impossible) : -1;
-        if (renumbered[node] >= 0 && kept.places)
+        if (renumbered[node] >= 0 && kept.places && topology->places)
             kept.places[renumbered[node]] = topology->places[node];
     }
     for (size_t i = 0; i < topology->links.count; i++)

@@ -111,6 +111,22 @@ int64_t connection_flush(struct connection *connection, int64_t now_us)
                : NEVER;
 }
 
+void connection_abandon(struct connection *connection)
+{
+    enum { COPIES = 3 };
+    uint8_t datagram[CHANNEL_DATAGRAM_BYTES];
+
+    channel_abandon(connection->channel);
+
+    size_t size =
+        channel_owes_greeting(connection->channel) ? channel_output(connection->channel, 0, datagram) : 0;
+
+    if (size && connection->seal)
+        size = seal_close(connection->seal, datagram, size);
+    for (int i = 0; size && i < COPIES; i++)
+        endpoint_send(connection->endpoint, &connection->peer, datagram, size);
+}
+
 enum channel_status connection_input(struct connection *connection, int64_t now_us, const union address *from,
                                      uint8_t *bytes, size_t size)
 {

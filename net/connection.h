@@ -32,6 +32,8 @@ void connection_free(struct connection *connection);
 
 enum channel_status connection_input(struct connection *connection, int64_t now_us, const union address *from,
                                      uint8_t *bytes, size_t size);
+/* Tells the peer, if there is one, that this end gives up. That may be lost, and its timeout must then do. */
+void connection_abandon(struct connection *connection);
 /* Sends all that is due. Returns when to call again. */
 int64_t connection_flush(struct connection *connection, int64_t now_us);
 

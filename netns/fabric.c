@@ -21,6 +21,7 @@ enum {
     /* Too small for IPv6, which then neither sets itself up nor chatters; large enough for our datagrams. */
     QUIET_MTU = 1279,
     CARRIER_PATIENCE_US = 10000000,
+    LOOPBACK = 1, /* its index */
 };
 
 static int32_t namespace_count(const struct fabric *fabric)
@@ -136,7 +137,7 @@ static void add_neighbour(struct netlink *netlink, int device, int32_t peer)
 static bool configure_node(const struct fabric *fabric, const struct link_table *links, int32_t node,
                            struct failure *failure)
 {
-    enum { LOOPBACK = 1 };
+
     const struct topology *topology = fabric->topology;
     struct netlink netlink;
 
@@ -172,15 +173,23 @@ static bool configure_hub(const struct fabric *fabric, struct failure *failure)
     return finish(&netlink, failure);
 }
 
+static int check_state(const struct nlattr *attribute, void *waiting)
+{
+    *(bool *)waiting |=
+        mnl_attr_get_type(attribute) == IFLA_OPERSTATE && mnl_attr_get_u8(attribute) != IF_OPER_UP;
+    return MNL_CB_OK;
+}
+
 static int note_if_waiting(const struct nlmsghdr *message, void *waiting)
 {
     const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
 
-    *(bool *)waiting |= link->ifi_index >= fabric_device(0) && !(link->ifi_flags & IFF_RUNNING);
-    return MNL_CB_OK;
+    return link->ifi_index < fabric_device(0) ? MNL_CB_OK
+                                              : mnl_attr_parse(message, sizeof *link, check_state, waiting);
 }
 
-/* The kernel notices a carrier in the background, and until then drops what is sent. */
+/* The kernel notices a carrier in the background, and until then drops what is sent. It calls a link up just
+ * before it starts the link's queue, so a request that changes nothing waits for its lock. */
 static bool await_carriers(int namespace, struct failure *failure)
 {
     for (int64_t deadline_us = monotonic_us() + CARRIER_PATIENCE_US; monotonic_us() < deadline_us;
@@ -190,6 +199,8 @@ static bool await_carriers(int namespace, struct failure *failure)
 
         netlink_open(&netlink, namespace);
         netlink_dump(&netlink, RTM_GETLINK, sizeof(struct ifinfomsg), note_if_waiting, &waiting);
+        netlink_request(&netlink, RTM_SETLINK, 0, &(struct ifinfomsg){.ifi_index = LOOPBACK},
+                        sizeof(struct ifinfomsg));
         if (!finish(&netlink, failure))
             return false;
         if (!waiting)

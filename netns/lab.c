@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,10 +35,13 @@ static bool is_taken(const struct lab_board *board, int32_t node)
 static void choose_host_name(struct lab_board *board, int32_t node)
 {
     enum { LONGEST_STEM = 50 };
-    const char *name = board->nodes[node].name;
-    char *host = board->nodes[node].host;
+    char name[4 * LONGEST_STEM] = "", *host = board->nodes[node].host, *from = board->nodes[node].name,
+                  *to = name;
+    iconv_t plainer = iconv_open("ASCII//TRANSLIT", "UTF-8");
     size_t length = 0;
 
+    iconv(plainer, &from, &(size_t){strlen(from)}, &to, &(size_t){sizeof name - 1});
+    iconv_close(plainer);
     for (const unsigned char *at = (const unsigned char *)name; *at && length < LONGEST_STEM; at++) {
         if (!length && isdigit(*at))
             host[length++] = 'n';

@@ -131,12 +131,13 @@ void judge_model(struct asynet_run *run)
     for (int axiom = 0; axiom < AXIOMS; axiom++)
         unreliable |= world->axioms[axiom].count > 0;
     if (world->crashed.count && !(model->tolerates & (ASYNET_CRASHES | ASYNET_TRAITORS)))
-        asynet_assumption_broken(run, "no node crashes, but %s did", asynet_name(run, world->crashed.at[0]));
+        asynet_assumption_broken(run, "no node crashes, but node %s did",
+                                 asynet_name(run, world->crashed.at[0]));
     else if (restarted != ASYNET_NO_NODE && !(model->tolerates & (ASYNET_RESTARTS | ASYNET_TRAITORS)))
-        asynet_assumption_broken(run, "a crashed node stays down, but %s restarted",
+        asynet_assumption_broken(run, "a crashed node stays down, but node %s restarted",
                                  asynet_name(run, restarted));
     if (traitor != ASYNET_NO_NODE && !(model->tolerates & ASYNET_TRAITORS))
-        asynet_assumption_broken(run, "every node follows the algorithm, but %s is Byzantine",
+        asynet_assumption_broken(run, "every node follows the algorithm, but node %s is Byzantine",
                                  asynet_name(run, traitor));
     if (!(model->tolerates & ASYNET_PARTITIONS) && is_still_cut(world))
         asynet_assumption_broken(run, "every link delivers in the end, but some stayed cut");

@@ -23,14 +23,19 @@ static bool check_tables(struct setup *setup, struct failure *failure)
         return REFUSE(failure, "it declares no state");
     for (const struct asynet_message_type *type = algorithm->messages; type && type->name; type++) {
         if (!type->receive)
-            return REFUSE(failure, "the message \"%s\" has no handler", type->name);
+            return REFUSE(failure, "the message \"%s\" has no handler, or the table does not end with {0}",
+                          type->name);
         if (!record_validate(type->record, false, failure))
             return false;
+        if (record_has_gap(type->record))
+            return REFUSE(failure, "the record of the message \"%s\" leaves out a member of its struct",
+                          type->name);
         setup->own_messages++;
     }
     for (const struct asynet_timer_type *type = algorithm->timers; type && type->name; type++) {
         if (!type->fire)
-            return REFUSE(failure, "the timer \"%s\" has no handler", type->name);
+            return REFUSE(failure, "the timer \"%s\" has no handler, or the table does not end with {0}",
+                          type->name);
         setup->own_timers++;
     }
     for (const struct asynet_note_type *type = algorithm->notes; type && type->name; type++) {

@@ -127,10 +127,8 @@ static void send_message(struct simulator *simulator, struct message *message)
         if (world->setup->raw && !simulator->copies && message->in_flight)
             world_lose(world, message);
     } else if (message->in_flight) {
-        message->due_us =
-            world->now_us + world->host.conditions.links.delay_us[message->arc] + message->hold_us;
-        if (!world->setup->raw)
-            message->due_us = most(message->due_us, message->previous->due_us);
+        message->due_us = world->now_us + world->host.conditions.links.delay_us[message->arc];
+        message->due_us = most(message->due_us, message->previous->due_us);
         schedule_arrival(simulator, DUE_MESSAGE, message->arc, message->due_us, message_share(message));
     }
 }
@@ -261,7 +259,7 @@ bool simulator_needs_datagrams(const struct setup *setup)
     for (size_t i = 0; i < setup->faults.count; i++)
         if (setup->faults.at[i].kind == FAULT_PARTITION)
             return true;
-    return !setup->clean_links;
+    return !setup->clean_links || setup->raw;
 }
 
 bool simulator_check_memory(const struct setup *setup, struct failure *failure)

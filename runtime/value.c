@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#define XXH_INLINE_ALL /* most fields are a few bytes, and a search hashes them by the million */
 #include <xxhash.h>
 
 #include "base/numbers.h"
@@ -72,6 +73,24 @@ static bool validate_at(const struct asynet_record *record, bool is_state, int d
 bool record_validate(const struct asynet_record *record, bool is_state, struct failure *failure)
 {
     return validate_at(record, is_state, 0, failure);
+}
+
+bool record_has_gap(const struct asynet_record *record)
+{
+    size_t declared = 0, count = 0, alignment = 1, narrowest = sizeof(void *);
+
+    FOR_EACH_FIELD (field, record) {
+        size_t size = field->shape == ASYNET_ONE    ? field->size
+                      : field->shape == ASYNET_MANY ? sizeof(any_list)
+                                                    : sizeof(void *);
+        size_t own = size % 8 == 0 ? 8 : size & -size;
+
+        declared += size;
+        count++;
+        alignment = own > alignment ? own : alignment;
+        narrowest = own < narrowest ? own : narrowest;
+    }
+    return record && record->size > declared + count * (alignment - narrowest);
 }
 
 int64_t item_read(const struct asynet_field *field, const void *item)

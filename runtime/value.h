@@ -28,6 +28,9 @@ const struct asynet_field *record_find(const struct asynet_record *record, const
 /* Whether the members have the sizes that their types need. Arrays per port and ports are for state only. */
 bool record_validate(const struct asynet_record *record, bool is_state, struct failure *failure);
 
+/* Whether the struct has room for a member that no field declares. One that could be padding goes unseen. */
+bool record_has_gap(const struct asynet_record *record);
+
 /* An item of any integer type, booleans, enums, ports and nodes included. */
 int64_t item_read(const struct asynet_field *field, const void *item);
 void item_write(const struct asynet_field *field, void *item, int64_t number);

@@ -60,6 +60,23 @@ static json_t *describe(struct asynet_run *run)
     return result;
 }
 
+/* The latest run of an algorithm that a test has broken. */
+static struct {
+    const json_t *result;
+    struct asynet_algorithm algorithm;
+    const char *options;
+} broken;
+
+static bool is_in_catalogue(const struct asynet_algorithm *algorithm)
+{
+    const struct asynet_algorithm *known;
+
+    for (size_t i = 0; (known = catalogue_at(i, NULL)); i++)
+        if (known == algorithm)
+            return true;
+    return false;
+}
+
 static json_t *try_simulation(const struct asynet_algorithm *algorithm, const char *options,
                               struct failure *failure)
 {
@@ -92,6 +109,9 @@ json_t *simulated(const struct asynet_algorithm *algorithm, const char *format, 
     json_t *result = try_simulation(algorithm, options, &failure);
 
     cr_assert(result, "asynet run %s --net sim %s\n%s", algorithm->name, options, failure.text);
+    broken.result = is_in_catalogue(algorithm) ? NULL : result;
+    broken.algorithm = *algorithm;
+    broken.options = options;
     return result;
 }
 
@@ -169,6 +189,9 @@ void assert_violates(const json_t *result, const char *property)
 {
     REQUIRE(!strcmp(verdict(result, property), "violated") && !flag_at(result, "ok"),
             "%s is not violated: %s", property, context(result));
+    if (result == broken.result)
+        REQUIRE(explore_finds(&broken.algorithm, broken.options, property), "explore does not find %s: %s",
+                property, context(result));
 }
 
 void assert_integer(const json_t *result, const char *path, int64_t expected)

@@ -27,7 +27,10 @@ int64_t integer(const json_t *json, const char *format, ...) PRINTF(2);
 const char *verdict(const json_t *result, const char *property);
 
 void assert_ok(const json_t *result); /* every property holds */
+/* Where a test has broken the algorithm, a search must find the violation too, without the test's schedule.
+ */
 void assert_violates(const json_t *result, const char *property);
+bool explore_finds(const struct asynet_algorithm *algorithm, const char *options, const char *property);
 void assert_integer(const json_t *result, const char *path, int64_t expected);
 void assert_text(const json_t *result, const char *path, const char *expected);
 void assert_contains(const char *haystack, const char *needle);

@@ -16,6 +16,6 @@ struct transport {
 extern const struct transport our_transport, enet_transport, tcp_transport;
 
 /* The work's. */
-void on_message(const void *message, size_t size);
+void on_message(const void *bytes, size_t size);
 
 #endif

@@ -21,7 +21,8 @@ static void on_search(int node, int from)
         if (next != from) {
             uint64_t link = (uint64_t(node) + next) * 31 + (node ^ next);
 
-            ns3::Simulator::Schedule(ns3::MicroSeconds(5000 + (link * 0x9e3779b97f4a7c15 >> 32) % 45000), on_search, next, node);
+            ns3::Simulator::Schedule(ns3::MicroSeconds(5000 + (link * 0x9e3779b97f4a7c15 >> 32) % 45000),
+                                     on_search, next, node);
             messages++;
         }
 }

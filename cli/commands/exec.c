@@ -25,6 +25,9 @@ int command_exec(const struct arguments *arguments, struct failure *failure)
                    lab_join(&lab, failure) && find_node(&lab, arguments->words.at[0], &node, failure) &&
                    fabric_enter(&lab.fabric, node, failure);
 
+    int status =
+        entered ? shell_become(lab.board->nodes[node].host, arguments->command) : (int)failure->status;
+
     lab_free(&lab);
-    return entered ? shell_become(arguments->command) : (int)failure->status;
+    return status;
 }

@@ -7,6 +7,7 @@
 #include "cli/configure.h"
 #include "cli/explore/recipe.h"
 #include "cli/outputs.h"
+#include "cli/plugin.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
 #include "runtime/explore/fingerprint.h"
@@ -168,7 +169,7 @@ static void print_answer(const struct exploration *exploration)
     else if (search->exhaustive)
         print(stdout, PLAIN, "Runs end in %s.\n", show_count(search->outcomes, "different way").text);
     else if (search->shortfall && (!search->found || goal->kind == GOAL_MAXIMUM))
-        print(stdout, PLAIN, "That is no proof: the exhaustive search stopped after %s, as %s.\n",
+        print(stdout, PLAIN, "That is no proof, as %2$s; %1$s were gone through in order.\n",
               show_count(search->states, "state").text, search->shortfall);
 }
 
@@ -230,6 +231,7 @@ int command_explore(const struct arguments *arguments, struct failure *failure)
 {
     struct exploration exploration = {arguments};
     bool well = prepare(&exploration, failure) && search_run(&exploration.search, failure) &&
+                plugin_check_globals(exploration.setup.algorithm, failure) &&
                 (!exploration.search.found || show_finding(&exploration));
 
     if (well)

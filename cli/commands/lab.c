@@ -50,6 +50,8 @@ static bool plan(struct keeper *keeper, const struct arguments *arguments, struc
 
     if (!spec)
         return REFUSE(failure, "a lab needs a topology, as in `asynet lab -t line:3`");
+    if (strcmp(spec, "-") == 0 && !arguments->command)
+        return REFUSE(failure, "the lab's shell needs standard input, so give the topology in a file");
     if (!read_seed(arguments, &keeper->seed, failure) ||
         !build_network(arguments, spec, keeper->seed, NULL, &keeper->topology, &keeper->links, failure))
         return false;
@@ -105,7 +107,7 @@ static void keep(struct keeper *keeper, char **command, struct failure *failure)
     uv_signal_start(&deaths, reap, SIGCHLD);
     if (!(keeper->command = process_fork(failure))) {
         namespaces_pass_on_rights();
-        _exit(shell_become(command));
+        _exit(shell_become(lab.board->nodes[0].host, command));
     }
     if (keeper->command > 0)
         uv_run(loop, UV_RUN_DEFAULT);

@@ -137,6 +137,8 @@ static bool read_seeds(struct grid *grid, struct failure *failure)
     const char *seeds = option_value(grid->arguments, OPTION_SEEDS),
                *seed = option_value(grid->arguments, OPTION_SEED);
 
+    if (seeds && seed)
+        return REFUSE(failure, "give --seed or --seeds, not both");
     if (!seeds) {
         PUSH(grid->seeds, seed ? seed : "1");
         return true;

@@ -148,7 +148,11 @@ static struct shown show_mean(const struct tally *tally, const struct group *gro
     struct shown shown = {"-"};
 
     if (statistic->count && tally_is_share(tally, measure))
-        snprintf(shown.text, sizeof shown.text, group->runs > 1 ? "%.0f%%" : mean ? "yes" : "no", 100 * mean);
+        snprintf(shown.text, sizeof shown.text,
+                 group->runs > 1 ? "%.0f%%"
+                 : mean > 0      ? "yes"
+                                 : "no",
+                 100 * mean);
     else if (statistic->count && (fabs(mean) >= 1000 || mean == floor(mean)) && fabs(mean) < 1e18)
         shown = show_number(llround(mean));
     else if (statistic->count)

@@ -67,8 +67,10 @@ static void draw_text(const struct canvas *canvas, struct point centre, const ch
     wchar_t characters[TOPOLOGY_NAME_LIMIT + 1];
     int count = (int)least((int64_t)mbstowcs(characters, text, COUNT_OF(characters)), room);
 
+    int first = (int)most(0, least((int)centre.x / 2 - count / 2, canvas->columns - count));
+
     for (int i = 0; i < count; i++)
-        *cell_at(canvas, (int)centre.x / 2 - count / 2 + i, (int)centre.y / 4) =
+        *cell_at(canvas, first + i, (int)centre.y / 4) =
             (struct cell){wcwidth(characters[i]) == 1 ? characters[i] : L'?', colour};
 }
 
@@ -189,7 +191,7 @@ void watch_draw(struct watch *watch)
     print_line(watch, PLAIN, canvas.columns, status);
     if (drawn) {
         fit(&canvas, watch->scene.topology.node_count);
-        canvas.cells = allocate((size_t)(canvas.columns * canvas.rows), sizeof *canvas.cells);
+        canvas.cells = allocate((size_t)canvas.columns * (size_t)canvas.rows, sizeof *canvas.cells);
         draw_graph(watch, &canvas);
         print_canvas(&canvas, watch->file);
         free(canvas.cells);

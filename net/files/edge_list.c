@@ -258,11 +258,35 @@ static void take_sample(struct table *table, const char *text, struct arena *are
     }
 }
 
+/* Below a header, "#1,#2,5" is a link. */
+static bool is_row_after_all(const struct table *table, const char *line, int number)
+{
+    return table->header_line && number > table->header_line && *line == '#' &&
+           isalnum((unsigned char)line[1]) && *table->separators != ' ' &&
+           separates(line, *table->separators);
+}
+
+/* A heading in words that we do not know reads as a link that touches no other. */
+static void doubt_first_row(struct sketch *sketch)
+{
+    const struct topology *graph = &sketch->graph;
+
+    for (size_t i = 1; i < graph->links.count; i++)
+        if (graph->links.at[i].a < 2 || graph->links.at[i].b < 2)
+            return;
+    if (graph->links.count > 1 && graph->links.at[0].b == 1 && !is_number(graph->names.at[0]))
+        sketch_warn(
+            sketch,
+            "took the first row, \"%.40s\" and \"%.40s\", for a link; if it is a heading, name the columns source and target",
+            graph->names.at[0], graph->names.at[1]);
+}
+
 bool read_edge_list(struct sketch *sketch, char *text, struct failure *failure)
 {
     struct table table = {.sketch = sketch};
     struct arena arena = {0};
 
+    sketch->is_table = true;
     take_sample(&table, text, &arena);
 
     bool valid = survey(&table, failure);
@@ -271,11 +295,13 @@ bool read_edge_list(struct sketch *sketch, char *text, struct failure *failure)
         char *line = next_line(&text);
 
         sketch->line = number;
-        if (is_empty_or_comment(line))
+        if (is_empty_or_comment(line) && !is_row_after_all(&table, line, number))
             valid = read_comment(sketch, line, failure);
         else if (number > table.header_line)
             valid = read_row(&table, line, failure);
     }
+    if (valid && !table.header_line)
+        doubt_first_row(sketch);
     arena_free(&arena);
     return valid;
 }

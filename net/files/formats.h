@@ -27,6 +27,7 @@ struct reading {
 
     VECTOR(struct link_detail) details; /* the caller's to free */
     bool listed_one_way;
+    char warning[256]; /* of something that may have been misread, or empty */
 };
 
 /* Fills in an empty topology, and finishes it. `bytes` end with a zero, and are cut up. `name` hints at the

@@ -7,60 +7,94 @@
 
 #include "base/text.h"
 
-enum { WEIGHT = LINK_SETTINGS, NO_SETTING };
+enum { WEIGHT = LINK_SETTINGS, DOUBTFUL, NO_SETTING };
 
 /* "Back delay (ms)" */
 struct link_key {
     int setting;
     bool back;
-    char unit[64];
+    const char *unit;
 };
+
+static int setting_named(const char *word)
+{
+    for (int setting = 0; setting < LINK_SETTINGS; setting++)
+        if (strcasecmp(word, link_setting_names[setting]) == 0)
+            return setting;
+    return TEXT_IS_ANY(word, "latency") ? LINK_DELAY : TEXT_IS_ANY(word, "weight") ? WEIGHT : NO_SETTING;
+}
+
+static const char *unit_named(const char *word)
+{
+    /* Each unit, and then how else a heading spells it. */
+    static const char *const spellings[][5] = {
+        {"us", "µs", "usec", "microseconds"},
+        {"ms", "msec", "millis", "milliseconds"},
+        {"s", "sec", "seconds"},
+        {"%", "pct", "percent"},
+        {"bit", "bps"},
+        {"kbit", "kbps"},
+        {"mbit", "mbps"},
+        {"gbit", "gbps"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (text_find(word, spellings[i]) >= 0)
+            return spellings[i][0];
+    return NULL;
+}
 
 static struct link_key parse_key(const char *key)
 {
-    static const char *const synonyms[] = {"latency", "packet", "weight", NULL};
-    static const int meanings[] = {LINK_DELAY, LINK_LOSS, WEIGHT};
-    struct link_key parsed = {.setting = NO_SETTING};
-    char copy[sizeof parsed.unit], *rest, *words[5] = {0}, **word = words;
+    struct link_key parsed = {.setting = NO_SETTING, .unit = ""};
+    char copy[64], *rest = NULL;
+    bool foreign = false;
 
     snprintf(copy, sizeof copy, "%s", key);
-    for (size_t i = 0; i < 4; i++)
-        words[i] = strtok_r(i ? NULL : copy, " _-()[]", &rest);
-    word += parsed.back = *word && strcasecmp(*word, "back") == 0;
-    if (!*word)
-        return parsed;
-    for (int setting = 0; setting < LINK_SETTINGS; setting++)
-        if (strcasecmp(*word, link_setting_names[setting]) == 0)
-            parsed.setting = setting;
-    if (text_find(*word, synonyms) >= 0)
-        parsed.setting = meanings[text_find(*word, synonyms)];
-    if (strcasecmp(*word, "packet") == 0 && (!*++word || strcasecmp(*word, "loss") != 0))
-        parsed.setting = NO_SETTING;
-    else if (word[1] && TEXT_IS_ANY(word[1], "us", "µs", "ms", "s", "%", "bps", "kbps", "mbps", "gbps",
-                                    "kbit", "mbit", "gbit"))
-        snprintf(parsed.unit, sizeof parsed.unit, "%s", word[1]);
-    else if (word[1])
-        parsed.setting = NO_SETTING;
-    /* To tc, bps are bytes; in a heading they are bits. */
-    if (strlen(parsed.unit) >= 3 && strcasecmp(parsed.unit + strlen(parsed.unit) - 3, "bps") == 0)
-        memcpy(parsed.unit + strlen(parsed.unit) - 3, "bit", 3);
+    for (const char *word = copy; (word = strtok_r(rest ? NULL : copy, " _-/()[]", &rest));)
+        if (parsed.setting == NO_SETTING && setting_named(word) != NO_SETTING)
+            parsed.setting = setting_named(word);
+        else if (TEXT_IS_ANY(word, "back"))
+            parsed.back = true;
+        else if (unit_named(word))
+            parsed.unit = *parsed.unit ? parsed.unit : unit_named(word);
+        else
+            foreign |= !TEXT_IS_ANY(word, "in", "link", "packet", "rate");
+    if (foreign)
+        parsed.setting =
+            parsed.setting < LINK_SETTINGS || strcasestr(key, "delay") || strcasestr(key, "latency")
+                ? DOUBTFUL
+                : NO_SETTING;
     return parsed;
 }
 
 bool sketch_knows(const char *key)
 {
-    return parse_key(key).setting != NO_SETTING;
+    return parse_key(key).setting <= WEIGHT;
 }
 
 void sketch_note(struct sketch *sketch, const char *key, const char *value)
 {
-    char *copy = text_trim(arena_format(&sketch->arena, "%s", value));
+    char *copy = arena_allocate(&sketch->arena, strlen(value) + 1, 1);
 
-    for (char *at = copy; *at; at++)
-        if ((unsigned char)*at < ' ')
-            *at = ' ';
-    if (*copy)
+    for (char *end = copy; *value; value++) {
+        bool no_break_space = strncmp(value, "\xc2\xa0", 2) == 0;
+
+        *end++ = (char)(no_break_space || (unsigned char)*value < ' ' ? ' ' : *value);
+        value += no_break_space;
+    }
+    if (*(copy = text_trim(copy)))
         PUSH(sketch->attributes, (struct attribute){arena_format(&sketch->arena, "%s", key), copy});
+}
+
+void sketch_warn(struct sketch *sketch, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (!*sketch->reading->warning)
+        vsnprintf(sketch->reading->warning, sizeof sketch->reading->warning, format, arguments);
+    va_end(arguments);
 }
 
 static char *find(const struct sketch *sketch, const char *key, const char *synonym)
@@ -128,16 +162,22 @@ bool sketch_end_node(struct sketch *sketch, struct failure *failure)
 }
 
 /* Spreadsheets in much of the world write 2.5 as 2,5. */
-static bool settle_comma(char *value, struct failure *failure)
+static bool settle_comma(struct sketch *sketch, char *value, struct failure *failure)
 {
     char *comma = strchr(value, ',');
 
     if (comma && (strchr(value, '.') || (strspn(comma + 1, "0123456789") == 3 && value[0] != '0')))
         return REFUSE(failure, "the comma in \"%s\" may mark thousands or a fraction; write 1234 or 1.234",
                       value);
+    sketch->has_decimal_commas |= comma != NULL;
+    sketch->may_have_thousands |=
+        value[0] != '0' && strchr(value, '.') && strspn(strchr(value, '.') + 1, "0123456789") == 3;
     if (comma)
         *comma = '.';
-    return true;
+    return !sketch->has_decimal_commas || !sketch->may_have_thousands ||
+           REFUSE(
+               failure,
+               "this file has both 1,5 and 1.500, where the point may mark thousands; write all fractions with a point");
 }
 
 static bool set_link(struct sketch *sketch, struct link_patch *patch, struct link_key key, char *value,
@@ -146,7 +186,7 @@ static bool set_link(struct sketch *sketch, struct link_patch *patch, struct lin
     struct failure has_unit;
     double number;
 
-    if (!settle_comma(value, failure))
+    if (!settle_comma(sketch, value, failure))
         return false;
     if (!parse_real(value, &number, &has_unit))
         return link_patch_set(patch, (enum link_setting)key.setting, value, failure);
@@ -178,6 +218,14 @@ bool sketch_end_link(struct sketch *sketch, struct failure *failure)
         struct attribute *attribute = &sketch->attributes.at[i];
         struct link_key key = parse_key(attribute->key);
 
+        if (key.setting == DOUBTFUL ||
+            (key.setting == NO_SETTING && sketch->is_table &&
+             !TEXT_IS_ANY(attribute->key, "source", "target", "type", "id", "key", "label", "name", "")))
+            sketch_warn(sketch,
+                        "ignored \"%.60s\", which is none of delay, latency, jitter, loss, rate and the like",
+                        attribute->key);
+        sketch->graph.directed |= sketch->is_table && TEXT_IS_ANY(attribute->key, "type") &&
+                                  TEXT_IS_ANY(attribute->value, "directed");
         if (sketch->reading->weight_is_delay && (key.setting == WEIGHT || key.setting == LINK_DELAY))
             key.setting = key.setting == WEIGHT ? LINK_DELAY : NO_SETTING;
         if (key.setting < LINK_SETTINGS &&

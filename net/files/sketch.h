@@ -21,13 +21,17 @@ struct sketch {
     struct topology graph; /* its names are the file's ids */
     VECTOR(struct sketch_node) nodes;
     struct reading *reading;
-    int line; /* that the reader has reached, or 0 */
+    int line;      /* that the reader has reached, or 0 */
+    bool is_table; /* whose every column is meant to matter */
+    bool has_decimal_commas, may_have_thousands;
 
     VECTOR(struct attribute) attributes;
     struct arena arena; /* until the node or the link ends */
 };
 
 void sketch_note(struct sketch *sketch, const char *key, const char *value);
+/* The first one counts. */
+void sketch_warn(struct sketch *sketch, const char *format, ...) PRINTF(2);
 /* The node needs an `id`, and the link a `source` and a `target`. */
 bool sketch_end_node(struct sketch *sketch, struct failure *failure);
 bool sketch_end_link(struct sketch *sketch, struct failure *failure);

@@ -127,9 +127,11 @@ static void write_csv(struct writer *writer)
     fputs("\n", writer->file);
 }
 
+/* Graphviz keeps names that begin with % for itself. */
 const char *dot_identifier(const struct topology *topology, int32_t node, struct arena *arena)
 {
-    return arena_format(arena, "\"%s\"", text_dot_label(arena, NAME_OF(topology, node)));
+    return arena_format(arena, "\"%s%s\"", *NAME_OF(topology, node) == '%' ? "\\" : "",
+                        text_dot_label(arena, NAME_OF(topology, node)));
 }
 
 static void write_dot(struct writer *writer)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/files.h"
 #include "runtime/trace/header.h"
 
 static asynet_id first_node_of(const struct rank *rank, int32_t number)
@@ -127,12 +128,18 @@ uint64_t rank_setup_hash(const struct setup *setup)
 {
     struct setup placeless = *setup;
     char *header;
-    size_t size;
+    size_t size, code_size;
     FILE *file = open_memstream(&header, &size);
 
     placeless.source = NULL;
     placeless.topology_name = "";
     header_write(&placeless, file);
+
+    char *code = setup->source ? file_read(setup->source, INT32_MAX, &code_size, &(struct failure){0}) : NULL;
+
+    if (code)
+        fwrite(code, 1, code_size, file);
+    free(code);
     fclose(file);
 
     uint64_t hash = XXH3_64bits(header, size);

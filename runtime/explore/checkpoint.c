@@ -170,7 +170,7 @@ static void restore_in_flight(struct walk *walk, struct world *world)
         world_set_oldest(world, arc, NULL);
     }
     for (int64_t i = 0; i < world->in_flight; i++) {
-        struct message *message;
+        struct message *message = NULL;
 
         move_message(walk, &message);
         MOVE(walk, message->doubtful);

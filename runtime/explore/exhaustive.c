@@ -23,7 +23,8 @@ struct table {
 };
 
 struct sleeper {
-    struct choice choice;
+    uint64_t key; /* of the choice */
+    asynet_id node;
     bool visible; /* the checks noticed it */
 };
 
@@ -112,7 +113,7 @@ static bool can_sleep(const struct explorer *explorer, const struct choice *choi
 {
     /* A timer moves the clock, and with reordering a message's position is no name for it. */
     return explorer->reduces && choice->node != ASYNET_NO_NODE && !choice->position && !explorer->may_wait &&
-           !(choice->kind == CHOOSE_TIMER && (explorer->timed || explorer->reads_clocks));
+           !explorer->reads_clocks && !(choice->kind == CHOOSE_TIMER && explorer->timed);
 }
 
 /* The next way to take a choice: with other draws, and then with a crash after each send but the last. */
@@ -165,7 +166,7 @@ static bool descend(struct walker *walker, const struct frame *frame, const stru
          i++) {
         struct sleeper sleeper = walker->sleepers.at[i];
 
-        if (sleeper.choice.node != choice->node && !(visible && sleeper.visible))
+        if (sleeper.node != choice->node && !(visible && sleeper.visible))
             PUSH(walker->sleepers, sleeper);
     }
     *rests |= visit(walker, prints, first_sleeper);
@@ -188,7 +189,7 @@ static void go_back(struct walker *walker, struct frame *frame)
 static void follow(struct walker *walker, struct frame *frame, struct choice choice)
 {
     struct explorer *explorer = walker->explorer;
-    struct sleeper sleeper = {choice};
+    struct sleeper sleeper = {choice_key(&choice), choice.node};
     uint8_t options[CHOSEN_DRAWS];
     int draws = 0, sends = 0;
     bool rests = false;
@@ -214,7 +215,7 @@ static void follow(struct walker *walker, struct frame *frame, struct choice cho
         walker->stopped |= walker->search->board->over || explorer->has_drawn != walker->has_drawn;
     } while (!walker->stopped && next_variant(&choice, options, draws, sends));
     /* A run that has come to rest takes no further step, so the other order is not covered. */
-    if (!rests && can_sleep(explorer, &sleeper.choice))
+    if (!rests && can_sleep(explorer, &choice))
         PUSH(walker->sleepers, sleeper);
 }
 
@@ -222,12 +223,17 @@ static uint32_t sleeping_choices(const struct walker *walker, size_t first_choic
 {
     uint32_t asleep = 0;
 
+    /* A short key rules out most pairs. */
+    uint64_t keys = 0;
+
     for (size_t i = first_sleeper; i < walker->sleepers.count; i++)
-        for (size_t at = first_choice; at < walker->choices.count && at - first_choice < MASK_BITS; at++)
-            if (choice_is_same(&walker->sleepers.at[i].choice, &walker->choices.at[at])) {
-                asleep |= 1U << (at - first_choice);
-                break;
-            }
+        keys |= UINT64_C(1) << walker->sleepers.at[i].key % 64;
+    for (size_t at = 0; keys && at < walker->choices.count - first_choice && at < MASK_BITS; at++) {
+        uint64_t key = choice_key(&walker->choices.at[first_choice + at]);
+
+        for (size_t i = first_sleeper; keys >> key % 64 & 1 && i < walker->sleepers.count; i++)
+            asleep |= (uint32_t)(walker->sleepers.at[i].key == key) << at;
+    }
     return asleep;
 }
 
@@ -299,6 +305,10 @@ static void walk(struct search *search)
     if (!walker.stopped && explorer->sampled)
         stop(&walker, "some random draws have too many values to try all");
 
+    if (!walker.stopped && explorer->reads_clocks)
+        stop(&walker, "the algorithm reads clocks, and not every reading can be tried");
+    if (!walker.stopped && search->met_undecided)
+        stop(&walker, "a property was undecided in some runs");
     search->exhaustive = !walker.stopped;
     search->outcomes = (int64_t)walker.outcomes.count;
     search->exhaustive_us = monotonic_us() - began_us;

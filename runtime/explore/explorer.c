@@ -1,10 +1,6 @@
 #include "runtime/explore/explorer.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-#include "base/json.h"
-#include "runtime/value_json.h"
 
 enum { TRIED_VALUES = 16, SAMPLED_VALUES = 3 };
 
@@ -66,6 +62,11 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
                 "--at '%s': explore chooses delays itself, and drops or reorders on --channel raw with --loss or --reorder",
                 setup->faults.at[i].text);
     }
+    for (int32_t arc = 0; setup->raw && arc < setup->links.arc_count; arc++)
+        if (link_table_get(&setup->links, arc).duplicate > 0)
+            return REFUSE(
+                run->failure,
+                "explore loses and reorders messages, but does not duplicate them; `asynet sweep` does");
     return setup->topology.node_count <= EXPLORE_NODE_LIMIT ||
            REFUSE(run->failure,
                   "explore takes at most %d nodes; a bad schedule is best looked for in a small case",
@@ -105,6 +106,9 @@ static int64_t latest_arrival(const struct world *world, const struct message *m
 {
     struct link_model model = link_table_get(&world->setup->links, message->arc);
 
+    /* Retransmissions, and queues under a rate, take any time. */
+    if (model.rate_bps || (!world->setup->raw && model.loss + model.corrupt > 0))
+        return NEVER;
     return message->sent_us + model.delay_us + model.jitter_us;
 }
 
@@ -142,7 +146,7 @@ static struct survey list_messages(const struct explorer *explorer, choice_list 
             list_raw(explorer, arc, choices);
         else
             PUSH(*choices, (struct choice){CHOOSE_DELIVERY, .node = message->view.to, .index = arc});
-        if (explorer->timed)
+        if (explorer->timed || explorer->reads_clocks)
             survey.message_us = least(survey.message_us, latest_arrival(world, message));
         for (; message && !survey.busy; message = world_next_in_flight(world, message))
             survey.busy = !setup->messages[message->view.type].background;
@@ -166,6 +170,8 @@ static void list_timers(const struct explorer *explorer, int64_t message_us, cho
     int64_t fault_us = conditions_next_fault(&world->host.conditions),
             first_us = explorer->timed ? first_deadline(world) : NEVER - 1;
 
+    if (!explorer->timed && message_us != NEVER && message_us > world->now_us)
+        PUSH(*choices, (struct choice){CHOOSE_WAIT, .node = ASYNET_NO_NODE});
     if (explorer->timed && first_us >= message_us) {
         if (explorer->may_wait && message_us > world->now_us && first_us != NEVER)
             PUSH(*choices, (struct choice){CHOOSE_WAIT, .node = ASYNET_NO_NODE});
@@ -186,7 +192,7 @@ static bool keep_inert_delivery(const struct explorer *explorer, choice_list *ch
     const struct setup *setup = explorer->run->world.setup;
 
     if (!explorer->reduces || !setup_has_rounds(setup) || setup->raw ||
-        (setup->round_time_us && setup->round_time_us <= setup->largest_delay_us))
+        (setup->round_time_us && (setup->round_time_us <= setup->largest_delay_us || !setup->clean_links)))
         return false;
     for (size_t i = first; i < choices->count; i++)
         if (explorer_message(explorer, &choices->at[i])->view.type != ROUND_MARKER(setup)) {
@@ -229,7 +235,7 @@ bool explorer_list(struct explorer *explorer, choice_list *choices)
 
     if (keep_inert_delivery(explorer, choices, first))
         return false;
-    if (world->setup->timer_count || world->setup->faults.count)
+    if (world->setup->timer_count || world->setup->faults.count || explorer->reads_clocks)
         list_timers(explorer, survey.message_us, choices);
     run->unsettled_step = 0;
 
@@ -270,20 +276,6 @@ static void take_step(struct explorer *explorer, const struct choice *choice)
         health->sends_left = 0;
 }
 
-static const char *find_violation(const struct goal *goal, const struct asynet_run *run)
-{
-    for (size_t i = 0; i < run->verdicts.count; i++) {
-        const struct asynet_property *property = &run->verdicts.at[i].property;
-
-        if (run->verdicts.at[i].outcome == VIOLATED &&
-            (goal->name ? strcmp(goal->name, property->name) == 0
-                        : strcmp(property->name, "fifo-channels") != 0) &&
-            !(property->flags & ASYNET_FAULT_FREE && run_had_faults(run)))
-            return property->name;
-    }
-    return NULL;
-}
-
 bool explorer_take(struct explorer *explorer, const struct choice *choice)
 {
     struct world *world = &explorer->run->world;
@@ -305,35 +297,13 @@ bool explorer_take(struct explorer *explorer, const struct choice *choice)
     } else {
         host_crash(&world->host, choice->node);
     }
-    return explorer->run->failed || (explorer->goal.kind == GOAL_VIOLATION &&
-                                     (explorer->found_name = find_violation(&explorer->goal, explorer->run)));
+    return explorer->run->failed ||
+           (explorer->goal.kind == GOAL_VIOLATION &&
+            (explorer->found_name = goal_find_violation(&explorer->goal, explorer->run)));
 }
 
 bool explorer_conclude(struct explorer *explorer)
 {
     run_conclude(explorer->run);
     return goal_is_met(&explorer->goal, explorer->run, &explorer->found_name);
-}
-
-double goal_score(const struct goal *goal, const struct asynet_run *run)
-{
-    const json_t *fact = json_object_get(run->facts, goal->name);
-
-    if (strcmp(goal->name, "messages") == 0)
-        return (double)asynet_sent(run);
-    return json_is_number(fact) ? json_number_value(fact) : -INFINITY;
-}
-
-bool goal_is_met(const struct goal *goal, const struct asynet_run *run, const char **property)
-{
-    *property = goal->kind == GOAL_VIOLATION ? find_violation(goal, run) : NULL;
-    if (goal->kind != GOAL_FACT)
-        return goal->kind == GOAL_MAXIMUM ? goal_score(goal, run) >= goal->at_least : *property != NULL;
-
-    const json_t *fact = json_object_get(run->facts, goal->name);
-    char *written = json_is_string(fact) ? format_text("%s", text_of(fact)) : json_dumps(fact, JSON_STYLE);
-    bool same = written && (json_is_string(fact) ? strcmp : strcasecmp)(written, goal->value) == 0;
-
-    free(written);
-    return same;
 }

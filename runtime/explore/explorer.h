@@ -6,6 +6,7 @@
 #define RUNTIME_EXPLORE_EXPLORER_H
 
 #include "runtime/explore/checkpoint.h"
+#include "runtime/explore/goal.h"
 
 enum { EXPLORE_NODE_LIMIT = 1000, SCHEDULE_LIMIT = 10000, CHOSEN_DRAWS = 6 };
 
@@ -29,13 +30,6 @@ struct choice {
 };
 
 typedef VECTOR(struct choice) choice_list;
-
-struct goal {
-    enum { GOAL_VIOLATION, GOAL_FACT, GOAL_MAXIMUM } kind;
-    const char *name;  /* of the property, or NULL for any; of the fact; or "messages" */
-    const char *value; /* of the fact */
-    double at_least;   /* a maximum is met from here on */
-};
 
 struct explorer {
     struct asynet_run *run;
@@ -67,13 +61,11 @@ bool explorer_conclude(struct explorer *explorer);
 int explorer_crashes_left(const struct explorer *explorer);
 struct message *explorer_message(const struct explorer *explorer, const struct choice *choice);
 
-/* Of a run that has been concluded. */
-bool goal_is_met(const struct goal *goal, const struct asynet_run *run, const char **property);
-double goal_score(const struct goal *goal, const struct asynet_run *run);
-
-static inline bool choice_is_same(const struct choice *a, const struct choice *b)
+/* Equal for choices that differ only in their draws or their crash. */
+static inline uint64_t choice_key(const struct choice *choice)
 {
-    return a->kind == b->kind && a->index == b->index && a->node == b->node && a->position == b->position;
+    return (uint64_t)choice->kind << 61 | (uint64_t)choice->position << 44 |
+           (uint64_t)(choice->node + 1) << 32 | (uint32_t)choice->index;
 }
 
 #endif

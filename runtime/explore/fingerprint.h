@@ -5,7 +5,7 @@
 #include "runtime/explore/explorer.h"
 
 /* One node, with its layers and timers. A step changes only its own node's. */
-uint64_t fingerprint_node(const struct explorer *explorer, asynet_id node);
+uint64_t fingerprint_node(const struct explorer *explorer, asynet_id id);
 /* What the checks have seen: their memory, and `notes`, which the caller has folded over the notes. */
 uint64_t fingerprint_checks(const struct explorer *explorer, uint64_t notes);
 uint64_t fingerprint_note(const struct explorer *explorer, const struct asynet_note *note, uint64_t notes);

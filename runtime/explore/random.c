@@ -48,9 +48,7 @@ static const struct choice *pick(struct temper *temper, const choice_list *choic
         temper->priorities = random_next(&temper->random);
     for (size_t i = 0; i < choices->count; i++) {
         const struct choice *choice = &choices->at[i];
-        uint64_t luck = mix(temper->priorities, (uint64_t)choice->node << 40 | (uint64_t)choice->index << 16 |
-                                                    (uint64_t)choice->position << 3 | choice->kind) >>
-                        3;
+        uint64_t luck = mix(temper->priorities, choice_key(choice)) >> 3;
         uint64_t standing = choice->kind == CHOOSE_CRASH ? (crash || at_rest) * 3U
                             : invited[choice->kind]      ? 2
                                                          : 1,

@@ -48,12 +48,17 @@ void search_judge(struct search *search, const choice_list *path)
         search_report(search, path);
     else if (explorer->goal.kind == GOAL_MAXIMUM)
         post(search->board, path, goal_score(&explorer->goal, run));
-    if (search->board->schedules > FIRST_SCHEDULES || search->states)
-        return;
-    if (explorer->goal.kind != GOAL_VIOLATION)
+    for (size_t i = 0; explorer->goal.kind == GOAL_VIOLATION && i < run->verdicts.count; i++) {
+        const struct verdict *verdict = &run->verdicts.at[i];
+
+        if (verdict->outcome == UNDECIDED &&
+            (!explorer->goal.name || strcmp(explorer->goal.name, verdict->property.name) == 0))
+            search->met_undecided = true;
+        if (verdict->outcome != INAPPLICABLE && !search->states)
+            json_object_set_new(search->names, verdict->property.name, json_true());
+    }
+    if (explorer->goal.kind != GOAL_VIOLATION && !search->states)
         json_object_update(search->names, run->facts);
-    for (size_t i = 0; explorer->goal.kind == GOAL_VIOLATION && i < run->verdicts.count; i++)
-        json_object_set_new(search->names, run->verdicts.at[i].property.name, json_true());
 }
 
 static void sample(struct search *search, int64_t until_us, int64_t most_schedules)
@@ -80,8 +85,24 @@ static bool refuse_name(const struct search *search, struct failure *failure)
 
     json_object_foreach (search->names, name, unused)
         known = asynet_text(run, "%s%s%s", known, *known ? ", " : "", name);
-    return REFUSE(failure, "%s has no %s \"%s\"; it has %s", run->world.setup->algorithm->name,
-                  goal->kind == GOAL_VIOLATION ? "property" : "fact", goal->name, known);
+    return REFUSE(failure, "%s has no %s \"%s\" here; it has %s%s", run->world.setup->algorithm->name,
+                  goal->kind == GOAL_VIOLATION ? "property" : "fact", goal->name, known,
+                  goal->kind == GOAL_VIOLATION && json_object_get(run->facts, goal->name)
+                      ? ". That is a fact, which --find looks for"
+                      : "");
+}
+
+static bool check_value(const struct search *search, struct failure *failure)
+{
+    const struct goal *goal = &search->explorer->goal;
+    const json_t *fact = goal->kind == GOAL_FACT ? json_object_get(search->names, goal->name) : NULL;
+
+    if (json_is_array(fact))
+        return REFUSE(failure, "--find: %s is a list", goal->name);
+    return !(json_is_number(fact) || json_is_boolean(fact)) || !isnan(goal_number(goal)) ||
+           strcmp(goal->value, "null") == 0 ||
+           REFUSE(failure, "--find: %s is %s, and never \"%s\"", goal->name,
+                  json_is_number(fact) ? "a number" : "true or false", goal->value);
 }
 
 /* While this process goes through every state, the others try schedules at random. */
@@ -122,6 +143,8 @@ bool search_run(struct search *search, struct failure *failure)
     sample(search, began_us + search->budget_us / 8, FIRST_SCHEDULES);
     if (!is_known(search))
         return refuse_name(search, failure);
+    if (!check_value(search, failure))
+        return false;
     if (!search->board->over)
         search_at_length(search, began_us, failure);
     search->found = search->board->found;
@@ -131,7 +154,8 @@ bool search_run(struct search *search, struct failure *failure)
         explorer->goal.at_least = search->board->best;
     search->board->over = false;
     search->deadline_us = monotonic_us() + SHRINKING_US;
-    if (search->found)
+    /* A handler that failed may take seconds to fail again. */
+    if (search->found && !explorer->run->failed)
         search_shrink(search);
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     explorer->run->skips_report = false;

@@ -30,7 +30,7 @@ struct search {
     int64_t deadline_us; /* of the phase in hand */
     uint64_t steps;
 
-    bool exhaustive;
+    bool exhaustive, met_undecided;
     const char *shortfall; /* why it is not */
     int64_t states, outcomes, exhaustive_us;
     size_t table_bytes;

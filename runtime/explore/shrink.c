@@ -28,7 +28,7 @@ static const struct choice *plainest(const struct explorer *explorer, const choi
 static bool is_listed(const struct choice *choice, const choice_list *choices)
 {
     for (size_t i = 0; i < choices->count; i++)
-        if (choice_is_same(choice, &choices->at[i]))
+        if (choice_key(choice) == choice_key(&choices->at[i]))
             return true;
     return false;
 }
@@ -166,7 +166,7 @@ void search_shrink(struct search *search)
         shrinker.wish.count = 0;
         for (size_t i = 0; i < search->schedule.count; i++)
             PUSH(shrinker.wish, search->schedule.at[i]);
-        /* A handler that failed may take seconds to fail again. */
+
         if (!try_wish(&shrinker, &shrinker.wish) || explorer->run->failed)
             break;
         if (explorer->goal.kind == GOAL_VIOLATION)

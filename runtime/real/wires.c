@@ -188,7 +188,8 @@ void wires_advance(struct wires *wires)
     struct datagram *datagram = delay_line_take(&wires->line);
     int64_t now_us = wires_now(wires);
 
-    if (conditions_is_up(wires->conditions, topology_of(wires)->head[datagram->arc])) {
+    if (conditions_is_up(wires->conditions, topology_of(wires)->head[datagram->arc]) &&
+        datagram->epoch == conditions_epoch(wires->conditions, datagram->arc)) {
         wires->owner.note(wires->owner.context, &(struct event){.kind = EVENT_ARRIVAL,
                                                                 .index = datagram->arc,
                                                                 .number = datagram->number,

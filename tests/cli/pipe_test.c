@@ -44,6 +44,13 @@ Test(pipe, the_survivor_says_that_its_peer_is_gone)
             "has been silent for 3000 ms");
 }
 
+Test(pipe, an_end_that_gives_up_says_so)
+{
+    assert_contains(
+        expect(3, PREPARE "asynet pipe --listen $port | head -c 1 >first & asynet pipe $port </dev/zero").err,
+        "the peer gave up");
+}
+
 Test(pipe, strangers_and_wrong_keys_are_counted_and_change_nothing)
 {
     struct shell run = expect(

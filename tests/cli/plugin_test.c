@@ -70,8 +70,18 @@ Test(plugin, a_flood_is_stopped_and_named)
                     "the network is flooded");
 }
 
-Test(plugin, a_global_is_found_out_on_a_real_network)
+Test(plugin, a_member_that_no_field_declares_is_refused)
 {
+    assert_refused("asynet new mine; sed -i '/^struct search/a int forgotten;' mine.c; asynet run ./mine.c",
+                   "leaves out a member");
+}
+
+Test(plugin, a_global_is_found_out)
+{
+    for (const char *const *command = (const char *[]){"run --net sim", "explore", "sweep", NULL}; *command;
+         command++)
+        assert_contains(expect(3, "asynet %s \"$DATA/faulty.c\" --set sin=global", *command).err,
+                        "wrote to a global");
     assert_contains(expect(3, "asynet run \"$DATA/faulty.c\" --set sin=global --net udp").err,
                     "use no global");
 }

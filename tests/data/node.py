@@ -34,7 +34,7 @@ def serve(source, body):
     if kind == "echo":
         return {"echo": body["echo"] + flaw}
     if kind == "generate":
-        return {"id": next(ids) if flaw else [me, next(ids)]}
+        return {"id": next(ids) if flaw else 2 ** 100 + 1000 * next(ids) + nodes.index(me)}
     if kind in ("broadcast", "add") and "delta" not in body:
         values.add(value := body.get("message", body.get("element")))
         if "msg_id" in body and not (flaw and value % 3 == 1):

@@ -75,6 +75,18 @@ Test(topology, files_as_people_save_them_give_the_same_graph)
                          TOWNS, "%s", changes[i]);
 }
 
+Test(topology, what_may_have_been_misread_gets_a_warning)
+{
+    assert_contains(expect(0, "printf 'Von;Nach\\na;b\\nb;c' | asynet topology -").err, "if it is a heading");
+    assert_contains(expect(0, "printf 'from,to,dealy\\na,b,5' | asynet topology -").err, "ignored \"dealy\"");
+    cr_assert_str_eq(
+        expect(
+            0,
+            "printf 'Source,Target,Type,Delay in seconds\\n#1,b\\xc2\\xa0,Directed,2' | asynet topology - --format edges")
+            .out,
+        "# asynet directed\n\"#1\" b {'delay': 2000}\n");
+}
+
 Test(topology, a_broken_or_ambiguous_file_names_its_line)
 {
     static const char *const cases[][3] = {
@@ -108,7 +120,7 @@ Test(topology, what_is_written_reads_back_the_same)
     static const char *const networks[] = {
         "random:12,0.3 --jitter 1ms --link 0-$(asynet topology random:12,0.3 --format edges | awk '$1 == 0 {print $2; exit}'):delay=1us,loss=2.5%,rate=1mbit,oneway",
         "b-a,a-b,b-c,c-a,lone --directed --link a-b:delay=3ms,oneway",
-        "'\"</script><b>\"\"=1+1\"-\"=SUM(1)\"-\"a\\\"-\"#x; y\"-\"é&amp;\"'",
+        "'\"</script><b>\"\"=1+1\"-\"=SUM(1)\"-\"a\\\"-\"#x; y\"-\"é&amp;\"-%p'",
     };
 
     for (size_t i = 0; i < COUNT_OF(networks); i++)

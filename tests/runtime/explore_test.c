@@ -29,7 +29,7 @@ static const char *small_case(const char *name)
         {"ben-or", "-t complete:3 --inputs 1,1,1"},
         {"kv-store", NULL},
         {"shared-memory", "-t complete:2 --set operations=2"},
-        {"clock-sync", "-t line:2"},
+        {"clock-sync", NULL},
         {"bully", NULL},
         {"async-opt-floodmax", NULL},
         {"sync-consensus", "-t complete:3 --crashes 1"},
@@ -74,6 +74,8 @@ Test(explore, the_reduction_changes_no_outcome_across_the_catalogue)
 Test(explore, never_calls_a_sample_a_proof)
 {
     assert_contains(expect(0, "asynet explore spanning-tree -t ring:6").out, "holds in all");
+    assert_integer(expect(0, "asynet explore clock-sync -t line:2 --timeout 500ms --json").json, "exhaustive",
+                   false);
 
     const char *out = expect(0, "asynet explore spanning-tree -t grid:6x6 --timeout 1s").out;
 
@@ -114,6 +116,8 @@ Test(explore, finds_what_a_broken_assumption_allows_and_keeps_it)
         {"bully --set timeout=10ms", "one-leader"},
     };
 
+    expect(1, "asynet explore bully -t complete:3 --loss 60%%");
+
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         json_t *result =
                    expect(1, "asynet explore %s --timeout 100s --json --trace t.jsonl", cases[i][0]).json,
@@ -126,7 +130,7 @@ Test(explore, finds_what_a_broken_assumption_allows_and_keeps_it)
         assert_violates(expect(1, "%s --net sim --json", command_of(result)).json, cases[i][1]);
     }
     assert_integer(
-        expect(0, "asynet explore shared-memory --set reads=local --find linearizable=false --json").json,
+        expect(0, "asynet explore shared-memory --set reads=local --find linearizable=no --json").json,
         "facts.sequential", true);
 }
 
@@ -153,7 +157,11 @@ Test(explore, finds_the_worst_case_of_the_catalogue)
 Test(explore, refuses_what_it_cannot_look_for)
 {
     assert_refused("asynet explore spanning-tree --find colour=red",
-                   "has no fact \"colour\"; it has breadth_first, height");
+                   "has no fact \"colour\" here; it has breadth_first, height");
+    assert_refused("asynet explore shared-memory --set reads=local --property linearizable",
+                   "That is a fact");
+    assert_refused("asynet explore spanning-tree --find height=tall", "is a number");
+    assert_refused("asynet explore spanning-tree --channel raw --duplicate 1%", "does not duplicate");
     assert_refused("asynet explore spanning-tree --property nice", "has no property \"nice\"");
     assert_refused("asynet explore spanning-tree --at '5ms link 0-1:delay=1s'", "chooses delays itself");
 }
