@@ -18,7 +18,6 @@ struct reader {
     struct history *history;
     int line; /* on which the event begins */
     const struct edn *members[MEMBERS];
-    bool has_answer;
     struct history_moment latest; /* invocation, by its time, of those that were answered */
     int latest_end_line;
     bool keyed, must_be_keyed; /* Jepsen's independent keys: each value is [key value] */
@@ -67,7 +66,6 @@ static bool check_completion(struct reader *reader, const struct history_event *
 
     if (event->type != HISTORY_OK)
         return true;
-    reader->has_answer = true;
     if (event->function != HISTORY_READ && event->function != HISTORY_CAS && event->value && asked &&
         strcmp(event->value, asked) != 0)
         return REFUSE(failure, "this acknowledges %.40s, but line %d asked for %.40s", event->value,
@@ -259,8 +257,8 @@ bool history_read(struct history *history, const char *name, const char *bytes, 
     }
     if (!valid)
         return WITHIN(failure, "%s:%d", name, reader.line);
-    return reader.has_answer ||
-           REFUSE(failure, "%s holds no operation that succeeded, so there is nothing to check", name);
+    return history->operations.count ||
+           REFUSE(failure, "%s holds no operation, so there is nothing to check", name);
 }
 
 void history_write(const struct history *history, FILE *file)

@@ -297,7 +297,8 @@ struct shell shell(const char *format, ...)
     pid_t child = fork();
 
     if (!child) {
-        execlp("bash", "bash", "-o", "pipefail", "-c", script, NULL);
+        /* A command that hangs fails its test, and its process group ends with it. */
+        execlp("timeout", "timeout", "--kill-after=5", "240", "bash", "-o", "pipefail", "-c", script, NULL);
         _exit(127);
     }
     waitpid(child, &status, 0);

@@ -148,3 +148,12 @@ struct point layout_bend(const struct layout_plan *plan, const struct topology *
     return (struct point){(a.x + b.x) / 2 + bend * (b.y - a.y) / length,
                           (a.y + b.y) / 2 - bend * (b.x - a.x) / length};
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* Graphviz measures text with fontconfig, which never frees its configuration. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libfontconfig";
+}
+#endif

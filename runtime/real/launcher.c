@@ -79,6 +79,7 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
     struct child child = {
         launcher->notices,
         {&launcher->run->world.host, launcher->journal, {end_child, NULL, &child}, number, life->restarts}};
+    const int socket = SOCKET;
     struct failure failure;
     uv_signal_t roll_call = {.data = &child};
     uv_loop_t loop;
@@ -97,7 +98,7 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
     uv_signal_start(&roll_call, on_roll_call, SIGUSR1);
     if (!station_init(
             &child.station, &loop,
-            (struct wiring){life->node, 1, &(int){SOCKET}, launcher->site.addresses, launcher->site.shapes},
+            (struct wiring){life->node, 1, &socket, launcher->site.addresses, launcher->site.shapes},
             &failure))
         end_child(&child, &failure);
     child.notices->ready++;
