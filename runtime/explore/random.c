@@ -12,6 +12,7 @@ struct temper {
     uint64_t priorities;
     double change, crash, loss, early_timer; /* chances at each step */
     bool draws_freely;
+    size_t unfair_steps; /* after which it lets the run end: a periodic timer could stay first for ever */
 };
 
 static double one_of(struct random *random, double a, double b, double c)
@@ -30,6 +31,7 @@ static struct temper temper_for(const struct setup *setup, uint64_t number)
     temper.crash = one_of(&temper.random, 0.1 / size, 1 / size, 0.3);
     temper.loss = one_of(&temper.random, 0.3 / size, 2 / size, 0.3);
     temper.early_timer = one_of(&temper.random, 0.01, 0.2, 1);
+    temper.unfair_steps = (size_t)(size * one_of(&temper.random, 10, 30, 100));
     return temper;
 }
 
@@ -83,6 +85,10 @@ void search_at_random(struct search *search, uint64_t number)
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     while (path.count < SCHEDULE_LIMIT && (++search->steps % STEPS_PER_LOOK || search_goes_on(search))) {
         choices.count = 0;
+        if (path.count == temper.unfair_steps) {
+            temper.by_priority = false;
+            temper.early_timer = 0.01;
+        }
 
         bool at_rest = explorer_list(explorer, &choices);
 
