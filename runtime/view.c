@@ -76,6 +76,11 @@ int asynet_eccentricity(struct asynet_run *run)
     return (int)farthest;
 }
 
+int asynet_diameter_bound(struct asynet_run *run)
+{
+    return graph_diameter_bound(topology_of(run));
+}
+
 int asynet_diameter(struct asynet_run *run)
 {
     if (run->diameter < 0)

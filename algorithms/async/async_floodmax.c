@@ -31,8 +31,9 @@ struct state {
 
 static const struct asynet_record settings_record = ASYNET_RECORD(
     struct settings,
-    ASYNET_FIELD(struct settings, diameter, ASYNET_MAYBE, .most = 1000000,
-                 .help = "how many rounds to run; any upper bound on D works; default: the true D"),
+    ASYNET_FIELD(
+        struct settings, diameter, ASYNET_MAYBE, .most = 1000000,
+        .help = "how many rounds to run; any upper bound on D works; default D, or a bound on a huge graph"),
     ASYNET_FIELD(struct settings, tags, ASYNET_BOOL, .initial = "yes",
                  .help = "a message names its round; with no, its place in the sender's queue does"));
 
@@ -110,7 +111,7 @@ static void configure(struct asynet_run *run, void *values)
     struct settings *settings = values;
 
     if (settings->diameter == ASYNET_NONE)
-        settings->diameter = asynet_diameter(run);
+        settings->diameter = asynet_diameter_bound(run);
 }
 
 /* Theorems. */

@@ -15,17 +15,19 @@ static const struct asynet_record state_record = ASYNET_RECORD(
     struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, max_uid, ASYNET_MAYBE),
     ASYNET_FIELD(struct state, new_info, ASYNET_BOOL, .hidden = true));
 
-static const struct asynet_record settings_record =
-    ASYNET_RECORD(struct settings,
-                  ASYNET_FIELD(struct settings, diameter, ASYNET_MAYBE, .most = INT32_MAX - 1,
-                               .help = "the rounds before deciding; any upper bound on D works; default D"));
+static const struct asynet_record settings_record = ASYNET_RECORD(
+    struct settings,
+    ASYNET_FIELD(
+        struct settings, diameter, ASYNET_MAYBE, .most = INT32_MAX - 1,
+        .help =
+            "the rounds before deciding; any upper bound on D works; default D, or a bound on a huge graph"));
 
 static void configure(struct asynet_run *run, void *chosen)
 {
     struct settings *settings = chosen;
 
     if (settings->diameter == ASYNET_NONE)
-        settings->diameter = asynet_diameter(run);
+        settings->diameter = asynet_diameter_bound(run);
 }
 
 static bool is_undecided(struct asynet_node *node)

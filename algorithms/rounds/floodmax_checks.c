@@ -174,10 +174,9 @@ static int64_t floodmax_messages(const struct asynet_run *run)
 static void measure(struct asynet_run *run, int64_t least_messages)
 {
     int64_t rounds = rounds_planned(run);
-    /* D can take long to find on a large graph, and 2e bounds it. */
-    bool ample = !asynet_is_directed(run) && rounds >= 2 * (int64_t)asynet_eccentricity(run);
 
-    if (!ample && rounds < asynet_diameter(run))
+    /* D itself can take long to find on a large graph. */
+    if (rounds < asynet_diameter_bound(run) && rounds < asynet_diameter(run))
         asynet_assumption_broken(run, "diameter is at least D, but it is %" PRId64 " and D is %d", rounds,
                                  asynet_diameter(run));
     asynet_expect_messages(run, least_messages, floodmax_messages(run), "diameter · E");

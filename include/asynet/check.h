@@ -18,6 +18,7 @@ const struct asynet_node *asynet_node(const struct asynet_run *run, asynet_id id
 const int32_t *asynet_hops(struct asynet_run *run, asynet_id from); /* to each node; the root's are cached */
 int asynet_eccentricity(struct asynet_run *run);                    /* e, the root's */
 int asynet_diameter(struct asynet_run *run);                        /* D */
+int asynet_diameter_bound(struct asynet_run *run); /* D, or more if a large graph makes D slow to find */
 /* For each node, the least id that it can reach now, ignoring direction; no node for one that is down. */
 const asynet_id *asynet_components(struct asynet_run *run);
 
