@@ -78,10 +78,10 @@ def growth() -> None:
     """The limit of 2.5 leaves room for caches; a quadratic step shows as 10."""
     sparse = "regular:{},4"
     families = [
-        (sparse, (3000, 30000), "floodmax opt-floodmax sync-bfs aggregate broadcast async-floodmax "
+        (sparse, (10000, 100000), "floodmax opt-floodmax sync-bfs aggregate broadcast async-floodmax "
          "async-opt-floodmax spanning-tree tree-broadcast bcast-ack async-bfs layered-bfs gossip snapshot"),
-        (sparse, (300, 3000), "push-sum"),
-        (sparse, (40, 400), "bfs-election diameter bcast-ack-election logical-clocks"),
+        (sparse, (1000, 10000), "push-sum"),
+        (sparse, (60, 600), "bfs-election diameter bcast-ack-election logical-clocks"),
         ("star:{}", (10000, 100000), "clock-sync spanning-tree bcast-ack layered-bfs"),
         ("ring:{}", (10000, 100000), "token-mutex ring-election spanning-tree"),
         ("complete:{}", (30, 300), "causal-multicast total-order-multicast ricart-agrawala bully sync-consensus paxos "
