@@ -90,7 +90,8 @@ static void *open_object(const char *object, const char *path, struct failure *f
 
 static void *compile_and_open(const char *path, struct failure *failure)
 {
-    char *folder = format_text("%s/asynet-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    const char *temporary = getenv("TMPDIR");
+    char *folder = format_text("%s/asynet-XXXXXX", temporary ? temporary : "/tmp");
     bool made = mkdtemp(folder) || FAIL(failure, "cannot make a temporary folder: %s", strerror(errno));
     char *object = format_text("%s/algorithm.so", folder);
     void *handle = made && compile(path, object, failure) ? open_object(object, path, failure) : NULL;

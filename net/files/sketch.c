@@ -51,7 +51,7 @@ static struct link_key parse_key(const char *key)
     bool foreign = false;
 
     snprintf(copy, sizeof copy, "%s", key);
-    for (const char *word = copy; (word = strtok_r(rest ? NULL : copy, " _-/()[]", &rest));)
+    for (const char *word; (word = strtok_r(rest ? NULL : copy, " _-/()[]", &rest));)
         if (parsed.setting == NO_SETTING && setting_named(word) != NO_SETTING)
             parsed.setting = setting_named(word);
         else if (TEXT_IS_ANY(word, "back"))

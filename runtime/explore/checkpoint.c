@@ -170,9 +170,11 @@ static void restore_in_flight(struct walk *walk, struct world *world)
         world_set_oldest(world, arc, NULL);
     }
     for (int64_t i = 0; i < world->in_flight; i++) {
-        struct message *message = NULL;
+        struct message *message;
 
-        move_message(walk, &message);
+        memcpy(&message, walk->stack->bytes + walk->at, sizeof(struct message *));
+        walk->at += sizeof(struct message *);
+        message_share(message);
         MOVE(walk, message->doubtful);
         message->delivered = message->lost = false;
         world_enqueue(world, message);

@@ -29,8 +29,8 @@ static struct weather some_weather(struct random *random)
 /* SOAK_MESSAGES=100000000 makes this the long form. */
 Test(channel, keeps_its_axioms_and_its_memory_in_any_weather)
 {
-    int64_t wanted = getenv("SOAK_MESSAGES") ? strtoll(getenv("SOAK_MESSAGES"), NULL, 10) : 1000000,
-            delivered = 0;
+    const char *asked = getenv("SOAK_MESSAGES");
+    int64_t wanted = asked ? strtoll(asked, NULL, 10) : 1000000, delivered = 0;
 
     for (uint64_t seed = 1; delivered < wanted; seed++) {
         struct random random = {seed};
