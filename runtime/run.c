@@ -24,6 +24,7 @@ bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failu
         .drain_us = NEVER,
         .first_field = setup->algorithm->state->fields,
         .diameter = -1,
+        .diameter_bound = -1,
         .facts = json_object(),
         .bounds = json_object(),
         .broken_assumptions = json_array(),

@@ -48,7 +48,7 @@ struct asynet_run {
     struct arena scratch;
     const struct asynet_field *first_field; /* of the state */
     int32_t *root_hops;
-    int diameter; /* or -1 */
+    int diameter, diameter_bound; /* or -1 */
 
     /* What the checks say at the end. */
     bool skips_report;

@@ -78,7 +78,9 @@ int asynet_eccentricity(struct asynet_run *run)
 
 int asynet_diameter_bound(struct asynet_run *run)
 {
-    return graph_diameter_bound(topology_of(run));
+    if (run->diameter_bound < 0)
+        run->diameter_bound = graph_diameter_bound(topology_of(run));
+    return run->diameter_bound;
 }
 
 int asynet_diameter(struct asynet_run *run)
