@@ -72,7 +72,6 @@ bool read_dot(struct sketch *sketch, const char *text, struct failure *failure)
     agusererrf before = agseterrf(keep_complaint);
 
     *complaint = '\0';
-    agreadline(1);
 
     Agraph_t *graph = agmemread(text);
     const char *line = strstr(complaint, "in line ");
