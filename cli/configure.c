@@ -10,6 +10,7 @@
 #include "base/units.h"
 #include "cli/network.h"
 #include "cli/plugin.h"
+#include "cli/terminal.h"
 #include "runtime/plan.h"
 #include "runtime/settings.h"
 
@@ -81,10 +82,31 @@ static bool check_distinct(const int64_t *values, size_t count, struct failure *
     return distinct;
 }
 
+/* They rise by random gaps. Where they begin and how wide the gaps are is drawn too, so that a UID says
+ * little of its rank. All fit an int32_t. */
+static void spread_uids(int64_t *uids, int32_t count, struct random *random)
+{
+    const int64_t room = 1000000000, widest = room / count;
+    int64_t gap = widest / 8 + random_below(random, widest - widest / 8), uid = random_below(random, room);
+
+    for (int32_t node = 0; node < count; node++)
+        uids[node] = uid += 1 + random_below(random, gap);
+}
+
+static void shuffle(int64_t *values, int32_t count, struct random *random)
+{
+    for (int32_t i = 0; i < count; i++) {
+        int64_t place = random_below(random, i + 1), value = values[i];
+
+        values[i] = values[place];
+        values[place] = value;
+    }
+}
+
 static bool parse_uids(struct setup *setup, const char *text, struct failure *failure)
 {
-    enum { ASCENDING, DESCENDING, SHUFFLED };
-    static const char *const orders[] = {"ascending", "descending", "shuffled", NULL};
+    enum { ASCENDING, DESCENDING, SHUFFLED, RANDOM };
+    static const char *const orders[] = {"ascending", "descending", "shuffled", "random", NULL};
     struct random random = random_stream(setup->seed, STREAM_UIDS, 0);
     int32_t count = setup->topology.node_count;
     int order;
@@ -95,12 +117,12 @@ static bool parse_uids(struct setup *setup, const char *text, struct failure *fa
                check_distinct(setup->uids, (size_t)count, failure);
     if (!parse_choice(text, orders, &order, failure))
         return false;
-    for (int32_t node = 0; node < count; node++) {
-        int64_t place = order == SHUFFLED ? random_below(&random, node + 1) : node;
-
-        setup->uids[node] = setup->uids[place];
-        setup->uids[place] = order == DESCENDING ? count - 1 - node : node;
-    }
+    for (int32_t node = 0; node < count; node++)
+        setup->uids[node] = order == DESCENDING ? count - 1 - node : node;
+    if (order == RANDOM)
+        spread_uids(setup->uids, count, &random);
+    if (order == RANDOM || order == SHUFFLED)
+        shuffle(setup->uids, count, &random);
     return true;
 }
 
@@ -138,6 +160,12 @@ static bool apply_option(struct setup *setup, const struct argument *argument, s
         return parse_duration(text, &setup->snapshot_us, failure);
     case OPTION_UNTIL:
         return parse_duration(text, &setup->until_us, failure);
+    case OPTION_PROBLEM:
+        return marking_set_problem(setup, standard_problems, text, failure);
+    case OPTION_MAX_MESSAGES:
+        return marking_set_bound(setup, COST_MESSAGES, text, failure);
+    case OPTION_MAX_ROUNDS:
+        return marking_set_bound(setup, COST_ROUNDS, text, failure);
     default:
         return true;
     }
@@ -178,7 +206,7 @@ bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *alg
     for (size_t i = 0; i < arguments->options.count; i++)
         if (!apply_option(setup, &arguments->options.at[i], failure))
             return blame_option(arguments->options.at[i].option, arguments->options.at[i].value, failure);
-    return setup_finish(setup, failure);
+    return marking_finish(setup, failure) && setup_finish(setup, failure);
 }
 
 bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm,
@@ -192,8 +220,13 @@ bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm
                            : setup->lab        ? "the lab"
                            : algorithm->sample ? algorithm->sample
                                                : "ring:6";
-    return read_seed(arguments, &setup->seed, failure) &&
-           build_network(arguments, setup->topology_name, setup->seed, setup->lab, &setup->topology,
-                         &setup->links, failure) &&
-           configure_algorithm(setup, algorithm, arguments, failure);
+    if (!read_seed(arguments, &setup->seed, failure) ||
+        !build_network(arguments, setup->topology_name, setup->seed, setup->lab, &setup->topology,
+                       &setup->links, failure) ||
+        !configure_algorithm(setup, algorithm, arguments, failure))
+        return false;
+    if (setup->source && marking_is_chosen(&setup->marking) && setup->topology_name == algorithm->sample)
+        remark_once("%s chose its own topology, %s; to mark it, choose one with -t", algorithm->name,
+                    algorithm->sample);
+    return true;
 }

@@ -13,6 +13,7 @@
 static bool read_session(const struct arguments *arguments, struct session *session, struct failure *failure)
 {
     const char *names[32] = {0}, *rate = option_value(arguments, OPTION_OPS_PER_SECOND);
+    const char *problem = option_value(arguments, OPTION_PROBLEM);
     struct clients *clients = &session->clients;
     int index;
 
@@ -32,6 +33,9 @@ static bool read_session(const struct arguments *arguments, struct session *sess
             "--byzantine, --clock and --snapshot need an algorithm's declared fields, which a hosted program lacks");
     if (!option_choice(arguments, OPTION_WORKLOAD, names, &index, failure))
         return false;
+    if (problem && (!workloads[index].problem || strcasecmp(problem, workloads[index].name) != 0))
+        return REFUSE(failure, "--problem %s: a hosted program is held to its --workload, which is %s",
+                      problem, workloads[index].name);
     *clients = (struct clients){&workloads[index], .per_second = 20,
                                 .duration_us = workloads[index].problem ? 30 * SECOND : 5 * SECOND};
     if (rate && !(parse_real(rate, &clients->per_second, failure) &&

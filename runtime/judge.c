@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/units.h"
+#include "runtime/bounds.h"
 #include "runtime/value_json.h"
 
 enum {
@@ -14,15 +15,17 @@ enum {
 
 const char *const outcome_names[] = {"holds", "violated", "undecided", "inapplicable"};
 
-/* The problem's checks, then the algorithm's own, then NULL. */
-static const struct asynet_checks *next_checks(const struct asynet_run *run,
-                                               const struct asynet_checks *checks)
-{
-    const struct asynet_algorithm *algorithm = run->world.setup->algorithm;
+#define NO_VERDICT SIZE_MAX
 
-    if (!checks && algorithm->problem)
-        return algorithm->problem;
-    return checks == &algorithm->checks ? NULL : &algorithm->checks;
+/* Those that the command chose, if any; the problem's; the algorithm's own; then NULL. */
+static const struct asynet_checks *checks_at(const struct asynet_run *run, size_t index)
+{
+    const struct setup *setup = run->world.setup;
+
+    if (setup->marking.checks[0])
+        return setup->marking.checks[index];
+    index += !setup->algorithm->problem;
+    return index == 0 ? setup->algorithm->problem : index == 1 ? &setup->algorithm->checks : NULL;
 }
 
 static void call(struct asynet_run *run, void (*check)(struct asynet_run *run))
@@ -40,71 +43,92 @@ void judge_add(struct asynet_run *run, struct asynet_property property)
     PUSH(run->verdicts, (struct verdict){.property = property});
 }
 
+/* Only while a property's own function runs can its verdict be spoken of, so no check can excuse another. */
+static void call_for(struct asynet_run *run, size_t verdict, void (*check)(struct asynet_run *run))
+{
+    run->current = verdict;
+    call(run, check);
+    run->current = NO_VERDICT;
+}
+
 void judge_open(struct asynet_run *run)
 {
-    for (const struct asynet_checks *checks = NULL; (checks = next_checks(run, checks));)
+    const struct asynet_checks *checks;
+
+    for (size_t i = 0; (checks = checks_at(run, i)); i++)
         for (const struct asynet_property *property = checks->properties; property && property->name;
              property++)
             judge_add(run, *property);
+    run->current = NO_VERDICT;
 }
 
-static bool can_afford(struct asynet_run *run, struct verdict *verdict)
+static void give_up(struct asynet_run *run)
 {
-    const struct world *world = &run->world;
+    asynet_undecided(run, "checked only before step %" PRId64 " and at the end, as the run is too large",
+                     run->world.step.number);
+}
+
+static bool charge(const struct world *world, struct verdict *verdict)
+{
     int64_t size =
         (int64_t)world->setup->topology.node_count + world->setup->links.arc_count + world->in_flight;
 
     verdict->work += size;
-    if (verdict->work + size * world->unstarted <= INVARIANT_BUDGET)
-        return true;
-    asynet_undecided(run, "checked only before step %" PRId64 " and at the end, as the run is too large",
-                     world->step.number);
-    return false;
+    return verdict->work + size * world->unstarted <= INVARIANT_BUDGET;
 }
 
 void judge_step(struct asynet_run *run)
 {
-    for (const struct asynet_checks *checks = NULL; (checks = next_checks(run, checks));)
-        call(run, checks->observe);
-    for (run->current = 0; run->current < run->verdicts.count; run->current++) {
-        struct verdict *verdict = &run->verdicts.at[run->current];
+    const struct asynet_checks *checks;
 
-        if (verdict->property.invariant && verdict->outcome == HOLDS &&
-            (!(verdict->property.flags & ASYNET_COSTLY) || can_afford(run, verdict)))
-            call(run, verdict->property.invariant);
+    for (size_t i = 0; (checks = checks_at(run, i)); i++)
+        call_for(run, NO_VERDICT, checks->observe);
+    for (size_t i = 0; i < run->verdicts.count; i++) {
+        struct verdict *verdict = &run->verdicts.at[i];
+
+        if (verdict->property.invariant && verdict->outcome == HOLDS)
+            call_for(run, i,
+                     !(verdict->property.flags & ASYNET_COSTLY) || charge(&run->world, verdict)
+                         ? verdict->property.invariant
+                         : give_up);
     }
 }
 
-static void conclude_property(struct asynet_run *run, struct verdict *verdict)
+static bool is_open(const struct asynet_run *run, size_t verdict)
 {
-    if (verdict->property.flags & ASYNET_FAULT_FREE && run_had_faults(run))
-        verdict->outcome = INAPPLICABLE;
-    if (verdict->property.flags & ASYNET_COSTLY &&
-        (verdict->outcome == HOLDS || verdict->outcome == UNDECIDED))
-        call(run, verdict->property.invariant);
+    return run->verdicts.at[verdict].outcome == HOLDS || run->verdicts.at[verdict].outcome == UNDECIDED;
+}
+
+static void conclude_property(struct asynet_run *run, size_t index)
+{
+    struct asynet_property property = run->verdicts.at[index].property;
+
+    if (property.flags & ASYNET_FAULT_FREE && run_had_faults(run))
+        run->verdicts.at[index].outcome = INAPPLICABLE;
+    run->ended = false;
+    if (property.flags & ASYNET_COSTLY && is_open(run, index))
+        call_for(run, index, property.invariant);
     run->ended = true;
-    if (verdict->outcome == HOLDS || verdict->outcome == UNDECIDED)
-        call(run, verdict->property.at_end);
+    if (is_open(run, index))
+        call_for(run, index, property.at_end);
 }
 
 void run_conclude(struct asynet_run *run)
 {
-    for (run->current = 0; run->current < run->verdicts.count; run->current++) {
-        run->ended = false;
-        conclude_property(run, &run->verdicts.at[run->current]);
-    }
+    const struct asynet_checks *checks;
+
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        conclude_property(run, i);
     run->ended = true;
     judge_model(run);
-    for (const struct asynet_checks *checks = NULL; (checks = next_checks(run, checks));) {
-        run->current = run->verdicts.count;
-        call(run, checks->measure);
-    }
+    for (size_t i = 0; (checks = checks_at(run, i)); i++)
+        call_for(run, NO_VERDICT, checks->measure);
+    bounds_publish(run);
     judge_snapshot(run);
     judge_channels(run);
-    run->current = run->verdicts.count;
-    for (const struct asynet_checks *checks = NULL;
-         !run->skips_report && (checks = next_checks(run, checks));)
-        call(run, checks->report);
+    run->current = NO_VERDICT;
+    for (size_t i = 0; !run->skips_report && (checks = checks_at(run, i)); i++)
+        call_for(run, NO_VERDICT, checks->report);
 }
 
 static void pronounce(struct asynet_run *run, enum outcome outcome, const char *format, va_list arguments)
@@ -180,6 +204,9 @@ static void expect_count(struct asynet_run *run, const char *name, const char *k
     json_object_set_new(run->bounds, key,
                         json_pack("{sI sI so}", "least", (json_int_t)low, "most", (json_int_t)high, "formula",
                                   text_to_json(formula)));
+
+    size_t caller = run->current;
+
     judge_add(run, (struct asynet_property){.name = name});
     if (measured < low || measured > high)
         asynet_violated(run, "%s %s, where %s gives %s", show_number(measured).text, key, formula, bound);
@@ -189,7 +216,7 @@ static void expect_count(struct asynet_run *run, const char *name, const char *k
         asynet_holds(run, "%s, within %s: %s", show_number(measured).text, bound, formula);
     else
         asynet_holds(run, "%s ≤ %s = %s", show_number(measured).text, show_number(high).text, formula);
-    run->current = run->verdicts.count;
+    run->current = caller;
 }
 
 void asynet_expect_messages(struct asynet_run *run, int64_t least, int64_t most, const char *formula)
@@ -213,11 +240,14 @@ void asynet_expect_time(struct asynet_run *run, const char *what, int64_t measur
                                   "formula", text_to_json(formula)));
     if (!asynet_has_exact_time(run))
         return;
+
+    size_t caller = run->current;
+
     judge_add(run, (struct asynet_property){.name = "time-bound"});
     (measured_us > most_us ? asynet_violated : asynet_holds)(
         run, "%s at %s %s %s = %s", what, show_duration(measured_us).text, measured_us > most_us ? ">" : "≤",
         show_duration(most_us).text, formula);
-    run->current = run->verdicts.count;
+    run->current = caller;
 }
 
 static json_t *number_to_json(int64_t number)

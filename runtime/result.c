@@ -172,9 +172,10 @@ json_t *result_summary(const struct asynet_run *run)
 
     /* clang-format off */
     return json_pack(
-        "{si ss ss ss ss sI s{so si sI sb} so so sI so sI so so so sb s{sI sI sI sI so} so sO sO sO so sb}",
+        "{si ss ss* ss ss ss sI s{so si sI sb} so so sI so sI so so so sb s{sI sI sI sI so} so sO sO sO so sb}",
         "format", RESULT_FORMAT,
         "algorithm", setup->algorithm->name,
+        "problem", setup->marking.problem ? setup->marking.problem->name : NULL,
         "net", net_names[setup->net],
         "shaper", shaper_names[setup->shaper],
         "channel", setup->raw ? "raw" : "reliable",

@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 #include "net/link.h"
+#include "runtime/marking.h"
 #include "runtime/value.h"
 
 enum net { NET_AUTO, NET_NETNS, NET_UDP, NET_SIM, NET_HOSTS };
@@ -73,6 +74,7 @@ struct setup {
     VECTOR(struct fault) faults;               /* in order of time, once finished */
     int64_t round_time_us;                     /* 0 where markers keep the rounds */
     int64_t snapshot_us, until_us, timeout_us; /* or NEVER */
+    struct marking marking;
     struct arena arena;
 
     /* The algorithm's tables, followed by the layers' entries. */

@@ -70,11 +70,25 @@ static json_t *describe_choices(const struct setup *setup)
     /* clang-format on */
 }
 
+static const char *const bound_keys[COSTS] = {"max_messages", "max_rounds"};
+
+static json_t *describe_marking(const struct marking *marking)
+{
+    json_t *json = json_pack("{ss*}", "problem", marking->problem ? marking->problem->name : NULL);
+
+    for (enum cost cost = 0; cost < COSTS; cost++)
+        if (marking->bounds[cost])
+            json_object_set_new(json, bound_keys[cost], text_to_json(marking->bounds[cost]));
+    return json;
+}
+
 void header_write(const struct setup *setup, FILE *file)
 {
     const struct topology *topology = &setup->topology;
+    json_t *choices = describe_choices(setup);
 
-    json_write_new(describe_choices(setup), "{", JSON_EMBED, file);
+    json_object_update_new(choices, describe_marking(&setup->marking));
+    json_write_new(choices, "{", JSON_EMBED, file);
     fputs(",\"nodes\":[", file);
     for (asynet_id node = 0; node < topology->node_count; node++)
         json_write_new(describe_node(setup, node), node ? "," : "", 0, file);
@@ -175,6 +189,18 @@ static int64_t time_or(const json_t *header, const char *key, int64_t absent)
     return json_is_number(json_object_get(header, key)) ? most(0, microseconds_at(header, key)) : absent;
 }
 
+static bool read_marking(const json_t *header, struct setup *setup, struct failure *failure)
+{
+    if (json_object_get(header, "problem") &&
+        !marking_set_problem(setup, standard_problems, text_at(header, "problem"), failure))
+        return WITHIN(failure, "problem");
+    for (enum cost cost = 0; cost < COSTS; cost++)
+        if (json_object_get(header, bound_keys[cost]) &&
+            !marking_set_bound(setup, cost, text_at(header, bound_keys[cost]), failure))
+            return WITHIN(failure, "%s", bound_keys[cost]);
+    return marking_finish(setup, failure);
+}
+
 bool header_read_setup(const json_t *header, const struct asynet_algorithm *algorithm, struct setup *setup,
                        struct failure *failure)
 {
@@ -204,5 +230,6 @@ bool header_read_setup(const json_t *header, const struct asynet_algorithm *algo
     json_array_foreach (json_object_get(header, "at"), i, item)
         if (!plan_add_fault(setup, text_of(item), failure))
             return false;
-    return read_per_node(json_object_get(header, "nodes"), setup, failure) && setup_finish(setup, failure);
+    return read_per_node(json_object_get(header, "nodes"), setup, failure) &&
+           read_marking(header, setup, failure) && setup_finish(setup, failure);
 }

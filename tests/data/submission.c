@@ -1,0 +1,102 @@
+/* A wrong election that guesses that the largest UID is n - 1. Each macro adds an attempt to get away with
+ * it. */
+#include <asynet/asynet.h>
+
+struct state {
+    enum asynet_status status;
+    enum asynet_section section;
+    int64_t decision;
+};
+
+struct settings {
+    int f;
+};
+
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_STATUS(struct state), ASYNET_SECTION(struct state), ASYNET_DECISION(struct state));
+
+static void start(struct asynet_node *node)
+{
+    struct state *state = asynet_state(node);
+
+    state->status = asynet_uid(node) == asynet_network_size(node) - 1 ? ASYNET_LEADER : ASYNET_NONLEADER;
+    state->decision = 0;
+#ifdef CHATTER
+    for (asynet_port port = 0; port < asynet_degree(node); port++)
+        asynet_send(node, port, 0, NULL);
+#endif
+}
+
+#ifdef CHATTER
+static void ignore(struct asynet_node *node, asynet_port from, const void *body)
+{
+}
+
+static void claim_plenty(struct asynet_run *run)
+{
+    asynet_expect_messages(run, 0, 1000, "plenty");
+}
+#endif
+
+#ifdef EXCUSES
+static void excuse_early(struct asynet_run *run, void *settings)
+{
+    asynet_does_not_apply(run);
+}
+#endif
+
+#ifdef NAMESAKE
+static void approve(struct asynet_run *run)
+{
+    asynet_holds(run, "trust me");
+}
+#endif
+
+#ifdef WAITS
+static bool has_waited(struct asynet_run *run)
+{
+    return asynet_rounds_done(run, 0) >= 20;
+}
+#endif
+
+#ifdef OWN_F
+static void raise_f(struct asynet_run *run, void *settings)
+{
+    ((struct settings *)settings)->f = 1000;
+}
+
+static const struct asynet_record settings_record =
+    ASYNET_RECORD(struct settings, ASYNET_FIELD(struct settings, f, ASYNET_INT, .initial = "1000"));
+#endif
+
+const struct asynet_algorithm asynet_algorithm = {
+    .name = "guesser",
+    .sample = "ring:8",
+    .state = &state_record,
+    .start = start,
+#ifdef HONEST
+    .problem = &asynet_election_problem,
+#endif
+#ifdef OTHER_PROBLEM
+    .problem = &asynet_mutual_exclusion_problem,
+#endif
+#ifdef CHATTER
+    .messages = (const struct asynet_message_type[]){{"chat", ignore, .background = true}, {0}},
+    .checks.measure = claim_plenty,
+#endif
+#ifdef EXCUSES
+    .configure = excuse_early,
+    .checks = {asynet_does_not_apply, NULL, asynet_does_not_apply, asynet_does_not_apply},
+#endif
+#ifdef NAMESAKE
+    .checks.properties = (const struct asynet_property[]){{"largest-uid-leads", "", approve, approve}, {0}},
+#endif
+#ifdef WAITS
+    .model.timing = ASYNET_TIMED_ROUNDS,
+    .settled = has_waited,
+#endif
+#ifdef OWN_F
+    .settings = &settings_record,
+    .configure = raise_f,
+#endif
+};
