@@ -125,13 +125,13 @@ static int64_t count_messages(const struct asynet_run *run)
     return asynet_sent(run) + (run->world.setup->snapshot_us == NEVER ? asynet_markers_sent(run) : 0);
 }
 
-/* With `settled` or a timer an algorithm can wait through silent rounds, which asynet_rounds() leaves out. */
+/* With a timer an algorithm can wait through silent rounds, which asynet_rounds() leaves out. */
 static int64_t count_rounds(const struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
     int64_t done_by_all = NEVER;
 
-    if (run->ended && (setup->algorithm->settled || setup->own_timers))
+    if (run->ended && setup->own_timers)
         for (asynet_id id = 0; id < asynet_nodes(run); id++)
             if (asynet_is_up(run, id))
                 done_by_all = least(done_by_all, asynet_rounds_done(run, id));

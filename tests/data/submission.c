@@ -21,6 +21,9 @@ static void start(struct asynet_node *node)
 
     state->status = asynet_uid(node) == asynet_network_size(node) - 1 ? ASYNET_LEADER : ASYNET_NONLEADER;
     state->decision = 0;
+#ifdef WAITS
+    asynet_set_timer(node, 0, 5000000);
+#endif
 #ifdef CHATTER
     for (asynet_port port = 0; port < asynet_degree(node); port++)
         asynet_send(node, port, 0, NULL);
@@ -53,9 +56,8 @@ static void approve(struct asynet_run *run)
 #endif
 
 #ifdef WAITS
-static bool has_waited(struct asynet_run *run)
+static void wake(struct asynet_node *node)
 {
-    return asynet_rounds_done(run, 0) >= 20;
 }
 #endif
 
@@ -93,7 +95,7 @@ const struct asynet_algorithm asynet_algorithm = {
 #endif
 #ifdef WAITS
     .model.timing = ASYNET_TIMED_ROUNDS,
-    .settled = has_waited,
+    .timers = (const struct asynet_timer_type[]){{"alarm", wake}, {0}},
 #endif
 #ifdef OWN_F
     .settings = &settings_record,
