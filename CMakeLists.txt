@@ -21,13 +21,22 @@ check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
-pkg_search_module(msgpack REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 pkg_check_modules(mnl REQUIRED IMPORTED_TARGET libmnl)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+# xxhash insists that its functions be inlined, which gcc 14 cannot do at -Og.
+target_compile_definitions(PkgConfig::xxhash INTERFACE $<$<NOT:$<CONFIG:Release>>:XXH_NO_INLINE_HINTS=1>)
+
+# msgpack-c has had two names, and some of its pkg-config files give relative folders, so those are only hints.
+pkg_search_module(msgpack REQUIRED msgpack-c msgpack)
+find_path(MSGPACK_HEADERS msgpack.h HINTS ${msgpack_INCLUDE_DIRS} ${msgpack_PREFIX}/include REQUIRED)
+find_library(MSGPACK_LIBRARY NAMES ${msgpack_LIBRARIES} HINTS ${msgpack_LIBRARY_DIRS} ${msgpack_PREFIX}/lib REQUIRED)
+add_library(msgpack UNKNOWN IMPORTED)
+set_target_properties(msgpack PROPERTIES
+  IMPORTED_LOCATION ${MSGPACK_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MSGPACK_HEADERS})
 
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 add_compile_definitions(_GNU_SOURCE ASYNET_VERSION="${PROJECT_VERSION}")
@@ -52,7 +61,7 @@ function(add_folder folder)
 endfunction()
 
 add_folder(base m PkgConfig::jansson)
-add_folder(channel base PkgConfig::msgpack PkgConfig::xxhash)
+add_folder(channel base msgpack PkgConfig::xxhash)
 add_folder(net base channel PkgConfig::uv PkgConfig::jansson PkgConfig::sodium PkgConfig::expat PkgConfig::graphviz)
 add_folder(netns base net PkgConfig::mnl)
 add_folder(runtime base channel net netns)

@@ -27,4 +27,13 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Builds a topology, delays its links, runs 
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beyond the libraries: Graphviz's layouts are plug-ins, and users' algorithms need a compiler.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, gcc | c-compiler, libc6-dev | libc-dev")
+# Only newer releases package neato's plug-in apart, and a .deb cannot depend on what its release lacks.
+set(neato_package libgvplugin-neato-layout8)
+execute_process(COMMAND dpkg-query --show "--showformat=\${db:Status-Status}" ${neato_package}
+  OUTPUT_VARIABLE neato_status ERROR_QUIET)
+if(neato_status STREQUAL "installed")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${neato_package}")
+else()
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ${neato_package})
+endif()
 include(CPack)
