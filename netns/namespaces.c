@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -38,6 +39,14 @@ static bool setting_is(const char *path, int digit)
     return same;
 }
 
+/* The folder has two links of its own, and one for each thread. */
+static bool has_threads(void)
+{
+    struct stat threads;
+
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;
+}
+
 static const char *way_to_allow(int error)
 {
     if (error == ENOSPC)
@@ -63,6 +72,9 @@ bool namespaces_enter(int kinds, struct failure *failure)
 
     int error = errno;
 
+    if (error == EINVAL && has_threads())
+        return FAIL(failure, "a library has started a thread, and a process with threads cannot enter a user "
+                             "namespace; do without that library, or use --net udp");
     return FAIL(failure, "this system denies namespaces (%s): %s",
                 error == ENOSPC ? "a limit is reached" : strerror(error), way_to_allow(error));
 }

@@ -6,7 +6,7 @@
 #include "base/failure.h"
 
 /* Like unshare(2), but where that is not permitted, first enters a user namespace in which it is. The process
- * keeps its user and group, and cannot go back. */
+ * must have no threads. It keeps its user and group, and cannot go back. */
 bool namespaces_enter(int kinds, struct failure *failure);
 /* Moves this process into a new network namespace, and returns a descriptor of it, or -1. */
 int namespaces_add_network(struct failure *failure);

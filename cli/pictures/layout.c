@@ -3,7 +3,11 @@
 #include <gvc.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "base/processes.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "net/graph.h"
@@ -47,18 +51,20 @@ static void place_on_map(const struct topology *topology, struct point *points)
     }
 }
 
-static bool ask_graphviz(const struct topology *topology, struct point *points, struct failure *failure)
+/* The graph is not closed, as the process ends after this. */
+static bool run_graphviz(const struct topology *topology, struct point *points)
 {
-    static GVC_t *context;
-    Agraph_t *graph;
-    Agnode_t **nodes = allocate((size_t)topology->node_count, sizeof(Agnode_t *));
-
     agseterr(AGMAX);
-    context = context ? context : gvContext();
-    graph = agopen("layout", Agundirected, NULL);
+
+    GVC_t *context = gvContext();
+    Agraph_t *graph = agopen("layout", Agundirected, NULL);
+
     agattr(graph, AGRAPH, "overlap", "true");
     agattr(graph, AGRAPH, "splines", "none");
     agattr(graph, AGNODE, "shape", "point");
+
+    Agnode_t **nodes = allocate((size_t)topology->node_count, sizeof(Agnode_t *));
+
     for (int32_t node = 0; node < topology->node_count; node++)
         nodes[node] = agnode(graph, NULL, true);
     for (size_t i = 0; i < topology->links.count; i++)
@@ -68,10 +74,37 @@ static bool ask_graphviz(const struct topology *topology, struct point *points, 
 
     for (int32_t node = 0; placed && node < topology->node_count; node++)
         points[node] = (struct point){ND_coord(nodes[node]).x, ND_coord(nodes[node]).y};
-    gvFreeLayout(context, graph);
-    agclose(graph);
     free(nodes);
-    return placed || FAIL(failure, "Graphviz cannot lay out the graph; is the package graphviz installed?");
+    return placed;
+}
+
+static bool await_graphviz(pid_t child, struct failure *failure)
+{
+    int status = process_wait(child);
+
+    if (WIFSIGNALED(status))
+        return FAIL(failure, "Graphviz %s while it laid out the graph", process_fate(status).text);
+    return status == 0 ||
+           FAIL(failure, "Graphviz cannot lay out the graph without its neato plug-in; install the package "
+                         "graphviz, and libgvplugin-neato-layout8 if your system has it");
+}
+
+/* In a child process, because Graphviz's plug-ins bring libraries that start threads, and the kernel lets no
+ * process with threads enter a user namespace. */
+static bool ask_graphviz(const struct topology *topology, struct point *points, struct failure *failure)
+{
+    size_t size = (size_t)topology->node_count * sizeof *points;
+    struct point *shared = shared_allocate(size);
+    pid_t child = process_fork(failure);
+
+    if (!child)
+        _exit(run_graphviz(topology, shared) ? STATUS_OK : STATUS_FAILED);
+
+    bool placed = child > 0 && await_graphviz(child, failure);
+
+    memcpy(points, shared, size);
+    shared_free(shared, size);
+    return placed;
 }
 
 /* Scales by `factor`, or if that is 0, so that the longer side is `side`. */
@@ -148,12 +181,3 @@ struct point layout_bend(const struct layout_plan *plan, const struct topology *
     return (struct point){(a.x + b.x) / 2 + bend * (b.y - a.y) / length,
                           (a.y + b.y) / 2 - bend * (b.x - a.x) / length};
 }
-
-#ifdef __SANITIZE_ADDRESS__
-/* Graphviz measures text with fontconfig, which never frees its configuration. */
-const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:libfontconfig";
-}
-#endif

@@ -1,3 +1,7 @@
+#include <math.h>
+#include <unistd.h>
+
+#include "cli/pictures/layout.h"
 #include "tests/support.h"
 
 #define OPENING "asynet run spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms --net sim"
@@ -124,6 +128,46 @@ Test(pictures, the_live_view_draws_in_place_and_leaves_the_terminal_alone)
     assert_contains(screen, "●");
     assert_contains(screen, "interrupted by Ctrl-C");
     cr_assert_null(strchr(screen, '\033'));
+}
+
+Test(pictures, an_ordinary_user_watches_namespaces_on_a_terminal)
+{
+    const char *screen =
+        expect(
+            0,
+            "as_ordinary_user; export -f asynet; TERM=xterm SHELL=$BASH script -qec 'asynet run spanning-tree "
+            "-t random:8,0.4 --net netns --watch --svg tree.svg' /dev/null")
+            .out;
+
+    assert_contains(screen, "in flight");
+    assert_contains(screen, "8 namespaces");
+}
+
+/* Whether they start threads depends on their versions, so none may be loaded at all. */
+Test(pictures, graphviz_lays_out_without_its_plug_ins_entering_this_process)
+{
+    struct topology star = {0};
+    struct layout_plan plan;
+    struct failure failure;
+
+    for (int32_t node = 0; node < 4; node++)
+        topology_add_node(&star, text("%d", node), &failure);
+    for (int32_t leaf = 1; leaf < 4; leaf++)
+        PUSH(star.links, (struct link){0, leaf});
+    topology_finish(&star);
+    cr_assert(layout_plan(&plan, &star, &failure), "%s", failure.text);
+    cr_assert_gt(fmin(plan.width, plan.height), 300);
+    expect(1, "grep -E 'gvplugin|pango' /proc/%d/maps", getpid());
+    free(plan.points);
+    topology_free(&star);
+}
+
+Test(pictures, without_neato_the_error_names_its_packages)
+{
+    assert_contains(
+        expect(3, "GVBINDIR=$PWD asynet run spanning-tree -t random:8,0.4 --net sim --svg tree.svg").err,
+        "libgvplugin-neato-layout8");
+    expect(1, "test -e tree.svg");
 }
 
 Test(pictures, a_violated_history_is_drawn_on_a_timeline)
