@@ -29,6 +29,13 @@ static int32_t namespace_count(const struct fabric *fabric)
     return fabric->topology->node_count + (fabric->kind == FABRIC_RELAYED);
 }
 
+static uint64_t seed_of(const struct fabric *fabric, int32_t arc, uint64_t change)
+{
+    struct random random = random_stream(fabric->seed, STREAM_SHAPER, mix((uint64_t)arc, change));
+
+    return random_next(&random);
+}
+
 static bool finish(struct netlink *netlink, struct failure *failure)
 {
     if (netlink_close(netlink))
@@ -137,7 +144,6 @@ static void add_neighbour(struct netlink *netlink, int device, int32_t peer)
 static bool configure_node(const struct fabric *fabric, const struct link_table *links, int32_t node,
                            struct failure *failure)
 {
-
     const struct topology *topology = fabric->topology;
     struct netlink netlink;
 
@@ -147,7 +153,7 @@ static bool configure_node(const struct fabric *fabric, const struct link_table 
 
         /* On a device that is up, a new queue would wait for the old one to fall silent. */
         if (fabric->kind == FABRIC_NETEM)
-            netem_set(&netlink, fabric_device(arc), &model);
+            netem_set(&netlink, fabric_device(arc), &model, seed_of(fabric, arc, 0));
         bring_up(fabric, &netlink, fabric_device(arc));
         add_address(&netlink, fabric_device(arc), node, topology->head[arc]);
         add_neighbour(&netlink, fabric_device(arc), topology->head[arc]);
@@ -233,13 +239,13 @@ bool fabric_enter(const struct fabric *fabric, int32_t node, struct failure *fai
            FAIL(failure, "cannot enter a node's namespace: %s", strerror(errno));
 }
 
-bool fabric_shape(const struct fabric *fabric, int32_t arc, const struct link_model *model,
+bool fabric_shape(const struct fabric *fabric, int32_t arc, const struct link_model *model, uint64_t change,
                   struct failure *failure)
 {
     struct netlink netlink;
 
     netlink_open(&netlink, fabric->namespaces[topology_tail(fabric->topology, arc)]);
-    netem_set(&netlink, fabric_device(arc), model);
+    netem_set(&netlink, fabric_device(arc), model, seed_of(fabric, arc, change));
     return finish(&netlink, failure);
 }
 

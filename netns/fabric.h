@@ -17,7 +17,8 @@ enum fabric_kind {
 struct fabric {
     const struct topology *topology;
     enum fabric_kind kind;
-    bool routed; /* for any program: nodes forward along shortest paths, and have a loopback device */
+    bool routed;   /* for any program: nodes forward along shortest paths, and have a loopback device */
+    uint64_t seed; /* of netem's draws */
 
     int *namespaces; /* a descriptor for each node, and then the hub's */
 };
@@ -25,8 +26,8 @@ struct fabric {
 /* These leave the process in one of the namespaces. Call fabric_free() even after a failure. */
 bool fabric_build(struct fabric *fabric, const struct link_table *links, struct failure *failure);
 bool fabric_enter(const struct fabric *fabric, int32_t node, struct failure *failure);
-/* Under netem. */
-bool fabric_shape(const struct fabric *fabric, int32_t arc, const struct link_model *model,
+/* Under netem. Number the changes from 1, so that a link does not repeat its draws after each. */
+bool fabric_shape(const struct fabric *fabric, int32_t arc, const struct link_model *model, uint64_t change,
                   struct failure *failure);
 bool fabric_holds_packets(const struct fabric *fabric);
 void fabric_free(struct fabric *fabric);
@@ -34,6 +35,7 @@ void fabric_free(struct fabric *fabric);
 /* What this system allows, found by trying it in a child process. A status of 0 means that it does. */
 struct fabric_support {
     struct failure namespaces, netem;
+    bool netem_seeded;
 };
 
 struct fabric_support fabric_probe(void);

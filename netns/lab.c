@@ -14,6 +14,7 @@
 
 #include "base/files.h"
 #include "base/processes.h"
+#include "netns/netem.h"
 
 static bool map_board(struct lab *lab, int file)
 {
@@ -63,6 +64,7 @@ static void fill_board(struct lab *lab, const struct link_table *links)
 
     snprintf(board->version, sizeof board->version, "%s", ASYNET_VERSION);
     board->kind = lab->fabric.kind;
+    board->seed = lab->fabric.seed;
     board->node_count = topology->node_count;
     board->link_count = (int32_t)topology->links.count;
     board->arc_count = links->arc_count;
@@ -101,14 +103,14 @@ static bool replace_hosts(const struct lab_board *board)
 }
 
 bool lab_build(struct lab *lab, struct topology *topology, const struct link_table *links,
-               enum fabric_kind kind, struct failure *failure)
+               enum fabric_kind kind, uint64_t seed, struct failure *failure)
 {
     int file = memfd_create("asynet-lab", MFD_CLOEXEC);
     char keeper[16] = "", path[64];
 
     lab->topology = *topology;
     *topology = (struct topology){0};
-    lab->fabric = (struct fabric){.topology = &lab->topology, .kind = kind, .routed = true};
+    lab->fabric = (struct fabric){.topology = &lab->topology, .kind = kind, .routed = true, .seed = seed};
     if (file < 0 || ftruncate(file, sizeof *lab->board) < 0 || !map_board(lab, file) ||
         readlink("/proc/self", keeper, sizeof keeper - 1) < 0)
         return FAIL(failure, "cannot share the lab's description: %s", strerror(errno));
@@ -170,7 +172,8 @@ bool lab_join(struct lab *lab, struct failure *failure)
         return FAIL(failure, LAB_VARIABLE
                     " leads to no lab of this version of asynet; unset it, or open the lab again");
     read_topology(lab->board, &lab->topology);
-    lab->fabric = (struct fabric){.topology = &lab->topology, .kind = lab->board->kind, .routed = true};
+    lab->fabric = (struct fabric){
+        .topology = &lab->topology, .kind = lab->board->kind, .routed = true, .seed = lab->board->seed};
     return reserve_descriptors((size_t)lab->topology.node_count, failure) &&
            open_namespaces(lab, path, failure);
 }
@@ -190,8 +193,15 @@ void lab_copy_network(const struct lab *lab, struct topology *topology, struct l
         link_table_patch(links, arc, &(struct link_patch){LINK_EVERY_SETTING, lab->board->models[arc]});
 }
 
+bool lab_check(const struct lab *lab, const struct link_model *model, struct failure *failure)
+{
+    return lab->fabric.kind != FABRIC_NETEM || netem_check(model, failure) ||
+           WITHIN(failure, "this needs a lab that was opened with --shaper builtin");
+}
+
 bool lab_shape(struct lab *lab, int32_t arc, const struct link_model *model, struct failure *failure)
 {
     lab->board->models[arc] = *model;
-    return lab->fabric.kind != FABRIC_NETEM || fabric_shape(&lab->fabric, arc, model, failure);
+    return lab->fabric.kind != FABRIC_NETEM ||
+           fabric_shape(&lab->fabric, arc, model, ++lab->board->changes, failure);
 }

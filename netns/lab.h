@@ -17,6 +17,8 @@ enum { LAB_NODE_LIMIT = 1024 }; /* as each has a route to every other */
 struct lab_board {
     char version[32];
     enum fabric_kind kind;
+    uint64_t seed;
+    _Atomic uint64_t changes; /* of links, so far */
     int32_t node_count, link_count, arc_count;
     bool directed;
     enum layout layout;
@@ -40,13 +42,15 @@ struct lab {
 /* For the keeper, in a mount namespace of its own. Takes over the topology, gives the nodes their host names,
  * sets the variable, and leaves the process in the first node's namespace. */
 bool lab_build(struct lab *lab, struct topology *topology, const struct link_table *links,
-               enum fabric_kind kind, struct failure *failure);
+               enum fabric_kind kind, uint64_t seed, struct failure *failure);
 /* The lab that this process is in. */
 bool lab_join(struct lab *lab, struct failure *failure);
 void lab_free(struct lab *lab);
 
 /* Both start as zeros. */
 void lab_copy_network(const struct lab *lab, struct topology *topology, struct link_table *links);
+/* Whether this lab can give a link that model. */
+bool lab_check(const struct lab *lab, const struct link_model *model, struct failure *failure);
 bool lab_shape(struct lab *lab, int32_t arc, const struct link_model *model, struct failure *failure);
 
 #endif

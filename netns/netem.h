@@ -5,8 +5,15 @@
 #include "net/link.h"
 #include "netns/netlink.h"
 
-/* Adds the queue, or changes it in place, so that what waits in it is kept. */
-void netem_set(struct netlink *netlink, int device, const struct link_model *model);
+/* False for a model that the kernel would quietly turn into another. */
+bool netem_check(const struct link_model *model, struct failure *failure);
+bool netem_check_table(const struct link_table *links, struct failure *failure);
+
+/* Adds the queue, or changes it in place, so that what waits in it is kept. Its draws start anew from the
+ * seed, if the kernel takes one. */
+void netem_set(struct netlink *netlink, int device, const struct link_model *model, uint64_t seed);
+/* Whether the queues of the namespace took their seeds, as they do since Linux 6.6. */
+bool netem_is_seeded(struct netlink *netlink);
 /* How many packets wait in all queues of the namespace. */
 int64_t netem_backlog(struct netlink *netlink);
 

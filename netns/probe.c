@@ -1,14 +1,15 @@
-
 #include <unistd.h>
 
 #include "base/processes.h"
 #include "netns/fabric.h"
+#include "netns/netem.h"
 
 static void try_two_nodes(struct fabric_support *support)
 {
     struct topology pair = {.node_count = 2};
     struct fabric fabric = {.topology = &pair};
     struct link_table links;
+    struct netlink netlink;
 
     PUSH(pair.links, (struct link){0, 1});
     topology_finish(&pair);
@@ -16,8 +17,12 @@ static void try_two_nodes(struct fabric_support *support)
     if (!fabric_build(&fabric, &links, &support->namespaces))
         return;
     support->namespaces.status = STATUS_OK;
-    if (fabric_shape(&fabric, 0, &links.common, &support->netem))
-        support->netem.status = STATUS_OK;
+    if (!fabric_shape(&fabric, 0, &links.common, 1, &support->netem))
+        return;
+    support->netem.status = STATUS_OK;
+    netlink_open(&netlink, fabric.namespaces[0]);
+    support->netem_seeded = netem_is_seeded(&netlink);
+    netlink_close(&netlink);
 }
 
 struct fabric_support fabric_probe(void)

@@ -58,15 +58,14 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     release_frames(poll->data);
 }
 
-bool relay_start(struct relay *relay, uv_loop_t *loop, struct lab *lab, uint64_t seed,
-                 struct failure *failure)
+bool relay_start(struct relay *relay, uv_loop_t *loop, struct lab *lab, struct failure *failure)
 {
     int32_t arcs = topology_arc_count(&lab->topology);
 
     *relay = (struct relay){.lab = lab, .shapers = allocate((size_t)arcs, sizeof *relay->shapers)};
     for (int32_t arc = 0; arc < arcs; arc++)
-        relay->shapers[arc] =
-            (struct shaper){.random = random_stream(seed, STREAM_SHAPER, (uint64_t)arc), .sees_frames = true};
+        relay->shapers[arc] = (struct shaper){
+            .random = random_stream(lab->fabric.seed, STREAM_SHAPER, (uint64_t)arc), .sees_frames = true};
     if (!fabric_enter(&lab->fabric, lab->topology.node_count, failure))
         return false;
     relay->socket = socket(AF_PACKET, SOCK_RAW | SOCK_CLOEXEC, htons(ETH_P_ALL));

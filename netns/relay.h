@@ -18,7 +18,6 @@ struct relay {
 };
 
 /* It runs as long as the process. */
-bool relay_start(struct relay *relay, uv_loop_t *loop, struct lab *lab, uint64_t seed,
-                 struct failure *failure);
+bool relay_start(struct relay *relay, uv_loop_t *loop, struct lab *lab, struct failure *failure);
 
 #endif

@@ -38,15 +38,19 @@ int command_doctor(const struct arguments *arguments, struct failure *failure)
                                      (int64_t)(processes.rlim_cur & INT64_MAX)));
 
     if (option_value(arguments, OPTION_JSON)) {
-        print_json(json_pack("{sb sb sb ss ss sI so* so*}", "namespaces", namespaces, "netem", netem,
-                             "compiler", compiler && include, "net", net, "shaper", shaper, "most_nodes",
-                             (json_int_t)nodes, "namespaces_advice",
+        print_json(json_pack("{sb sb sb sb ss ss sI so* so*}", "namespaces", namespaces, "netem", netem,
+                             "netem_seeded", support.netem_seeded, "compiler", compiler && include, "net",
+                             net, "shaper", shaper, "most_nodes", (json_int_t)nodes, "namespaces_advice",
                              namespaces ? NULL : text_to_json(support.namespaces.text), "netem_advice",
                              netem ? NULL : text_to_json(support.netem.text)));
     } else {
         tell("namespaces", namespaces,
              namespaces ? "--net netns and `asynet lab` work" : support.namespaces.text);
-        tell("netem", netem, netem ? "--shaper netem works" : support.netem.text);
+        tell("netem", netem,
+             !netem ? support.netem.text
+             : support.netem_seeded
+                 ? "--shaper netem works"
+                 : "--shaper netem works, but --seed decides its draws only from Linux 6.6 on");
         tell("compiler", compiler && include,
              !compiler ? "your own algorithms in C need one; install gcc, or set CC"
              : include ? "`asynet run ./FILE.c` works"

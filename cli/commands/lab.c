@@ -16,6 +16,7 @@
 #include "cli/shell.h"
 #include "cli/terminal.h"
 #include "netns/namespaces.h"
+#include "netns/netem.h"
 #include "netns/relay.h"
 #include "runtime/setup.h"
 
@@ -27,19 +28,28 @@ struct keeper {
     pid_t command;
 };
 
-static bool choose_kind(const struct arguments *arguments, enum fabric_kind *kind, struct failure *failure)
+static bool choose_kind(struct keeper *keeper, const struct arguments *arguments, struct failure *failure)
 {
     int shaper;
 
     if (!option_choice(arguments, OPTION_SHAPER, shaper_names, &shaper, failure))
         return false;
 
+    struct failure misfit;
+    bool fits_netem = netem_check_table(&keeper->links, &misfit);
+
+    if (shaper == SHAPER_NETEM && !fits_netem)
+        return REFUSE(failure, "%s; use --shaper builtin", misfit.text);
+
     struct fabric_support support = fabric_probe();
 
     if (support.namespaces.status)
         return FAIL(failure, "%s", support.namespaces.text);
-    *kind = shaper == SHAPER_BUILTIN || support.netem.status ? FABRIC_RELAYED : FABRIC_NETEM;
-    return *kind == FABRIC_NETEM || shaper != SHAPER_NETEM ||
+    keeper->kind =
+        shaper == SHAPER_BUILTIN || support.netem.status || !fits_netem ? FABRIC_RELAYED : FABRIC_NETEM;
+    if (shaper == SHAPER_AUTO && !support.netem.status && !fits_netem)
+        remark("using --shaper builtin, as %s", misfit.text);
+    return keeper->kind == FABRIC_NETEM || shaper != SHAPER_NETEM ||
            FAIL(failure, "--shaper netem: %s", support.netem.text);
 }
 
@@ -58,7 +68,7 @@ static bool plan(struct keeper *keeper, const struct arguments *arguments, struc
     if (topology->node_count > LAB_NODE_LIMIT || topology_arc_count(topology) > 2 * FABRIC_LINK_LIMIT)
         return REFUSE(failure, "a lab takes at most %s nodes and %s links", show_number(LAB_NODE_LIMIT).text,
                       show_number(FABRIC_LINK_LIMIT).text);
-    return choose_kind(arguments, &keeper->kind, failure);
+    return choose_kind(keeper, arguments, failure);
 }
 
 /* Orphans come to the first process too. */
@@ -98,8 +108,8 @@ static void keep(struct keeper *keeper, char **command, struct failure *failure)
     }
     /* Where a container forbids this, `ps` in the lab shows the host's numbers, and all else works. */
     mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL);
-    if (!lab_build(&lab, &keeper->topology, &keeper->links, keeper->kind, failure) ||
-        (keeper->kind == FABRIC_RELAYED && !relay_start(&relay, loop, &lab, keeper->seed, failure)))
+    if (!lab_build(&lab, &keeper->topology, &keeper->links, keeper->kind, keeper->seed, failure) ||
+        (keeper->kind == FABRIC_RELAYED && !relay_start(&relay, loop, &lab, failure)))
         return;
     if (!command || !*command)
         welcome(&lab);

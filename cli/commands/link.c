@@ -63,7 +63,8 @@ static bool change_links(struct lab *lab, const struct arguments *arguments, str
     bool well = true;
 
     for (size_t i = 0; well && i < arguments->words.count; i++)
-        well = link_change_parse(&changes[i], &lab->topology, arguments->words.at[i], failure) ||
+        well = (link_change_parse(&changes[i], &lab->topology, arguments->words.at[i], failure) &&
+                lab_check(lab, &changes[i].patch.model, failure)) ||
                WITHIN(failure, "%s", arguments->words.at[i]);
     for (size_t i = 0; well && i < arguments->words.count; i++)
         well = change_direction(lab, changes[i].arc, &changes[i].patch, failure) &&

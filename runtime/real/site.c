@@ -6,6 +6,7 @@
 
 #include "base/processes.h"
 #include "net/endpoint.h"
+#include "netns/netem.h"
 
 static bool check_size(const struct setup *setup, struct failure *failure)
 {
@@ -19,6 +20,18 @@ static bool check_size(const struct setup *setup, struct failure *failure)
                   show_number(FABRIC_LINK_LIMIT).text);
 }
 
+/* The links as they begin, and as the planned faults change them. */
+static bool check_netem(const struct setup *setup, struct failure *failure)
+{
+    for (size_t i = 0; i < setup->faults.count; i++) {
+        const struct fault *fault = &setup->faults.at[i];
+
+        if (fault->kind == FAULT_LINK && !netem_check(&fault->change.patch.model, failure))
+            return false;
+    }
+    return netem_check_table(&setup->links, failure);
+}
+
 static bool choose_lab(struct setup *setup, struct failure *failure)
 {
     enum shaping shaper = setup->lab->fabric.kind == FABRIC_NETEM ? SHAPER_NETEM : SHAPER_BUILTIN;
@@ -26,20 +39,20 @@ static bool choose_lab(struct setup *setup, struct failure *failure)
     if (setup->shaper != SHAPER_AUTO && setup->shaper != shaper)
         return FAIL(failure, "--shaper %s: this lab was opened with --shaper %s", shaper_names[setup->shaper],
                     shaper_names[shaper]);
+    if (shaper == SHAPER_NETEM && !check_netem(setup, failure))
+        return WITHIN(failure, "this needs a lab that was opened with --shaper builtin");
     setup->net = NET_NETNS;
     setup->shaper = shaper;
     return true;
 }
 
-bool site_choose(struct setup *setup, struct failure *fallback, struct failure *failure)
+static bool choose_own(struct setup *setup, struct failure *fallback, struct failure *failure)
 {
-    if (setup->net == NET_SIM || !check_size(setup, failure))
-        return setup->net == NET_SIM;
-    if (setup->net != NET_AUTO && setup->net != NET_NETNS)
-        return !setup->lab ||
-               REFUSE(failure, "a lab's network is namespaces; give -t for another, or use --net sim");
-    if (setup->lab)
-        return choose_lab(setup, failure);
+    struct failure misfit;
+    bool fits_netem = check_netem(setup, &misfit);
+
+    if (setup->shaper == SHAPER_NETEM && !fits_netem)
+        return REFUSE(failure, "%s; use --shaper builtin", misfit.text);
 
     struct fabric_support support = fabric_probe();
 
@@ -53,10 +66,22 @@ bool site_choose(struct setup *setup, struct failure *fallback, struct failure *
     else if (support.netem.status && setup->shaper == SHAPER_AUTO)
         failure_set(fallback, STATUS_FAILED,
                     "using --shaper builtin, as this kernel has no netem; see `asynet doctor`");
+    else if (!fits_netem && setup->shaper == SHAPER_AUTO)
+        failure_set(fallback, STATUS_FAILED, "using --shaper builtin, as %s", misfit.text);
     setup->net = support.namespaces.status ? NET_UDP : NET_NETNS;
     if (setup->shaper == SHAPER_AUTO)
-        setup->shaper = support.netem.status ? SHAPER_BUILTIN : SHAPER_NETEM;
+        setup->shaper = support.netem.status || !fits_netem ? SHAPER_BUILTIN : SHAPER_NETEM;
     return true;
+}
+
+bool site_choose(struct setup *setup, struct failure *fallback, struct failure *failure)
+{
+    if (setup->net == NET_SIM || !check_size(setup, failure))
+        return setup->net == NET_SIM;
+    if (setup->net != NET_AUTO && setup->net != NET_NETNS)
+        return !setup->lab ||
+               REFUSE(failure, "a lab's network is namespaces; give -t for another, or use --net sim");
+    return setup->lab ? choose_lab(setup, failure) : choose_own(setup, fallback, failure);
 }
 
 static bool shape(struct site *site, int32_t arc, struct failure *failure)
@@ -65,7 +90,7 @@ static bool shape(struct site *site, int32_t arc, struct failure *failure)
     struct lab *lab = site->setup->lab;
 
     if (!lab)
-        return fabric_shape(site->fabric, arc, &model, failure);
+        return fabric_shape(site->fabric, arc, &model, ++site->changes, failure);
     return link_model_equal(&model, &lab->board->models[arc]) || lab_shape(lab, arc, &model, failure);
 }
 
@@ -76,8 +101,9 @@ static bool lay_links(struct site *site, struct failure *failure)
 
     site->shapes = setup->lab || setup->shaper == SHAPER_NETEM;
     if (!setup->lab) {
-        site->own_fabric =
-            (struct fabric){.topology = &setup->topology, .kind = site->shapes ? FABRIC_NETEM : FABRIC_PLAIN};
+        site->own_fabric = (struct fabric){.topology = &setup->topology,
+                                           .kind = site->shapes ? FABRIC_NETEM : FABRIC_PLAIN,
+                                           .seed = setup->seed};
         site->fabric = &site->own_fabric;
         return fabric_build(&site->own_fabric, &setup->links, failure);
     }

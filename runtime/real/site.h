@@ -19,6 +19,7 @@ struct site {
     struct fabric own_fabric;
     const struct fabric *fabric; /* that or a lab's; NULL on loopback */
     struct conditions conditions;
+    uint64_t changes;          /* of its own fabric's links, so far */
     struct link_model *before; /* per arc: what a lab gets back */
 };
 

@@ -22,6 +22,15 @@ static bool spans_hosts(const struct wires *wires)
     return wires->conditions->setup->net == NET_HOSTS;
 }
 
+/* What shapes beneath the sockets cannot be trusted with a cut. It hears of a partition a moment late, and a
+ * bit that it flips may lie in a header where it does no harm. */
+static bool must_drop_here(const struct wires *wires, int32_t arc)
+{
+    struct link_model model = conditions_link(wires->conditions, arc);
+
+    return wires->wiring.shaped && (model.loss >= 1 || model.corrupt >= 1);
+}
+
 static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
 {
     static uint8_t
@@ -35,6 +44,8 @@ static void transmit(void *context, const struct datagram *label, const void *by
                                                             .number = label->number,
                                                             .bound = label->size,
                                                             .flag = retransmission});
+    if (must_drop_here(wires, label->arc))
+        return;
     *(struct stamp *)datagram =
         (struct stamp){htobe32((uint32_t)label->arc), htobe32(label->number), htobe32(label->epoch),
                        htobe64((uint64_t)wires_now(wires)), htobe64((uint64_t)label->due_us)};

@@ -20,4 +20,22 @@ user=()
 "${user[@]}" ./asynet lab -t line:3 --delay 250ms --shaper netem -- \
   sh -c 'ping -n -c 1 -W 9 n2; asynet link 0-1:delay=1s; ping -n -c 1 -W 9 n2' |
   sed -n 's/.*time=\([0-9]*\).*/\1/p' | paste -sd, | sed 's/.*/[&]/'
-rm -r "$folder"
+cd / && rm -r "$folder"
+
+tree -t complete:6 --delay 50ms --duplicate 50% --at '0ms partition 0/1,2,3,4,5' --at '3s heal'
+tree -t star:16 --delay 50ms --corrupt 100% --duplicate 100% --channel raw
+asynet run spanning-tree -t line:2 --delay 50ms --at '20ms link 0-1:jitter=3s' --channel raw --json
+
+# The numbers of the pings that come back in a lab with these options, as a JSON array.
+answered() {
+  asynet lab -t line:2 --delay 0ms --shaper netem "$@" -- ping -n -c 40 -l 40 -W 1 n1 |
+    sed -n 's/.*icmp_seq=\([0-9]*\).*/\1/p' | sort -nu | paste -sd, | sed 's/.*/[&]/'
+}
+answered --link 0-1:loss=100%,duplicate=100%
+for seed in 1 1 2; do
+  answered --link 0-1:loss=70%,duplicate=100%,oneway --seed "$seed"
+done
+
+# shellcheck disable=SC2016
+asynet lab -t line:2 --delay 5ms -- bash -c \
+  'asynet link 0-1:delay=9ms 0-1:jitter=3s; a=$?; asynet run spanning-tree --jitter 3s; echo "[$a, $?]"; asynet link --json'
