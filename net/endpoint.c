@@ -28,6 +28,9 @@ int udp_open(union address *local, struct failure *failure)
     /* The default holds only 92 full datagrams. The kernel grants what net.core.rmem_max allows. */
     setsockopt(udp, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof bytes);
     setsockopt(udp, SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
+    /* A router before a narrow link may then fragment a datagram. Its word that it dropped one can get lost.
+     */
+    setsockopt(udp, IPPROTO_IP, IP_MTU_DISCOVER, &(int){IP_PMTUDISC_DONT}, sizeof(int));
     return udp;
 }
 
@@ -111,8 +114,8 @@ static bool send_whole_batch(struct endpoint *endpoint, const union address *to,
     *header = (struct cmsghdr){
         .cmsg_len = CMSG_LEN(sizeof segment), .cmsg_level = SOL_UDP, .cmsg_type = UDP_SEGMENT};
     memcpy(CMSG_DATA(header), &segment, sizeof segment);
-    /* These two mean that the device cannot take a batch. */
-    if (sendmsg(endpoint->socket, &message, 0) < 0 && (errno == EIO || errno == EINVAL))
+    /* The device cannot take a batch, or a datagram exceeds the path's MTU: only a lone one is fragmented. */
+    if (sendmsg(endpoint->socket, &message, 0) < 0 && (errno == EIO || errno == EINVAL || errno == EMSGSIZE))
         endpoint->batching = false;
     return endpoint->batching;
 }
