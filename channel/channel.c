@@ -4,7 +4,12 @@
 #include "channel/receiver.h"
 #include "channel/sender.h"
 
-enum { DEFAULT_SLACK_US = 5000 };
+enum {
+    DEFAULT_SLACK_US = 5000,
+    NARROW_DATA_BYTES = 400, /* with all its headers, this fits an MTU of 576 */
+    STALL_US = 1000000,
+    NARROW_US = 10000000,
+};
 
 struct channel {
     struct channel_options options;
@@ -14,6 +19,8 @@ struct channel {
     uint64_t stranger; /* an incarnation that does not know ours, and is owed a greeting */
     int64_t call_us;   /* when a wary end next calls for its peer */
     int calls;
+    uint64_t progress; /* the bytes acknowledged by `progress_us` */
+    int64_t progress_us, narrow_until_us;
     bool closed, peer_restarted;
 };
 
@@ -144,6 +151,24 @@ static bool must_call(const struct channel *channel)
     return channel->options.wary && !channel_knows_peer(channel);
 }
 
+/* A stall may mean that only small datagrams get through. It may as well mean that the link was down, so
+ * large ones get another chance later, and at once if it was only that the peer had not started. */
+static bool must_narrow(struct channel *channel, int64_t now_us)
+{
+    const struct sender *sender = &channel->sender;
+
+    if (sender->acked == sender->sent || sender->acked != channel->progress) {
+        channel->progress = sender->acked;
+        channel->progress_us = now_us;
+    }
+
+    bool stalled = now_us - channel->progress_us > most(STALL_US, 2 * channel_probe_timeout(channel));
+
+    if (stalled && channel_knows_peer(channel))
+        channel->narrow_until_us = now_us + NARROW_US;
+    return stalled || now_us < channel->narrow_until_us;
+}
+
 size_t channel_output(struct channel *channel, int64_t now_us, void *datagram)
 {
     struct sender *sender = &channel->sender;
@@ -170,6 +195,8 @@ size_t channel_output(struct channel *channel, int64_t now_us, void *datagram)
 
     if (!numbered && !channel->receiver.ack_due)
         return 0;
+    if (channel->options.narrows && must_narrow(channel, now_us))
+        range.end = least_offset(range.end, range.begin + NARROW_DATA_BYTES);
     packet.from = channel->options.incarnation;
     packet.to = channel->options.peer_incarnation;
     packet.number = numbered ? sender->next_number : 0;
@@ -213,6 +240,20 @@ void channel_abandon(struct channel *channel)
 {
     channel->options.incarnation++;
     channel->stranger = channel->options.peer_incarnation;
+}
+
+uint64_t channel_caller(const void *datagram, size_t size)
+{
+    struct packet packet;
+
+    return wire_read(datagram, size, &packet) && !packet.to ? packet.from : 0;
+}
+
+size_t channel_turn_away(struct channel *channel, uint64_t caller, int turn, void *datagram)
+{
+    struct packet packet = {.from = channel->options.incarnation + (uint64_t)turn, .to = caller};
+
+    return write_datagram(channel, datagram, &packet, &(struct range){0});
 }
 
 bool channel_owes_greeting(const struct channel *channel)

@@ -27,6 +27,7 @@ struct channel_options {
     size_t queue_bytes;    /* of messages sent and not yet acknowledged */
     size_t window_bytes;   /* of messages arrived and not yet taken; at least 64 KiB */
     bool wary;             /* trust only datagrams that echo our incarnation, which a recording cannot */
+    bool narrows;          /* the path may drop large datagrams without a word, so try small ones */
 };
 
 struct channel_counts {
@@ -71,6 +72,11 @@ void channel_ping(struct channel *channel);
 void channel_repeat_ack(struct channel *channel);
 /* Gives up: the next datagram tells the peer so, as a restart. */
 void channel_abandon(struct channel *channel);
+/* If this datagram is the first word of an end that knows no peer yet, its incarnation; else 0. */
+uint64_t channel_caller(const void *datagram, size_t size);
+/* Writes a greeting to a caller, as from a later life of this end for each larger `turn`. Any two that arrive
+ * in order tell the caller that this end has given up. */
+size_t channel_turn_away(struct channel *channel, uint64_t caller, int turn, void *datagram);
 /* The path has changed: forgets what was measured. */
 void channel_hint_rtt(struct channel *channel, int64_t rtt_us);
 

@@ -148,6 +148,18 @@ static void on_datagram(void *context, const union address *from, uint8_t *bytes
                     "the peer gave up or restarted; what it had not acknowledged may be lost");
 }
 
+static void watch_for_restart(struct pipe *pipe, int64_t now_us)
+{
+    struct connection *connection = pipe->connection;
+    /* The peer may have finished and left, while the end of what it sent still waits behind our output. */
+    bool may_be_done = pipe->input_ended && channel_is_flushed(connection->channel) && pipe->write.busy;
+
+    if (!may_be_done && connection_peer_is_replaced(connection, now_us))
+        failure_set(pipe->failure, STATUS_FAILED,
+                    "the peer restarted, and now calls from %s; what it had not acknowledged may be lost",
+                    address_show(&connection->newcomer.address).text);
+}
+
 static void watch_silence(struct pipe *pipe, int64_t now_us)
 {
     const struct connection *connection = pipe->connection;
@@ -161,9 +173,10 @@ static void watch_silence(struct pipe *pipe, int64_t now_us)
         (!connection->heard_us && pipe->options->waits_for_ever))
         return;
     if (connection->heard_us)
-        failure_set(pipe->failure, STATUS_FAILED,
-                    "the peer at %s has been silent for %s; it was killed, or the network is down",
-                    address_show(&connection->peer).text, show_duration(timeout_us).text);
+        failure_set(pipe->failure, STATUS_FAILED, "the peer at %s has been silent for %s; %s",
+                    address_show(&connection->peer).text, show_duration(timeout_us).text,
+                    connection->newcomer.incarnation ? "another has called since, so it may have restarted"
+                                                     : "it was killed, or the network is down");
     else
         failure_set(pipe->failure, STATUS_FAILED, "no peer %s %s within %s%s",
                     connection->calls ? "answered at" : "came to",
@@ -209,10 +222,12 @@ static void turn(void *context)
     if (!pipe->failure->status && interrupt_check(pipe->failure)) {
         pump_input(pipe);
         pump_output(pipe);
-        if (pipe->input_ended && pipe->output_ended && channel_is_flushed(pipe->connection->channel))
+        if (pipe->input_ended && pipe->output_ended && channel_is_flushed(pipe->connection->channel)) {
             next_us = linger(pipe, now_us);
-        else
+        } else {
             watch_silence(pipe, now_us);
+            watch_for_restart(pipe, now_us);
+        }
         alarm_set(&pipe->alarm, least(next_us, connection_flush(pipe->connection, now_us)));
     }
     if (pipe->failure->status)

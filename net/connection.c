@@ -30,6 +30,7 @@ void connection_init(struct connection *connection, struct channel_options optio
     options.datagram_bytes = connection->datagram_bytes - (connection->seal ? SEAL_OVERHEAD : 0);
     options.incarnation = new_incarnation();
     options.wary = connection->seal;
+    options.narrows = true;
     connection->channel = channel_create(&options);
     connection->calls = connection->has_peer;
     connection->shaped = connection->shaping.delay_us || !link_model_is_clean(&connection->shaping);
@@ -42,6 +43,7 @@ void connection_free(struct connection *connection)
 {
     channel_free(connection->channel);
     delay_line_free(&connection->line);
+    knock_stop(&connection->knock);
 }
 
 static void send_batch(struct connection *connection, struct batch *batch)
@@ -111,20 +113,48 @@ int64_t connection_flush(struct connection *connection, int64_t now_us)
                : NEVER;
 }
 
-void connection_abandon(struct connection *connection)
+static void send_last_word(struct connection *connection, const union address *to, uint8_t *datagram,
+                           size_t size)
 {
     enum { COPIES = 3 };
+
+    if (connection->seal)
+        size = seal_close(connection->seal, datagram, size);
+    for (int i = 0; i < COPIES; i++)
+        endpoint_send(connection->endpoint, to, datagram, size);
+}
+
+void connection_abandon(struct connection *connection)
+{
+    struct channel *channel = connection->channel;
     uint8_t datagram[CHANNEL_DATAGRAM_BYTES];
 
-    channel_abandon(connection->channel);
+    for (int turn = 0; connection->newcomer.incarnation && turn < 2; turn++)
+        send_last_word(connection, &connection->newcomer.address, datagram,
+                       channel_turn_away(channel, connection->newcomer.incarnation, turn, datagram));
+    channel_abandon(channel);
 
-    size_t size =
-        channel_owes_greeting(connection->channel) ? channel_output(connection->channel, 0, datagram) : 0;
+    size_t size = channel_owes_greeting(channel) ? channel_output(channel, 0, datagram) : 0;
 
-    if (size && connection->seal)
-        size = seal_close(connection->seal, datagram, size);
-    for (int i = 0; size && i < COPIES; i++)
-        endpoint_send(connection->endpoint, &connection->peer, datagram, size);
+    if (size)
+        send_last_word(connection, &connection->peer, datagram, size);
+}
+
+bool connection_peer_is_replaced(struct connection *connection, int64_t now_us)
+{
+    return connection->newcomer.incarnation &&
+           knock_is_refused(&connection->knock, &connection->peer, now_us);
+}
+
+static void notice_newcomer(struct connection *connection, const union address *from, const uint8_t *bytes,
+                            size_t size)
+{
+    uint64_t incarnation = connection->calls ? 0 : channel_caller(bytes, size);
+
+    if (!incarnation)
+        return;
+    connection->newcomer.incarnation = incarnation;
+    connection->newcomer.address = *from;
 }
 
 enum channel_status connection_input(struct connection *connection, int64_t now_us, const union address *from,
@@ -134,6 +164,8 @@ enum channel_status connection_input(struct connection *connection, int64_t now_
     if (connection->has_peer && !(connection->calls && connection->seal) &&
         !address_equal(from, &connection->peer)) {
         connection->strays++;
+        if (!connection->seal || seal_open(connection->seal, bytes, &size))
+            notice_newcomer(connection, from, bytes, size);
         return CHANNEL_STALE;
     }
     if (connection->seal && !seal_open(connection->seal, bytes, &size)) {
@@ -148,6 +180,10 @@ enum channel_status connection_input(struct connection *connection, int64_t now_
     if (status == CHANNEL_OK) {
         connection->has_peer = true;
         connection->heard_us = now_us;
+        connection->newcomer.incarnation = 0;
+        knock_stop(&connection->knock);
+    } else if (status == CHANNEL_RESTARTED) {
+        notice_newcomer(connection, from, bytes, size);
     } else if (!connection->has_peer && !connection->seal && channel_owes_greeting(connection->channel)) {
         uint8_t greeting[CHANNEL_DATAGRAM_BYTES];
 

@@ -5,6 +5,7 @@
 
 #include "channel/channel.h"
 #include "net/endpoint.h"
+#include "net/knock.h"
 #include "net/seal.h"
 #include "net/shaper.h"
 
@@ -24,15 +25,25 @@ struct connection {
     struct delay_line line;
     int64_t heard_us; /* 0 until the peer has spoken */
     uint64_t strays, wrongly_keyed;
+
+    /* Who has called since the peer last spoke: the peer in a new life, or someone else. */
+    struct {
+        uint64_t incarnation; /* or 0 */
+        union address address;
+    } newcomer;
+    struct knock knock;
 };
 
-/* The options' incarnation and wariness are set here. */
+/* The options' `incarnation`, `wary` and `narrows` are set here. */
 void connection_init(struct connection *connection, struct channel_options options);
 void connection_free(struct connection *connection);
 
 enum channel_status connection_input(struct connection *connection, int64_t now_us, const union address *from,
                                      uint8_t *bytes, size_t size);
-/* Tells the peer, if there is one, that this end gives up. That may be lost, and its timeout must then do. */
+/* A caller that restarts comes from a new port, as any stranger would. It has restarted if the old port is
+ * closed, which this finds out over several calls. */
+bool connection_peer_is_replaced(struct connection *connection, int64_t now_us);
+/* Tells the peer and any newcomer that this end gives up. That may be lost, and its timeout must then do. */
 void connection_abandon(struct connection *connection);
 /* Sends all that is due. Returns when to call again. */
 int64_t connection_flush(struct connection *connection, int64_t now_us);

@@ -41,7 +41,8 @@ Test(channel, keeps_its_axioms_and_its_memory_in_any_weather)
                                           .pause_us = (int64_t)sometimes(&random, 3000)};
         testbed_init(&bed, (struct channel_options){.queue_bytes = BUFFER_BYTES,
                                                     .window_bytes = BUFFER_BYTES,
-                                                    .wary = seed % 4 == 0});
+                                                    .wary = seed % 4 == 0,
+                                                    .narrows = seed % 3 == 0});
         testbed_run(&bed);
         cr_assert_leq(bed.peak_memory, 16 * BUFFER_BYTES, "seed %d: %zu bytes", (int)seed, bed.peak_memory);
         delivered += bed.ends[0].received + bed.ends[1].received;
@@ -81,6 +82,34 @@ Test(channel, fills_a_lossy_link_without_flooding_it)
     cr_assert_lt((double)counts->bytes / counts->acknowledged_bytes, 1.2);
     cr_assert_gt((double)counts->acknowledged_bytes / bed.now_us, 9, "%f MB/s",
                  (double)counts->acknowledged_bytes / bed.now_us);
+    testbed_free(&bed);
+}
+
+Test(channel, crosses_a_path_that_drops_large_datagrams)
+{
+    /* An MTU of 576, less the headers of IPv4 and UDP, and the seal. */
+    struct testbed bed = {
+        1, {{5 * MILLISECOND}, .largest_datagram = 508}, 1 << 17, {{.to_send = 3000}, {.to_send = 3000}}};
+
+    testbed_init(&bed, (struct channel_options){.narrows = true});
+    testbed_run(&bed);
+    cr_assert_lt(bed.now_us, 10 * SECOND);
+    testbed_free(&bed);
+}
+
+Test(channel, goes_back_to_large_datagrams_after_an_outage)
+{
+    struct testbed bed = {1,
+                          {{5 * MILLISECOND, .rate_bps = 1000000}, .blackout_us = {SECOND, 4 * SECOND}},
+                          1 << 17,
+                          {{.to_send = 20000}}};
+
+    testbed_init(&bed, (struct channel_options){.narrows = true});
+    testbed_run(&bed);
+
+    const struct channel_counts *counts = channel_counts(bed.ends[0].channel);
+
+    cr_assert_gt(counts->bytes / counts->datagrams, 900);
     testbed_free(&bed);
 }
 

@@ -74,6 +74,8 @@ static void transmit(struct testbed *bed, int side)
     struct datagram *copies[2];
 
     for (size_t size; (size = channel_output(end->channel, bed->now_us, bytes));) {
+        if (bed->weather.largest_datagram && size > bed->weather.largest_datagram)
+            continue;
         if (random_chance(&end->shaper.random, bed->weather.burst))
             end->losses_left = (int)random_below(&end->shaper.random, 30);
         if (end->losses_left ? end->losses_left-- : within(bed->weather.blackout_us, bed->now_us))

@@ -7,9 +7,10 @@
 
 struct weather {
     struct link_model model;
-    double burst;           /* the chance that a datagram begins a run of losses */
-    int64_t blackout_us[2]; /* all is lost between these times */
-    int64_t stall_us[2];    /* the receivers take nothing between these times */
+    double burst;            /* the chance that a datagram begins a run of losses */
+    int64_t blackout_us[2];  /* all is lost between these times */
+    int64_t stall_us[2];     /* the receivers take nothing between these times */
+    size_t largest_datagram; /* any larger one is lost; 0 for no limit */
 };
 
 struct end {

@@ -78,3 +78,59 @@ Test(pipe, refuses_to_listen_beyond_loopback_without_a_key)
     assert_refused("echo short >key; asynet pipe --listen 7000 --key-file key", "at least 16 bytes");
     assert_refused("asynet pipe 99999", "is no address");
 }
+
+#define TWO_ENDS PREPARE "rm -f heard open; mkfifo open; exec 3<>open; echo hello >&3\n"
+
+Test(pipe, both_ends_hear_that_the_client_restarted)
+{
+    for (int keyed = 0; keyed < 2; keyed++) {
+        struct shell run = expect(
+            3,
+            TWO_ENDS
+            "asynet pipe --listen $port %1$s </dev/null >heard & listener=$!; asynet pipe $port %1$s <open & client=$!\n"
+            "await test -s heard; kill -9 $client; wait $client\n"
+            "asynet pipe $port %1$s <a; (($? == 3)) && wait $listener",
+            keyed ? "--key-file key" : "");
+
+        assert_contains(run.err, "the peer restarted");
+        assert_contains(run.err, "the peer gave up");
+    }
+}
+
+Test(pipe, the_client_hears_that_the_listener_restarted)
+{
+    for (int keyed = 0; keyed < 2; keyed++)
+        assert_contains(
+            expect(
+                0,
+                TWO_ENDS
+                "asynet pipe --listen $port %1$s <open >heard & listener=$!; asynet pipe $port %1$s </dev/null >heard & client=$!\n"
+                "await test -s heard; kill -9 $listener; wait $listener\n"
+                "asynet pipe --listen $port %1$s </dev/null >a2 & wait $client\n"
+                "(($? == 3)) && asynet pipe $port %1$s <a && wait $! && cmp a a2",
+                keyed ? "--key-file key" : "")
+                .err,
+            "restarted");
+}
+
+Test(pipe, a_second_client_is_no_restart_even_of_a_stopped_one)
+{
+    expect(
+        0, TWO_ENDS
+        "asynet pipe --listen $port </dev/null >heard 3>&- & listener=$!; asynet pipe $port <open 3>&- & client=$!\n"
+        "await test -s heard; kill -STOP $client; asynet pipe $port --timeout 500ms <a; kill -CONT $client\n"
+        "exec 3>&-; wait $client && wait $listener && [[ $(<heard) == hello ]]");
+}
+
+Test(pipe, crosses_a_path_whose_mtu_is_small_or_shrinks)
+{
+    static const char *const inputs[] = {"ip link set lo mtu 1200; cat a b",
+                                         "cat a; ip link set lo mtu 576; cat b"};
+
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        expect(
+            0,
+            PREPARE
+            "unshare -rn bash -c 'ip link set lo up; asynet pipe --listen 7000 </dev/null >copy & { %s; } | timeout 60 asynet pipe 7000 && wait $!' && cat a b | cmp - copy",
+            inputs[i]);
+}

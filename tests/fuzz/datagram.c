@@ -14,8 +14,8 @@ enum { WINDOW_BYTES = 1 << 16, MOST_MEMORY = 1 << 20 };
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static uint8_t bytes[8 * CHANNEL_DATAGRAM_BYTES];
-    struct channel *channel = channel_create(
-        &(struct channel_options){.incarnation = 2, .window_bytes = WINDOW_BYTES, .wary = size % 5 == 0});
+    struct channel *channel = channel_create(&(struct channel_options){
+        .incarnation = 2, .window_bytes = WINDOW_BYTES, .wary = size % 5 == 0, .narrows = size % 2});
     int64_t now_us = 0;
     const void *message;
     size_t message_size;
@@ -34,6 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             if (sent > 10000)
                 abort();
         wire_read_raw(datagram, length + sizeof sum, &message, &message_size);
+        channel_turn_away(channel, channel_caller(datagram, length + sizeof sum), 1, bytes);
         channel_input(channel, now_us, datagram, length + sizeof sum);
         free(datagram);
         while (channel_receive(channel, &message, &message_size) == CHANNEL_OK)
