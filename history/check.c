@@ -123,13 +123,13 @@ static char *explain_not_causal(struct checker *checker)
     const struct history_operation *operation = &checker->history->operations.at[checker->not_causal];
     struct arena *arena = &checker->arena;
 
-    return format_text("causal consistency is decided only for reads and uniquely valued writes, but %s%s%s",
-                       history_describe(checker->history, operation, arena),
-                       operation->function != HISTORY_WRITE ? ""
-                       : operation->value                   ? " a second time"
-                                                            : ", the initial value",
-                       operation->invoked.line ? arena_format(arena, " (line %d)", operation->invoked.line)
-                                               : "");
+    return format_text(
+        "causal consistency is decided only for reads and uniquely valued writes, but %s%s%s",
+        history_describe(checker->history, operation, arena),
+        operation->function != HISTORY_WRITE                                    ? ""
+        : operation->value != history_initial(checker->history, operation->key) ? " a second time"
+                                                                                : ", the initial value",
+        operation->invoked.line ? arena_format(arena, " (line %d)", operation->invoked.line) : "");
 }
 
 static char *explain_undecided(const struct checker *checker)
@@ -169,6 +169,53 @@ struct history_result history_check(const struct history *history, enum history_
     free(suspects.at);
     checker_free(&checker);
     return result;
+}
+
+static int32_t observed_by(const struct history_operation *operation)
+{
+    if (operation->outcome != HISTORY_OK)
+        return -1;
+    return operation->function == HISTORY_READ  ? operation->value
+           : operation->function == HISTORY_CAS ? operation->expected
+                                                : -1;
+}
+
+/* Did the operation that found it begin before any change to the key had ended, and before any that could
+ * store it? */
+static bool is_found_first(const struct history *history, int32_t key, int32_t value)
+{
+    bool changed = false;
+
+    for (size_t event = 0; event < history->events.count; event++) {
+        const struct history_operation *operation = &history->operations.at[history->events.at[event]];
+        bool begins = (size_t)operation->invoked.event == event;
+
+        if (operation->key != key)
+            continue;
+        if (begins && !changed && observed_by(operation) == value)
+            return true;
+        if (operation->function == HISTORY_READ)
+            continue;
+        if (operation->function == HISTORY_APPEND || operation->value == value)
+            return false;
+        changed |= !begins && operation->outcome == HISTORY_OK;
+    }
+    return false;
+}
+
+int32_t history_guess_initial(const struct history *history, const struct history_result *result)
+{
+    enum { LARGEST_WITNESS = 3 };
+
+    for (size_t i = 0; result->witness.count <= LARGEST_WITNESS && i < result->witness.count; i++) {
+        const struct history_operation *operation = &history->operations.at[result->witness.at[i]];
+        int32_t value = observed_by(operation);
+
+        if (value >= 0 && value != history_initial(history, operation->key) &&
+            is_found_first(history, operation->key, value))
+            return value;
+    }
+    return -1;
 }
 
 void history_result_free(struct history_result *result)

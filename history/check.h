@@ -38,5 +38,8 @@ struct history_result {
 struct history_result history_check(const struct history *history, enum history_model model,
                                     struct history_budget budget);
 void history_result_free(struct history_result *result);
+/* If a violation is no more than a first read of a value that nobody had written, the index of its text. Else
+ * -1. */
+int32_t history_guess_initial(const struct history *history, const struct history_result *result);
 
 #endif

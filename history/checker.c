@@ -136,7 +136,7 @@ size_t checker_end_of_key(const struct checker *checker, size_t first)
     return end;
 }
 
-/* What a text last stood for. It speaks of the key in hand if it is not below that key's initial content. */
+/* What a text last stood for. It speaks of the key in hand if it is not below that key's first content. */
 struct usage {
     int32_t content, written_at;
 };
@@ -147,10 +147,9 @@ static void add_observed(struct checker *checker, struct op *op, struct usage *u
     const struct key *key = &checker->keys[op->key];
     int32_t text = op->function == HISTORY_CAS ? operation->expected : operation->value;
 
-    if (usages[text].content < key->initial)
-        usages[text].content = key->appended
-                                   ? add_to_trie(checker, key->initial, text_or_empty(checker, text))
-                                   : add_content(checker, "", 0);
+    if (usages[text].content < key->first)
+        usages[text].content = key->appended ? add_to_trie(checker, key->first, text_or_empty(checker, text))
+                                             : add_content(checker, "", 0);
     op->needs = usages[text].content;
 }
 
@@ -159,18 +158,30 @@ static void add_writer(struct checker *checker, struct op *op, struct usage *usa
     struct key *key = &checker->keys[op->key];
     struct usage *usage = &usages[operation_of(checker, op)->value];
 
-    if ((op->function != HISTORY_WRITE || usage->written_at == key->initial) && checker->not_causal == NO_OP)
+    if ((op->function != HISTORY_WRITE || usage->written_at == key->first) && checker->not_causal == NO_OP)
         checker->not_causal = op->operation;
-    usage->written_at = key->initial;
+    usage->written_at = key->first;
     if (op_overwrites(op))
-        op->leaves = key->appended ? follow(checker, key->initial, checker_value(checker, op))
-                     : usage->content < key->initial ? UNSEEN
-                                                     : usage->content;
+        op->leaves = key->appended                 ? follow(checker, key->first, checker_value(checker, op))
+                     : usage->content < key->first ? UNSEEN
+                                                   : usage->content;
 
     int32_t *last = key->appended ? &key->last_writer : &checker->contents.at[op->leaves].last_writer;
 
     op->next_writer = *last;
     *last = (int32_t)(op - checker->ops.at);
+}
+
+static void begin_key(struct checker *checker, int32_t name, struct usage *usages)
+{
+    struct key *key = &checker->keys[name];
+    int32_t text = history_initial(checker->history, name);
+
+    key->first = add_content(checker, "", 0);
+    key->initial =
+        key->appended ? add_to_trie(checker, key->first, text_or_empty(checker, text)) : key->first;
+    key->last_writer = NO_OP;
+    usages[text] = (struct usage){key->initial, key->first};
 }
 
 static void name_contents(struct checker *checker)
@@ -179,12 +190,8 @@ static void name_contents(struct checker *checker)
 
     add_content(checker, "", 0); /* UNSEEN */
     for (size_t first = 0, end; first < checker->by_key.count; first = end) {
-        struct key *key = &checker->keys[op_by_key(checker, first)->key];
-
         end = checker_end_of_key(checker, first);
-        key->initial = add_content(checker, "", 0);
-        key->last_writer = NO_OP;
-        usages[0] = (struct usage){key->initial, key->initial};
+        begin_key(checker, op_by_key(checker, first)->key, usages);
         for (size_t i = first; i < end; i++)
             if (op_observes(op_by_key(checker, i)))
                 add_observed(checker, op_by_key(checker, i), usages);

@@ -36,6 +36,7 @@ struct content {
 };
 
 struct key {
+    int32_t first;            /* of its contents, and the root of its trie if it has one */
     int32_t initial, current; /* contents; `current` is a search's own */
     int32_t last_writer;
     bool appended;

@@ -133,6 +133,18 @@ bool history_add(struct history *history, const struct history_event *event, str
                                                                event, failure);
 }
 
+void history_set_initial(struct history *history, const char *value)
+{
+    history->initial = intern(history, value);
+}
+
+int32_t history_initial(const struct history *history, int32_t key)
+{
+    const char *text = history_text(history, history->initial);
+
+    return key && text && strcmp(text, history->spelled ? "\"\"" : "") == 0 ? 0 : history->initial;
+}
+
 void history_free(struct history *history)
 {
     free(history->operations.at);
@@ -168,7 +180,7 @@ struct history_event history_event_at(const struct history *history, size_t inde
     };
 }
 
-static bool is_number(const char *text)
+bool history_is_number(const char *text)
 {
     return *text && !text[strspn(text, "-.0123456789")];
 }
@@ -191,28 +203,32 @@ static const char *shorten(const char *text, struct arena *arena)
                         text + start_of_character(text, length - 2 * LONGEST_SHOWN / 3));
 }
 
-static const char *show_value(const char *text, struct arena *arena)
+const char *history_describe_value(const struct history *history, int32_t value, struct arena *arena)
 {
+    const char *text = history_text(history, value);
+
     if (!text)
         return "nil";
-    return is_number(text) ? shorten(text, arena) : arena_format(arena, "\"%s\"", shorten(text, arena));
+    return history->spelled || history_is_number(text) ? shorten(text, arena)
+                                                       : arena_format(arena, "\"%s\"", shorten(text, arena));
 }
 
 const char *history_describe_process(const struct history *history, int32_t process, struct arena *arena)
 {
     const char *name = history_text(history, process);
 
-    return arena_format(arena, "%s%s", is_number(name) ? "process " : "", shorten(name, arena));
+    return arena_format(arena, "%s%s", history_is_number(name) ? "process " : "", shorten(name, arena));
 }
 
 const char *history_describe(const struct history *history, const struct history_operation *operation,
                              struct arena *arena)
 {
     const char *who = history_describe_process(history, operation->process, arena);
-    const char *value = show_value(history_text(history, operation->value), arena);
+    const char *value = history_describe_value(history, operation->value, arena);
     const char *key = history_text(history, operation->key);
-    const char *place = !key ? "the register"
-                             : arena_format(arena, "%s%s", is_number(key) ? "key " : "", shorten(key, arena));
+    const char *place =
+        !key ? "the register"
+             : arena_format(arena, "%s%s", history_is_number(key) ? "key " : "", shorten(key, arena));
     const char *pair = key ? arena_format(arena, "%s = %s", place, value) : value;
     const char *end = operation->outcome == HISTORY_OK     ? ""
                       : operation->outcome == HISTORY_FAIL ? " (failed)"
@@ -226,7 +242,7 @@ const char *history_describe(const struct history *history, const struct history
         return arena_format(arena, "%s writes %s%s", who, pair, end);
     case HISTORY_CAS:
         return arena_format(arena, "%s changes %s from %s to %s%s", who, place,
-                            show_value(history_text(history, operation->expected), arena), value, end);
+                            history_describe_value(history, operation->expected, arena), value, end);
     default:
         return arena_format(arena, "%s appends %s to %s%s", who, value, place, end);
     }

@@ -1,7 +1,8 @@
 /* A history: what concurrent processes asked of a register or a key-value map, and what they were told.
  *
  * Events are added in the order of real time. That order alone counts; times and lines are only for showing.
- * A register starts as nil. So does each key of a map, where nil and "" are the same value. */
+ * A register starts as nil, unless the history has another initial value. So does each key of a map, where
+ * nil and "" are the same value. */
 #ifndef HISTORY_HISTORY_H
 #define HISTORY_HISTORY_H
 
@@ -57,25 +58,33 @@ struct history_text {
     int32_t open; /* the open operation of the process with this name, or -1 */
 };
 
-/* It starts as zeros, and only the functions below change it. */
+/* It starts as zeros, and only the functions below change it, but for `spelled`. */
 struct history {
     VECTOR(struct history_operation) operations; /* in the order of their invocations */
     VECTOR(int32_t) events;                      /* the operation of each */
     VECTOR(struct history_text) texts;           /* each once; the first is nil */
     int32_t *slots;                              /* a hash table of texts */
     size_t slot_count;
+    int32_t initial; /* the index of a text */
+    bool spelled;    /* values and keys are EDN, in which a string has its quotes */
     struct arena arena;
 };
 
 /* Copies the event. Refuses a completion that matches no invocation, an invocation by a process that has one
  * open, and an append to the register. The caller adds the event's place to the failure. */
 bool history_add(struct history *history, const struct history_event *event, struct failure *failure);
+void history_set_initial(struct history *history, const char *value); /* of the register and of every key */
 void history_free(struct history *history);
 
+/* What this key, or the register, holds at the start. Both are indices of texts. */
+int32_t history_initial(const struct history *history, int32_t key);
 const char *history_text(const struct history *history, int32_t index); /* NULL for nil */
 /* An event as history_add() takes it, with the texts of its operation. */
 struct history_event history_event_at(const struct history *history, size_t index);
 
+bool history_is_number(const char *text);
+/* nil, 7 or "seven". A long one is cut short. */
+const char *history_describe_value(const struct history *history, int32_t value, struct arena *arena);
 /* "process 3", or "alice": a name that is a number needs the noun. */
 const char *history_describe_process(const struct history *history, int32_t process, struct arena *arena);
 /* "alice writes x = 1", "process 3 reads nil". Long texts are cut short. */

@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/json.h"
+#include "cli/check_notes.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/page/page.h"
@@ -16,7 +17,7 @@ enum { WITNESSES_SHOWN = 20, BYSTANDERS = 40 };
 struct examiner {
     int model;
     int64_t timeout_us, memory_mib, deadline_us;
-    const char *path;
+    const char *path, *initial;
     bool draws;
 };
 
@@ -65,23 +66,30 @@ static json_t *describe_timeline(const struct history *history, const struct his
     return timeline;
 }
 
-static json_t *examine(struct examiner *examiner, const struct history *history)
+static char *describe_verdict(int model, const struct history *history, const struct history_result *result)
 {
     static const char *const adjectives[] = {"linearizable", "sequentially consistent",
                                              "causally consistent"};
 
+    if (result->verdict == HISTORY_HOLDS)
+        return format_text("%s (%s)%s", adjectives[model],
+                           show_count((int64_t)history->operations.count, "operation").text,
+                           check_caveat(history));
+    if (result->verdict == HISTORY_VIOLATED)
+        return format_text("not %s: %s", adjectives[model], result->explanation);
+    return format_text("undecided: %s", result->explanation);
+}
+
+static json_t *examine(struct examiner *examiner, const struct history *history,
+                       const struct history_doubts *doubts)
+{
     examiner->deadline_us = monotonic_us() + examiner->timeout_us;
 
     struct history_result result =
         history_check(history, (enum history_model)examiner->model,
                       (struct history_budget){0, (size_t)examiner->memory_mib << 20, must_stop, examiner});
     json_t *witness = json_array();
-    char *detail = result.verdict == HISTORY_HOLDS
-                       ? format_text("%s (%s)", adjectives[examiner->model],
-                                     show_count((int64_t)history->operations.count, "operation").text)
-                   : result.verdict == HISTORY_VIOLATED
-                       ? format_text("not %s: %s", adjectives[examiner->model], result.explanation)
-                       : format_text("undecided: %s", result.explanation);
+    char *detail = describe_verdict(examiner->model, history, &result);
 
     for (size_t i = 0; i < result.witness.count; i++)
         json_array_append_new(
@@ -94,6 +102,7 @@ static json_t *examine(struct examiner *examiner, const struct history *history)
         "timeline", examiner->draws ? describe_timeline(history, &result, witness) : NULL, "ok",
         result.verdict == HISTORY_HOLDS);
 
+    check_add_notes(json, history, doubts, &result);
     free(detail);
     history_result_free(&result);
     return json;
@@ -104,7 +113,7 @@ static void print_verdict(const json_t *checked)
     const json_t *witness = json_object_get(checked, "witness");
     bool violated = text_is(checked, "verdict", "violated");
     size_t i;
-    json_t *operation;
+    json_t *operation, *note;
 
     print(stdout,
           violated                 ? RED
@@ -129,21 +138,43 @@ static void print_verdict(const json_t *checked)
                   json_array_size(witness) - WITNESSES_SHOWN);
         free(lines);
     }
+    json_array_foreach (json_object_get(checked, "notes"), i, note)
+        print(stdout, PLAIN, "    %s\n", text_of(note));
 }
 
 static json_t *check_file(struct examiner *examiner, struct failure *failure)
 {
     struct history history = {0};
-    size_t size;
+    struct history_doubts doubts;
+    size_t size = 0;
     char *bytes = file_read(examiner->path, HISTORY_FILE_LIMIT, &size, failure);
-    bool read = bytes && history_read(&history, examiner->path, bytes, size, failure);
+    struct history_file file = {examiner->path, bytes, size, examiner->initial};
+    bool read = bytes && history_read(&history, &file, &doubts, failure);
 
     free(bytes);
 
-    json_t *checked = read ? examine(examiner, &history) : NULL;
+    json_t *checked = read ? examine(examiner, &history, &doubts) : NULL;
 
     history_free(&history);
     return checked;
+}
+
+/* A page that left this file out would show only the ticks of the others. */
+static json_t *describe_unread(const char *path, const struct failure *flaw)
+{
+    return json_pack("{so ss so s[] s[]}", "file", text_to_json(path), "verdict", "undecided", "detail",
+                     text_to_json(flaw->text), "timeline", "notes");
+}
+
+static bool has_verdict(const json_t *results)
+{
+    size_t i;
+    json_t *checked;
+
+    json_array_foreach (results, i, checked)
+        if (json_object_get(checked, "model"))
+            return true;
+    return false;
 }
 
 /* A file that cannot be read does not keep the others from being checked. */
@@ -159,7 +190,7 @@ static int check_all(const struct arguments *arguments, struct examiner *examine
 
         json_t *checked = check_file(examiner, &flaw);
 
-        json_array_append_new(results, checked);
+        json_array_append_new(results, checked ? checked : describe_unread(examiner->path, &flaw));
         if (!interrupt_check(failure))
             return STATUS_FAILED;
         if (!checked)
@@ -177,8 +208,10 @@ static int check_all(const struct arguments *arguments, struct examiner *examine
 
 int command_check(const struct arguments *arguments, struct failure *failure)
 {
-    struct examiner examiner = {
-        .timeout_us = 60 * SECOND, .memory_mib = 2048, .draws = option_value(arguments, OPTION_HTML)};
+    struct examiner examiner = {.timeout_us = 60 * SECOND,
+                                .memory_mib = 2048,
+                                .initial = option_value(arguments, OPTION_INITIAL),
+                                .draws = option_value(arguments, OPTION_HTML)};
     struct outputs outputs = {0};
     json_t *results = json_array();
     bool ready = (arguments->words.count || REFUSE(failure, "name a history, or several")) &&
@@ -188,7 +221,7 @@ int command_check(const struct arguments *arguments, struct failure *failure)
                  outputs_open(&outputs, arguments, failure);
     int status = ready ? check_all(arguments, &examiner, results, failure) : (int)failure->status;
 
-    if (examiner.draws && !failure->status && json_array_size(results)) {
+    if (examiner.draws && !failure->status && has_verdict(results)) {
         page_write_histories(results, outputs.html.file);
         status = outputs_commit(&outputs, failure) ? status : (int)failure->status;
     }

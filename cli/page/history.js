@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{process: string, text: string, invoked: number, returned: number | null, line: number, witness: boolean}} Operation
- * @typedef {{file: string, model: string, verdict: string, detail: string, timeline: Operation[]}} CheckedHistory
+ * @typedef {{file: string, model: string, verdict: string, detail: string, notes: string[], timeline: Operation[]}} CheckedHistory
  */
 
 /** A column for each invocation and return, since only their order matters. @param {HTMLElement} parent @param {Operation[]} operations */
@@ -26,6 +26,7 @@ for (const checked of /** @type {CheckedHistory[]} */ (pageData())) {
   const main = element('histories');
   add(main, 'h1', `${verdictMark(checked.verdict)} ${checked.file}`, checked.verdict);
   add(main, 'p', checked.detail);
+  for (const note of checked.notes) add(main, 'p', note, 'detail');
   drawTimeline(main, checked.timeline);
   if (checked.verdict === 'violated') add(main, 'span', 'Time runs to the right. The red operations cannot be ordered, whatever the others did.', 'detail');
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "tests/support.h"
 
 Test(check, reads_each_format_without_being_told)
@@ -54,4 +56,63 @@ Test(check, a_broken_history_names_its_line)
 
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(text("cd \"$DATA/samples\"; %s | asynet check -", cases[i][0]), cases[i][1]);
+}
+
+Test(check, reads_jepsens_files_whole)
+{
+    assert_text(expect(0, "asynet check \"$DATA/samples/whole.log\" --json").json, "detail",
+                "linearizable (2 operations)");
+    expect(1, "sed '/:ok\t/s/7 1/7 2/' \"$DATA/samples/whole.log\" | asynet check -");
+    expect(0, "asynet check \"$DATA/samples/spellings.edn\"");
+    expect(1, "sed 's/+1}/\"1\"}/' \"$DATA/samples/spellings.edn\" | asynet check -");
+}
+
+Test(check, suggests_an_initial_value_and_takes_it_in_each_model)
+{
+    static const char *const models[] = {"linearizable", "sequential", "causal"};
+
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        const char *check = text("asynet check \"$DATA/samples/from-zero.txt\" --model %s", models[i]);
+
+        assert_contains(expect(1, "%s", check).out, "add --initial 0");
+        assert_text(expect(0, "%s --initial 0 --json --html page.html", check).json, "initial", "0");
+        expect(0, "grep -q 'the register starts at 0' page.html");
+        expect(1, "%s --initial 5", check);
+    }
+    cr_assert_null(strstr(expect(1, "asynet check \"$DATA/samples/stale.edn\"").out, "--initial"));
+}
+
+Test(check, names_the_members_that_it_ignored)
+{
+    const char *check =
+        "sed 's/\"key\"/\"k\"/; s/append/write/' \"$DATA/samples/appends.jsonl\" | asynet check -";
+
+    assert_contains(expect(1, "%s", check).out, "Ignored members: \"k\".");
+    assert_text(expect(1, "%s --json", check).json, "ignored.0", "k");
+}
+
+Test(check, a_tick_says_what_it_does_not_cover)
+{
+    static const char *const cases[][2] = {
+        {"sed s/:ok/:fail/ late.log", "but none succeeded"},
+        {"head -n 2 stale.edn | tr -d [", "but no read or cas succeeded"},
+        {"head -n 5 late.log", "1 operation still open"},
+        {"head -n 17 whole.log", "stops before the end of its run"},
+        {"head -n 4 late.log | sed '4s/nil/1/' | head -c -1", "Line 4 has no end"},
+        {"{ cat late.log; echo 'WARN  my.client - lost 2 :ok :read 9'; }", "Line 7 quotes an operation"},
+        {"sed 's/\"a\"/1/; s/\"b\"/2/; s/\"ba\"/\"21\"/' appends.jsonl", "compared as text"},
+        {"printf '{:process %s :type :%s :f :read :value nil :time %s000}\\n' 0 invoke 1 1 invoke 3 0 ok 2 1 ok 4",
+         "line 3 came before line 2"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(expect(0, "cd \"$DATA/samples\"; %s | asynet check -", cases[i][0]).out, cases[i][1]);
+    cr_assert_str_eq(expect(0, "asynet check - <\"$DATA/samples/whole.log\"").out,
+                     "✓ -  linearizable (2 operations)\n");
+}
+
+Test(check, the_page_shows_a_file_that_could_not_be_read)
+{
+    expect(2, "echo oops >broken.log; asynet check \"$DATA/samples/late.log\" broken.log --html page.html");
+    expect(0, "grep -q 'broken.log:1: this is no event' page.html");
 }

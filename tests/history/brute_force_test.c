@@ -60,6 +60,13 @@ static struct history some_history(uint64_t seed, bool unique)
     struct history_event open[4] = {0};
     int processes = 2 + draw(&generator, 3), left = 3 + draw(&generator, MOST - 2);
 
+    if (seed % 4 == 3) {
+        const char *initial = names[draw(&generator, unique ? 1 : 3)];
+
+        history_set_initial(&history, initial);
+        for (int key = 0; key < KEYS; key++)
+            generator.values[key][0][0] = *initial;
+    }
     generator.keys = 1 + draw(&generator, KEYS);
     for (int after_last = 0; after_last < 8; after_last += !left) {
         int process = draw(&generator, processes), fate = draw(&generator, 12);
@@ -96,6 +103,13 @@ static const char *words(const struct brute *brute, int32_t index)
     return index ? history_text(brute->history, index) : "";
 }
 
+static struct store first_store(const struct brute *brute)
+{
+    char initial = *words(brute, brute->history->initial);
+
+    return (struct store){{{initial}, {initial}}};
+}
+
 static bool apply(const struct brute *brute, const struct history_operation *operation, struct store *store)
 {
     char *held = store->values[words(brute, operation->key)[0] == 'y'];
@@ -129,7 +143,7 @@ static bool has_arbitration(struct brute *brute, unsigned placed, int depth)
     if (!(brute->required & ~placed))
         return true;
     for (int i = 0; i < brute->count; i++) {
-        struct store store = {0};
+        struct store store = first_store(brute);
 
         if (!(brute->possible & ~placed & 1U << i) || brute->before[i] & ~placed)
             continue;
@@ -176,7 +190,7 @@ static bool allows(const struct history *history, enum history_model model, unsi
                 brute.before[i] |= 1U << j;
     }
     if (model != HISTORY_CAUSAL)
-        return has_order(&brute, 0, (struct store){0});
+        return has_order(&brute, 0, first_store(&brute));
     add_causes(&brute);
     return has_arbitration(&brute, 0, 0);
 }
