@@ -38,6 +38,15 @@ add_library(msgpack UNKNOWN IMPORTED)
 set_target_properties(msgpack PROPERTIES
   IMPORTED_LOCATION ${MSGPACK_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MSGPACK_HEADERS})
 
+# Where GNU libiconv is installed beside the other libraries, its header hides glibc's, and needs its own library.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_INCLUDES ${uv_INCLUDE_DIRS} ${jansson_INCLUDE_DIRS} ${graphviz_INCLUDE_DIRS})
+check_symbol_exists(_LIBICONV_VERSION iconv.h HAS_GNU_LIBICONV)
+unset(CMAKE_REQUIRED_INCLUDES)
+if(HAS_GNU_LIBICONV)
+  find_library(ICONV_LIBRARY iconv HINTS ${uv_LIBRARY_DIRS} ${jansson_LIBRARY_DIRS} ${graphviz_LIBRARY_DIRS} REQUIRED)
+endif()
+
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 add_compile_definitions(_GNU_SOURCE ASYNET_VERSION="${PROJECT_VERSION}")
 # The runtime reaches declared fields through pointers of its own types.
@@ -47,9 +56,10 @@ if(ASYNET_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Handlers share signatures, and table entries leave their last members zero.
+# Handlers share signatures, table entries leave their last members zero, and constants are enums.
 set(warnings -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat-security
-  -Wno-unused-parameter -Wno-missing-field-initializers $<$<BOOL:${ASYNET_WERROR}>:-Werror>)
+  -Wno-unused-parameter -Wno-missing-field-initializers $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>
+  $<$<BOOL:${ASYNET_WERROR}>:-Werror>)
 
 # A library for each folder. tests/layout_test.c holds each one to the dependencies named here.
 function(add_folder folder)
@@ -60,7 +70,7 @@ function(add_folder folder)
   target_link_libraries(${folder} PUBLIC ${ARGN})
 endfunction()
 
-add_folder(base m PkgConfig::jansson)
+add_folder(base m PkgConfig::jansson ${ICONV_LIBRARY})
 add_folder(channel base msgpack PkgConfig::xxhash)
 add_folder(net base channel PkgConfig::uv PkgConfig::jansson PkgConfig::sodium PkgConfig::expat PkgConfig::graphviz)
 add_folder(netns base net PkgConfig::mnl)
@@ -69,6 +79,9 @@ add_folder(history base)
 add_folder(algorithms history runtime)
 add_folder(hosting algorithms history runtime)
 add_folder(cli algorithms hosting runtime)
+
+# Expat 2.9 deprecates XML_GetCurrentLineNumber for a function that no earlier version has.
+set_source_files_properties(net/files/graphml.c PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
 # Files that base/embed.h puts into the program.
 file(GLOB embedded CONFIGURE_DEPENDS cli/page/*.js cli/page/*.css cli/page/*.html examples/my_tree.c)

@@ -32,6 +32,16 @@ static bool is_taken(const struct lab_board *board, int32_t node)
     return strcmp(board->nodes[node].host, "localhost") == 0;
 }
 
+/* glibc spells ã as a, but GNU libiconv as ~a. */
+static bool stands_for_accent(char letter, const char *name)
+{
+#ifdef _LIBICONV_VERSION
+    return strchr("\"'^`~", letter) && !strchr(name, letter);
+#else
+    return false;
+#endif
+}
+
 /* Small letters, digits and hyphens, and a letter first, since a bare number reads as an address. */
 static void choose_host_name(struct lab_board *board, int32_t node)
 {
@@ -48,7 +58,7 @@ static void choose_host_name(struct lab_board *board, int32_t node)
             host[length++] = 'n';
         if (isalnum(*at))
             host[length++] = (char)tolower(*at);
-        else if (length && host[length - 1] != '-')
+        else if (length && host[length - 1] != '-' && !stands_for_accent((char)*at, board->nodes[node].name))
             host[length++] = '-';
     }
     length -= length && host[length - 1] == '-';
