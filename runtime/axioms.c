@@ -60,13 +60,39 @@ void judge_channels(struct asynet_run *run)
     if (broken)
         violated_at(run, step, broken);
     else
-        (run->stopped && world->certain + world->doubtful ? asynet_undecided : asynet_holds)(
+        (world->certain || (run->stopped && world->doubtful) ? asynet_undecided : asynet_holds)(
             run, "%s sent, %s delivered, once each and in order%s%s%s", show_number(sent).text,
             show_number(world->delivered).text,
             tell_remainder(run, world->lost_to_crashes, "lost with a crashed node"),
             tell_remainder(run, world->cut_off, "behind a cut link"),
             tell_remainder(run, most(0, sent - world->delivered - world->lost_to_crashes - world->cut_off),
                            "still on the way"));
+}
+
+static bool was_unreliable(const struct world *world)
+{
+    for (int axiom = 0; axiom < AXIOMS; axiom++)
+        if (world->axioms[axiom].count)
+            return true;
+    return false;
+}
+
+/* A message on the wrong side of the cut is noticed when it is handled. Some never are, or are twice. */
+static const char *doubt_about_cut(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    if (world->forgetful != ASYNET_NO_NODE)
+        return asynet_text(run, "node %s restarted after the snapshot began, and knows nothing of it",
+                           asynet_name(run, world->forgetful));
+    if (world->axioms[AXIOM_NO_LOSS].count || world->axioms[AXIOM_NO_DUPLICATION].count || world->late.count)
+        return "messages were lost, late or repeated, so the record may have too few or too many";
+    for (int32_t arc = 0; world->setup->raw && arc < world->setup->links.arc_count; arc++)
+        for (const struct message *message = world->oldest[arc]; message;
+             message = world_next_in_flight(world, message))
+            if (message->view.type < world->setup->own_messages && message->colour < world->snapshots)
+                return "a message from before the cut is still on its way";
+    return NULL;
 }
 
 void judge_snapshot(struct asynet_run *run)
@@ -79,6 +105,13 @@ void judge_snapshot(struct asynet_run *run)
     judge_add(run, (struct asynet_property){.name = "consistent-cut"});
     if (world->broken_cut.count) {
         violated_at(run, world->broken_cut.step, tell_breach(run, &world->broken_cut));
+        return;
+    }
+
+    const char *doubt = doubt_about_cut(run);
+
+    if (doubt) {
+        asynet_undecided(run, "%s", doubt);
         return;
     }
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
@@ -121,15 +154,39 @@ static bool has_restarted(const struct asynet_run *run, asynet_id id)
     return asynet_restarts(run, id) > 0;
 }
 
+/* What must be true of live nodes in the end is trivially true when there are none. */
+static void doubt_liveness_if_all_are_down(struct asynet_run *run)
+{
+    if (first_node(run, asynet_is_up) != ASYNET_NO_NODE || !run->world.crashed.count)
+        return;
+    for (run->current = 0; run->current < run->verdicts.count; run->current++) {
+        const struct verdict *verdict = &run->verdicts.at[run->current];
+
+        if (verdict->property.flags & ASYNET_LIVENESS && verdict->outcome == HOLDS)
+            asynet_undecided(run, "every node is down, so there was nothing to check");
+    }
+}
+
+/* A snapshot tolerates less than the algorithm under it may. */
+static void judge_snapshot_model(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    unsigned tolerates = world->setup->algorithm->model.tolerates;
+
+    if (world->forgetful != ASYNET_NO_NODE && tolerates & (ASYNET_RESTARTS | ASYNET_TRAITORS))
+        asynet_assumption_broken(run, "no node restarts once a snapshot has begun, but node %s did",
+                                 asynet_name(run, world->forgetful));
+    if (world->snapshots && tolerates & ASYNET_RAW_CHANNEL && (was_unreliable(world) || world->late.count))
+        asynet_assumption_broken(run, "a snapshot has reliable FIFO channels, but these were not");
+}
+
 void judge_model(struct asynet_run *run)
 {
     const struct world *world = &run->world;
     const struct asynet_model *model = &world->setup->algorithm->model;
     asynet_id restarted = first_node(run, has_restarted), traitor = first_node(run, asynet_is_byzantine);
-    bool unreliable = false;
 
-    for (int axiom = 0; axiom < AXIOMS; axiom++)
-        unreliable |= world->axioms[axiom].count > 0;
+    doubt_liveness_if_all_are_down(run);
     if (world->crashed.count && !(model->tolerates & (ASYNET_CRASHES | ASYNET_TRAITORS)))
         asynet_assumption_broken(run, "no node crashes, but node %s did",
                                  asynet_name(run, world->crashed.at[0]));
@@ -141,10 +198,11 @@ void judge_model(struct asynet_run *run)
                                  asynet_name(run, traitor));
     if (!(model->tolerates & ASYNET_PARTITIONS) && is_still_cut(world))
         asynet_assumption_broken(run, "every link delivers in the end, but some stayed cut");
-    if (!(model->tolerates & ASYNET_RAW_CHANNEL) && unreliable)
+    if (!(model->tolerates & ASYNET_RAW_CHANNEL) && was_unreliable(world))
         asynet_assumption_broken(run, "channels are reliable and FIFO, but these were not");
     if (!(model->tolerates & ASYNET_RAW_CHANNEL) && world->late.count)
         asynet_assumption_broken(run, "synchrony, with rounds of %s: %s",
                                  show_duration(world->setup->round_time_us).text,
                                  tell_breach(run, &world->late));
+    judge_snapshot_model(run);
 }

@@ -36,10 +36,22 @@ bool run_is_unsettled(struct asynet_run *run)
     return run->unsettled_step != 0;
 }
 
+/* A fault may bring new hope, until all that was sent before it has had time to arrive. */
+static bool is_given_up(const struct world *world)
+{
+    const struct setup *setup = world->setup;
+    size_t faults = setup->faults.count;
+
+    return world->hopeless_step && world->hopeless_step == world->step.number && setup->until_us == NEVER &&
+           (!faults || setup->faults.at[faults - 1].time_us + setup->largest_delay_us < world->step.time_us);
+}
+
 enum rest run_rest(struct asynet_run *run)
 {
     struct world *world = &run->world;
 
+    if (is_given_up(world))
+        return REST_DONE;
     if (world->certain || world->unstarted || world->host.foreground_timers || run->drain_us != NEVER ||
         awaits_fault(world))
         return REST_BUSY;

@@ -9,7 +9,7 @@
 #include "runtime/agenda.h"
 #include "runtime/carrier.h"
 
-enum { ENTRIES_PER_PULSE = 512, CACHED_NODES = 10000 };
+enum { ENTRIES_PER_PULSE = 512, CACHED_NODES = 10000, IDLE_ROUND_US = 1000 };
 
 enum entry_kind { DUE_FAULT, DUE_MESSAGE, DUE_TIMER, DUE_DATAGRAM, DUE_CHANNEL, DUE_DRAINED };
 
@@ -17,7 +17,8 @@ struct simulator {
     struct asynet_run *run;
     struct world *world;
     struct agenda agenda;
-    int64_t horizon_us; /* all that is on the wires has arrived by then */
+    int64_t horizon_us;    /* all that is on the wires has arrived by then */
+    int64_t latest_due_us; /* the same, by the links' own delays */
     struct carrier carrier;
     struct shaper *shapers; /* per arc; NULL on the direct path */
     int copies;             /* of the latest datagram, that will arrive */
@@ -74,6 +75,20 @@ static void schedule_arrival(struct simulator *simulator, enum entry_kind kind, 
                (struct entry){.time_us = time_us, .kind = (int32_t)kind, .index = arc, .item = item});
 }
 
+/* On links without delay, idle rounds would follow one another in the same instant for ever, and the time of
+ * a timer or a fault would never come. So their markers take a moment. */
+static int64_t keep_clock_moving(struct simulator *simulator, int64_t due_us)
+{
+    struct world *world = simulator->world;
+
+    simulator->latest_due_us = most(simulator->latest_due_us, due_us);
+
+    bool stands_still = simulator->latest_due_us == world->now_us && setup_has_rounds(world->setup) &&
+                        !world->setup->round_time_us && world_rounds_are_over(world);
+
+    return stands_still ? due_us + IDLE_ROUND_US : due_us;
+}
+
 static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
 {
     struct simulator *simulator = context;
@@ -87,8 +102,10 @@ static void transmit(void *context, const struct datagram *label, const void *by
                                         .bound = label->size,
                                         .flag = retransmission});
     simulator->copies = shaper_pass(&simulator->shapers[label->arc], &model, label, bytes, copies);
-    for (int i = 0; i < simulator->copies; i++)
+    for (int i = 0; i < simulator->copies; i++) {
+        copies[i]->due_us = keep_clock_moving(simulator, copies[i]->due_us);
         schedule_arrival(simulator, DUE_DATAGRAM, label->arc, copies[i]->due_us, copies[i]);
+    }
 }
 
 static void deliver(struct simulator *simulator, struct message *message)
@@ -128,7 +145,7 @@ static void send_message(struct simulator *simulator, struct message *message)
             world_lose(world, message);
     } else if (message->in_flight) {
         message->due_us = world->now_us + world->host.conditions.links.delay_us[message->arc];
-        message->due_us = most(message->due_us, message->previous->due_us);
+        message->due_us = keep_clock_moving(simulator, most(message->due_us, message->previous->due_us));
         schedule_arrival(simulator, DUE_MESSAGE, message->arc, message->due_us, message_share(message));
     }
 }

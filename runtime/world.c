@@ -175,6 +175,7 @@ static void on_note(struct world *world, const struct event *event)
 {
     const struct setup *setup = world->setup;
 
+    world->last_work_us = world->now_us;
     if (world->pasts)
         past_of(world, event->node)[event->node]++;
     PUSH(world->notes, (struct asynet_note){
@@ -217,6 +218,8 @@ static void on_host_event(void *context, const struct event *event)
         on_note(world, event);
         break;
     case EVENT_ROUND:
+        if (event->number - 1 <= world->last_busy_round)
+            world->last_work_us = world->now_us;
         if (event->flag)
             note_busy_round(world, (int)event->number, true);
         break;
@@ -227,6 +230,8 @@ static void on_host_event(void *context, const struct event *event)
         world->snapshots = (int)most(world->snapshots, event->number);
         break;
     case EVENT_CUT_BROKEN:
+        if (world->forgetful != ASYNET_NO_NODE)
+            break; /* it no longer knows on which side of the cut it is */
         note_breach(world, &world->broken_cut, event->message,
                     event->flag ? "was sent after the cut, but overtook the marker and counts as before it"
                                 : "was sent before the cut, but came after the marker and is in no record");
@@ -247,6 +252,7 @@ void world_init(struct world *world, const struct setup *setup)
     *world = (struct world){
         .setup = setup,
         .unstarted = setup->topology.node_count,
+        .forgetful = ASYNET_NO_NODE,
         .oldest = allocate(arcs, sizeof(struct message *)),
         .busy = setup->explored ? allocate(arcs / 64 + 1, sizeof *world->busy) : NULL,
         .received = allocate(arcs, sizeof *world->received),
@@ -335,7 +341,7 @@ static void receive(struct world *world, struct message *message)
     *received = (uint32_t)most(*received, (int64_t)message->serial + 1);
     world->delivered += message->view.type != ROUND_MARKER(setup);
     if (message->view.type != ROUND_MARKER(setup))
-        world->last_delivery_us = world->now_us;
+        world->last_delivery_us = world->last_work_us = world->now_us;
     if (message->view.type < setup->own_messages)
         world->step.message = &message->view;
     for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++) {
@@ -357,6 +363,8 @@ bool world_step(struct world *world, int64_t time_us, const struct event *cause,
     tell(world, cause);
     if (cause->kind == EVENT_DELIVER)
         receive(world, cause->message);
+    else if (cause->kind == EVENT_START || !world->setup->timers[cause->index].background)
+        world->last_work_us = time_us;
     world->unstarted -= cause->kind == EVENT_START;
 
     bool lawful = host_step(&world->host, time_us, cause, failure);
@@ -376,6 +384,8 @@ const struct fault *world_apply_fault(struct world *world)
     tell(world, &(struct event){.kind = EVENT_FAULT, .fault = fault});
     host_apply_fault(&world->host);
     if (fault->kind == FAULT_RESTART) {
+        if (world->snapshots && world->forgetful == ASYNET_NO_NODE)
+            world->forgetful = fault->node;
         world->unstarted++;
         world->idle_nodes = 0;
         for (int32_t arc = topology->first_arc[fault->node]; arc < topology->first_arc[fault->node + 1];

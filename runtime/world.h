@@ -31,7 +31,9 @@ struct world {
     /* From here to `crashed` all are plain values, which a checkpoint copies in one piece. */
     struct asynet_step step;
     int64_t now_us, last_delivery_us;
-    int32_t unstarted; /* nodes that are up */
+    int64_t last_work_us;  /* of a start, a delivery, a note, a foreground timer or the end of a busy round */
+    int64_t hopeless_step; /* the latest after which a check gave the run up */
+    int32_t unstarted;     /* nodes that are up */
 
     /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender is
      * down. */
@@ -42,6 +44,7 @@ struct world {
     int64_t message_count, delivered, lost_to_crashes, cut_off;
     bool was_cut;
     int snapshots;
+    asynet_id forgetful; /* the first node to restart once a snapshot had begun, or no node */
     int last_busy_round, last_own_round;
     asynet_id idle_nodes; /* those before this one have begun a later round than the last busy one */
 

@@ -7,11 +7,11 @@
 
 /* State: `parent`, a port. In the end the parents form one tree, with the run's root. */
 extern const struct asynet_checks asynet_spanning_tree_problem;
-/* The same, and each node is as few hops from the root as it can be. */
+/* The same, and each node is as few hops from the root as it can be, over links from parent to child. */
 extern const struct asynet_checks asynet_bfs_tree_problem;
 
 /* State: `status`. There are never two leaders, and in the end the largest UID leads and all others know that
- * they do not. */
+ * they do not. A leader may resign, but only before the next one leads. */
 extern const struct asynet_checks asynet_election_problem;
 
 enum asynet_status { ASYNET_UNKNOWN, ASYNET_LEADER, ASYNET_NONLEADER };
@@ -19,7 +19,8 @@ enum asynet_status { ASYNET_UNKNOWN, ASYNET_LEADER, ASYNET_NONLEADER };
 #define ASYNET_STATUS(owner) \
     ASYNET_FIELD(owner, status, ASYNET_ENUM, .labels = ASYNET_LABELS("unknown", "leader", "nonleader"))
 
-/* State: `section`. No two live nodes hold the critical section at once, and each that wants it gets it. The
+/* State: `section`. No two live nodes hold the critical section at once, and each that wants it gets it,
+ * even if it stops asking. If no node ever asks, the run shows nothing, and both are undecided. The
  * field is read between steps, so a node must leave in a later step than it enters. A `causal` algorithm that
  * makes a note, of any type, on entering and on leaving is held to more: each exit happened before the next
  * entry, so that no other timing could have made them overlap. */
@@ -32,8 +33,8 @@ enum asynet_section { ASYNET_RELEASED, ASYNET_WANTED, ASYNET_HELD };
 
 /* State: `decision`, an int64_t that is ASYNET_NONE until the node decides. The algorithm takes inputs. Every
  * correct node decides, once, and all the same: some node's input or, among traitors, the correct nodes'
- * input if they share one. An asynchronous algorithm may count its own rounds in a field `round`, for the
- * report. */
+ * input if they share one. A node that restarts may forget its decision, but is still bound by it. An
+ * asynchronous algorithm may count its own rounds in a field `round`, for the report. */
 extern const struct asynet_checks asynet_consensus_problem;
 
 #define ASYNET_DECISION(owner) ASYNET_FIELD(owner, decision, ASYNET_MAYBE)
@@ -44,5 +45,19 @@ extern const struct asynet_checks asynet_consensus_problem;
  * Optional: `payload`, an integer, such as the message itself or its checksum. All informed nodes hold the
  * same. */
 extern const struct asynet_checks asynet_broadcast_problem;
+
+/* For writing a problem, or checks of one's own, besides all of check.h. */
+
+/* Whether nothing gets through this link now. Two nodes of one component need not reach each other directly.
+ */
+bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port);
+
+/* Messages are numbered from 1, in the order of sending. Keep such numbers in hidden fields of a memory. */
+int64_t asynet_message_number(const struct asynet_message *message);
+int64_t asynet_latest_message_number(const struct asynet_run *run);
+
+/* In `observe`: from here the nodes would only retry for ever. The run ends with this step, unless a fault or
+ * --until is still to come. Name the cause in `measure`, with asynet_assumption_broken(). */
+void asynet_give_up(struct asynet_run *run);
 
 #endif
