@@ -1,6 +1,6 @@
-#include <asynet/asynet.h>
-
 #include <inttypes.h>
+
+#include "algorithms/problems/problem.h"
 
 struct spread {
     bool *reached;   /* by a chain of messages from the root */
@@ -8,13 +8,20 @@ struct spread {
     asynet_id first; /* to be informed */
     int64_t payload; /* that it held */
     int64_t last_informed_us;
+
+    /* What a node sent before it was reached is no link of such a chain, however late it arrives. */
+    int64_t *last_early; /* the latest message number at that time */
+    int64_t *early;      /* how many it sent, by which a search tells such states apart */
+    int64_t sent;        /* by all nodes, up to the latest step */
 };
 
 static const struct asynet_record spread_record = ASYNET_RECORD(
     struct spread, ASYNET_PER_NODE(struct spread, reached, ASYNET_BOOL),
     ASYNET_PER_NODE(struct spread, informed, ASYNET_BOOL), ASYNET_FIELD(struct spread, first, ASYNET_NODE),
     ASYNET_FIELD(struct spread, payload, ASYNET_INT),
-    ASYNET_FIELD(struct spread, last_informed_us, ASYNET_DURATION));
+    ASYNET_FIELD(struct spread, last_informed_us, ASYNET_DURATION),
+    ASYNET_PER_NODE(struct spread, last_early, ASYNET_INT, .hidden = true),
+    ASYNET_PER_NODE(struct spread, early, ASYNET_INT), ASYNET_FIELD(struct spread, sent, ASYNET_INT));
 
 static bool is_informed(const struct asynet_run *run, asynet_id id)
 {
@@ -23,18 +30,32 @@ static bool is_informed(const struct asynet_run *run, asynet_id id)
     return informed && informed != ASYNET_NONE;
 }
 
+static void follow_chains(struct asynet_run *run, struct spread *spread)
+{
+    asynet_id id = asynet_step(run)->node;
+    const struct asynet_message *message = asynet_step(run)->message;
+
+    if (id == asynet_root_of(run) || (message && spread->reached[message->from] &&
+                                      asynet_message_number(message) > spread->last_early[message->from]))
+        spread->reached[id] = true;
+    if (!spread->reached[id]) {
+        spread->last_early[id] = asynet_latest_message_number(run);
+        spread->early[id] += asynet_sent(run) - spread->sent;
+    }
+    spread->sent = asynet_sent(run);
+}
+
 static void observe(struct asynet_run *run)
 {
     struct spread *spread = asynet_memory(run, &spread_record);
     const struct asynet_step *step = asynet_step(run);
     bool informed = is_informed(run, step->node);
 
-    if (step->node == asynet_root_of(run) || (step->message && spread->reached[step->message->from]))
-        spread->reached[step->node] = true;
+    follow_chains(run, spread);
     if (informed && !spread->informed[step->node])
         spread->last_informed_us = step->time_us;
     spread->informed[step->node] = informed;
-    if (informed && spread->first == ASYNET_NO_NODE) {
+    if (informed && spread->first == ASYNET_NO_NODE && !asynet_is_byzantine(run, step->node)) {
         spread->first = step->node;
         spread->payload = asynet_read(run, step->node, "payload");
     }
@@ -58,6 +79,8 @@ static void check_same_payload(struct asynet_run *run)
 
     if (!asynet_find_field(run, "payload"))
         asynet_does_not_apply(run);
+    else if (!problem_can_read(run, "payload"))
+        asynet_undecided(run, "the payload is no whole number, and was not compared; keep a checksum there");
     else if (spread->informed[id] && payload != spread->payload && !asynet_is_byzantine(run, id))
         asynet_violated(run, "node %s has the payload %" PRId64 ", but %s had %" PRId64, asynet_name(run, id),
                         payload, asynet_name(run, spread->first), spread->payload);
@@ -92,8 +115,12 @@ static void check_all_informed(struct asynet_run *run)
 {
     struct census census = take_census(run);
 
+    if (!problem_require_field(run, "informed") || !problem_require_correct_node(run))
+        return;
     if (census.missed)
         asynet_violated(run, "the message did not reach %s", name_missed(run, census));
+    else
+        asynet_holds(run, "in the end every correct node is informed%s", problem_tell_excused(run));
 }
 
 static void measure(struct asynet_run *run)

@@ -29,13 +29,15 @@ void consensus_check_uniformity(struct asynet_run *run);
 void consensus_measure(struct asynet_run *run);
 void consensus_report(struct asynet_run *run);
 
+/* This agreement and this integrity are for a model in which a node that restarts counts as a traitor. The
+ * standard problem's own hold it to its word. */
 /* clang-format off */
 #define CONSENSUS_AGREEMENT \
     {"agreement", "no two correct nodes decide differently", NULL, consensus_check_agreement, 0}
 #define CONSENSUS_TERMINATION \
     {"termination", "every correct node decides", NULL, consensus_check_termination, ASYNET_LIVENESS}
 #define CONSENSUS_INTEGRITY \
-    {"integrity", "no node changes its decision", consensus_check_integrity, NULL, 0}
+    {"integrity", "no correct node changes its decision", consensus_check_integrity, NULL, 0}
 #define CONSENSUS_UNIFORMITY \
     {"uniform-agreement", "at no step do two decisions differ, even of nodes that crash", \
      consensus_check_uniformity, NULL, 0}

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "algorithms/problems/problem.h"
+
 enum { NAMED_LEADERS = 6 };
 
 struct reign {
@@ -81,16 +83,26 @@ static void check_one_leader(struct asynet_run *run)
     reign->leader = id;
 }
 
+static void word_one_leader(struct asynet_run *run)
+{
+    const struct reign *reign = asynet_memory(run, &reign_record);
+
+    if (problem_require_field(run, "status") && reign->leader == ASYNET_NO_NODE)
+        asynet_holds(run, "no node ever led");
+}
+
 void election_check_outcome(struct asynet_run *run)
 {
     asynet_id favourite = election_favourite(run);
 
+    if (!problem_require_field(run, "status"))
+        return;
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
         int64_t status = asynet_read(run, id, "status");
 
         if (!asynet_is_up(run, id) || status == (id == favourite ? ASYNET_LEADER : ASYNET_NONLEADER))
             continue;
-        if (status == ASYNET_UNKNOWN)
+        if (status != ASYNET_LEADER && status != ASYNET_NONLEADER)
             asynet_violated(run, "node %s has not decided", asynet_name(run, id));
         else if (id == favourite)
             asynet_violated(run, "node %s has the largest UID, but does not lead", asynet_name(run, id));
@@ -143,7 +155,7 @@ void election_report(struct asynet_run *run)
 const struct asynet_checks asynet_election_problem = {
     .properties =
         (const struct asynet_property[]){
-            {"one-leader", "there are never two leaders", check_one_leader, NULL, 0},
+            {"one-leader", "there are never two leaders at once", check_one_leader, word_one_leader, 0},
             {"largest-uid-leads", "in the end the largest UID leads, and all others know that they do not",
              NULL, election_check_outcome, ASYNET_LIVENESS},
             {0}},

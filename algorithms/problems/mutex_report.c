@@ -27,12 +27,20 @@ static int column_of(const struct chart *chart, int64_t time_us)
                                   : (int)((double)time_us / (double)chart->end_us * (BAR_COLUMNS - 1));
 }
 
+static bool crashed_inside(struct asynet_run *run, const struct mutex_stay *stay)
+{
+    const struct mutex_history *history = mutex_history(run);
+
+    return !asynet_is_up(run, stay->node) || asynet_read(run, stay->node, "section") != ASYNET_HELD ||
+           history->stays.at[history->latest[stay->node]].entered_us != stay->entered_us;
+}
+
 static const char *bar(struct asynet_run *run, const struct chart *chart, const struct mutex_stay *stay)
 {
     int asked = column_of(chart, stay->asked_us), entered = column_of(chart, stay->entered_us);
     const char *text = "";
 
-    if (stay->entered_us != ASYNET_NONE && stay->left_us == ASYNET_NONE && !asynet_is_up(run, stay->node))
+    if (stay->entered_us != ASYNET_NONE && stay->left_us == ASYNET_NONE && crashed_inside(run, stay))
         return asynet_text(run, "%*s█ crashed inside", entered, "");
     for (int column = 0;
          column < BAR_COLUMNS && (column <= entered || column < column_of(chart, stay->left_us)); column++)
@@ -81,6 +89,8 @@ void mutex_report(struct asynet_run *run)
         asynet_say(run, "%s: %s served, %s still waiting.",
                    asynet_came_to_rest(run) ? "Safe, but stuck" : "Safe so far",
                    asynet_count(run, entries, "request"), asynet_count(run, waiting, "node"));
+    else if (!entries)
+        asynet_say(run, "No node entered the critical section.");
     else
         asynet_say(run, "%s served, one at a time.", asynet_count(run, entries, "request"));
     if (chart.count)

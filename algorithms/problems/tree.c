@@ -1,5 +1,7 @@
 #include "algorithms/problems/tree.h"
 
+#include "algorithms/problems/problem.h"
+
 static const struct asynet_record history_record =
     ASYNET_RECORD(struct tree_history, ASYNET_PER_NODE(struct tree_history, chosen_us, ASYNET_DURATION),
                   ASYNET_PER_NODE(struct tree_history, delays_us, ASYNET_DURATION),
@@ -93,11 +95,35 @@ static void observe(struct asynet_run *run)
     history->parents[step->node] = parent;
 }
 
+/* A node's id, read as a port, names another neighbour. */
+static bool require_parent_ports(struct asynet_run *run)
+{
+    if (!problem_require_field(run, "parent"))
+        return false;
+    if (asynet_find_field(run, "parent")->type != ASYNET_NODE)
+        return true;
+    asynet_violated(run, "the state's field \"parent\" is a node, but must be a port");
+    return false;
+}
+
+static const char *tell_dead_parent(struct asynet_run *run)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        asynet_id parent = tree_parent(run, id);
+
+        if (asynet_is_up(run, id) && parent != ASYNET_NO_NODE && !asynet_is_up(run, parent))
+            return asynet_text(run, ", but only through node %s, which is down", asynet_name(run, parent));
+    }
+    return "";
+}
+
 static void check_spans(struct asynet_run *run)
 {
     const int32_t *depths = tree_depths(run);
     asynet_id root = asynet_root_of(run);
 
+    if (!require_parent_ports(run))
+        return;
     if (parent_port(run, root) != ASYNET_NO_PORT) {
         asynet_violated(run, "the root, %s, has a parent", asynet_name(run, root));
         return;
@@ -111,7 +137,7 @@ static void check_spans(struct asynet_run *run)
             return;
         }
     asynet_holds(run, "the parents form one tree that reaches %s",
-                 asynet_faulty_nodes(run) ? "every node that is up"
+                 asynet_faulty_nodes(run) ? asynet_text(run, "every node that is up%s", tell_dead_parent(run))
                  : asynet_nodes(run) == 1
                      ? "the only node"
                      : asynet_text(run, "all %s", asynet_count(run, asynet_nodes(run), "node")));
@@ -148,12 +174,32 @@ static asynet_id first_misplaced(struct asynet_run *run, const int32_t *depths)
     return ASYNET_NO_NODE;
 }
 
+/* A live node whose link to its parent leads only the other way. */
+static asynet_id first_against_a_link(const struct asynet_run *run)
+{
+    for (asynet_id id = 0; asynet_is_directed(run) && id < asynet_nodes(run); id++) {
+        if (!asynet_is_up(run, id) || tree_parent(run, id) == ASYNET_NO_NODE)
+            continue;
+
+        const struct asynet_node *parent = asynet_node(run, tree_parent(run, id));
+
+        if (!asynet_can_send(parent, asynet_port_to(parent, id)))
+            return id;
+    }
+    return ASYNET_NO_NODE;
+}
+
 static void check_breadth_first(struct asynet_run *run)
 {
     const int32_t *depths = tree_depths(run);
-    asynet_id id = first_misplaced(run, depths);
+    asynet_id id = first_misplaced(run, depths), unreached = first_against_a_link(run);
 
-    if (id != ASYNET_NO_NODE)
+    if (!require_parent_ports(run))
+        return;
+    if (unreached != ASYNET_NO_NODE)
+        asynet_violated(run, "no link leads to node %s from its parent, %s", asynet_name(run, unreached),
+                        asynet_name(run, tree_parent(run, unreached)));
+    else if (id != ASYNET_NO_NODE)
         asynet_violated(run, "node %s is %s, but %s from the root", asynet_name(run, id),
                         depths[id] < 0 ? "outside the tree" : asynet_text(run, "at depth %d", depths[id]),
                         asynet_count(run, asynet_hops(run, asynet_root_of(run))[id], "hop"));
@@ -163,7 +209,9 @@ static void measure(struct asynet_run *run)
 {
     const int32_t *depths = tree_depths(run);
 
-    asynet_fact_bool(run, "breadth_first", first_misplaced(run, depths) == ASYNET_NO_NODE);
+    asynet_fact_bool(run, "breadth_first",
+                     first_misplaced(run, depths) == ASYNET_NO_NODE &&
+                         first_against_a_link(run) == ASYNET_NO_NODE);
     asynet_fact(run, "height", deepest(run, depths));
 }
 
