@@ -252,22 +252,101 @@ static int64_t count_ballots(const struct asynet_run *run)
     return ballots;
 }
 
-static bool has_majority(struct asynet_run *run)
+static bool hears(const struct asynet_run *run, asynet_id id, asynet_port port)
 {
-    const asynet_id *side = asynet_components(run);
-    int *sizes = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *sizes);
+    return asynet_is_up(run, asynet_neighbour(asynet_node(run, id), port)) && !asynet_is_cut(run, id, port);
+}
 
+static bool reaches_majority(const struct asynet_run *run, asynet_id id)
+{
+    int voters = 1;
+
+    for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
+        voters += hears(run, id, port);
+    return voters > asynet_nodes(run) / 2;
+}
+
+static bool has_majority(const struct asynet_run *run)
+{
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (side[id] != ASYNET_NO_NODE && ++sizes[side[id]] > asynet_nodes(run) / 2)
+        if (asynet_is_up(run, id) && reaches_majority(run, id))
             return true;
     return false;
 }
 
+static bool is_undecided(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_is_up(run, id) && consensus_decision(run, id) == ASYNET_NONE;
+}
+
+/* It can neither win a vote, nor finish one that is under way, nor be told the decision. */
+static bool is_stranded(const struct asynet_run *run, asynet_id id)
+{
+    const struct asynet_node *node = asynet_node(run, id);
+
+    for (asynet_port port = 0; port < asynet_degree(node); port++)
+        if (hears(run, id, port) && !is_undecided(run, asynet_neighbour(node, port)))
+            return false;
+    return ((const struct state *)asynet_state_of(run, id))->phase != PROPOSING && !reaches_majority(run, id);
+}
+
+static bool all_undecided_are_stranded(const struct asynet_run *run)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (is_undecided(run, id) && !is_stranded(run, id))
+            return false;
+    return true;
+}
+
+/* A duel without back-off shifts by a millisecond a ballot, so on slow links it may be long and yet end. */
+static int64_t most_ballots(const struct asynet_run *run)
+{
+    enum { BALLOTS_EACH = 10000, BALLOTS_PER_MS_OF_DELAY = 10 };
+
+    return (BALLOTS_EACH + BALLOTS_PER_MS_OF_DELAY * asynet_largest_delay(run) / ASYNET_MS) *
+           asynet_nodes(run);
+}
+
+struct vigil {
+    int64_t surveyed_us;
+    bool stranded; /* all undecided nodes were, then */
+    bool unlucky;  /* it has taken too many ballots */
+};
+
+static const struct asynet_record vigil_record =
+    ASYNET_RECORD(struct vigil, ASYNET_FIELD(struct vigil, surveyed_us, ASYNET_DURATION),
+                  ASYNET_FIELD(struct vigil, stranded, ASYNET_BOOL, .hidden = true),
+                  ASYNET_FIELD(struct vigil, unlucky, ASYNET_BOOL, .hidden = true));
+
+/* Proposers never tire, so an observer ends a run that leads nowhere. It looks twice, as a decision may be on
+ * its way from a node that has just crashed. */
+static void observe(struct asynet_run *run)
+{
+    const struct settings *settings = asynet_settings_of(run);
+    const struct asynet_step *step = asynet_step(run);
+    struct vigil *vigil = asynet_memory(run, &vigil_record);
+    bool was_stranded = vigil->stranded;
+
+    if (step->time_us - vigil->surveyed_us <= settings->timeout_us + asynet_largest_delay(run) ||
+        !is_undecided(run, step->node))
+        return;
+    vigil->surveyed_us = step->time_us;
+    vigil->stranded = all_undecided_are_stranded(run);
+    vigil->unlucky = count_ballots(run) > most_ballots(run);
+    if ((was_stranded && vigil->stranded) || vigil->unlucky)
+        asynet_give_up(run);
+}
+
 static void measure(struct asynet_run *run)
 {
+    const struct vigil *vigil = asynet_memory(run, &vigil_record);
+
     asynet_fact(run, "ballots", count_ballots(run));
     if (!has_majority(run))
         asynet_assumption_broken(run, "a majority stays up and connected, but none did");
+    else if (vigil->unlucky && !all_undecided_are_stranded(run))
+        asynet_assumption_broken(run, "with luck a ballot gets through, but %s were not enough",
+                                 asynet_count(run, count_ballots(run), "ballot"));
     asynet_expect_messages(run, 0, 5 * count_ballots(run) * (asynet_nodes(run) - 1), "5(n - 1) a ballot");
 }
 
@@ -327,6 +406,7 @@ const struct asynet_algorithm paxos = {
     .configure = configure,
     .start = prepare,
     .problem = &asynet_consensus_problem,
+    .checks.observe = observe,
     .checks.properties = (const struct asynet_property[]){CONSENSUS_UNIFORMITY, {0}},
     .checks.measure = measure,
     .checks.report = report,
@@ -335,13 +415,13 @@ const struct asynet_algorithm paxos = {
             {"The slow links that make sync-consensus disagree only keep one node waiting.",
              "-t complete:3 --inputs 0,1,1 --delay 10ms --link 0-1:delay=600ms --link 0-2:delay=600ms", NULL,
              "Every node decides 1"},
-            {"Without back-off, proposers outbid one another for as long as you let them.",
+            {"Without back-off, proposers outbid one another again and again: after two seconds, nothing is decided.",
              "-t complete:5 --delay 60ms --set backoff=no --until 2s --net sim", NULL,
              "no proposer has seen its ballot through"},
             {"With back-off the same network decides.", "-t complete:5 --delay 60ms", NULL,
              "Every node decides"},
-            {"Without a majority it stays safe, and never ends.",
-             "-t complete:5 --at '0ms crash 2' --at '0ms crash 3' --at '0ms crash 4' --until 2s", NULL,
+            {"Without a majority it stays safe, and can never decide.",
+             "-t complete:5 --at '0ms crash 2' --at '0ms crash 3' --at '0ms crash 4'", "termination",
              "no ballot can gather a majority of 3"},
             {0}},
 };

@@ -254,7 +254,7 @@ const struct asynet_algorithm async_floodmax = {
             {"One slow link sets the pace of every round. Compare async-opt-floodmax on the same network.",
              "-t grid:5x5 --uids shuffled --delay 10ms --link 0-1:delay=200ms", NULL,
              "the slowest is 0-1 (200 ms)"},
-            {"With too few rounds the two largest UIDs never meet, and both lead.",
+            {"With too few rounds the owners of the two largest UIDs never hear of each other, and both lead.",
              "-t line:5 --uids 3,0,1,2,4 --delay 10ms --set diameter=3", "one-leader", "2 leaders"},
             {"A crashed node stops its neighbours' rounds, and they stop everyone's.",
              "-t ring:8 --delay 10ms --at '0ms crash 3'", "largest-uid-leads", "No node leads"},

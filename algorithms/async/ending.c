@@ -54,8 +54,12 @@ void ending_check_last(struct asynet_run *run)
 
 void ending_check_declared(struct asynet_run *run)
 {
-    if (ending_time(run) == ASYNET_NONE)
-        asynet_violated(run, "the root, %s, has not declared the end", asynet_name(run, asynet_root_of(run)));
+    int count;
+
+    for (const struct asynet_note *note = asynet_notes(run, &count); count--; note++)
+        if (note->node == asynet_root_of(run))
+            return;
+    asynet_violated(run, "the root, %s, has not declared the end", asynet_name(run, asynet_root_of(run)));
 }
 
 void ending_measure(struct asynet_run *run)

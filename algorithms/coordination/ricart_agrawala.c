@@ -148,7 +148,8 @@ static void check_stamp_order(struct asynet_run *run)
 
         if (notes[i].type != ENTERED)
             continue;
-        if (precedes(*request, *served))
+        /* Not by precedes(), which would agree with its own mistakes. */
+        if (request->stamp < served->stamp || (request->stamp == served->stamp && request->uid < served->uid))
             asynet_violated(run, "node %s entered with %s, after %s was served",
                             asynet_name(run, notes[i].node), show_request(run, *request),
                             show_request(run, *served));
@@ -242,8 +243,8 @@ const struct asynet_algorithm ricart_agrawala = {
             {"One lost reply leaves it safe and stuck: all later requests wait behind the one that lacks it.",
              "-t complete:4 --delay 60ms --set think=0ms --channel raw --at '0ms drop 2-1 reply'",
              "requests-served", "Node 1 is next, with (1, 1), but has no reply from 2"},
-            {"The reliable channel heals far worse.", "-t complete:4 --delay 10ms --loss 30%", NULL,
-             "4 requests served, one at a time"},
+            {"On the reliable channel, even the loss of 30% of all datagrams does no harm.",
+             "-t complete:4 --delay 10ms --loss 30%", NULL, "4 requests served, one at a time"},
             {"Every node's reply is needed, so one crash stops all.", "-t complete:4 --at '0ms crash 3'",
              "requests-served", "Safe, but stuck"},
             {0}},

@@ -165,7 +165,7 @@ const struct asynet_algorithm ring_election = {
     .checks.properties =
         (const struct asynet_property[]){
             LEADER_KNOWN,
-            {"one-announcement", "one announcement goes round, once", check_one_announcement, NULL, 0},
+            {"one-announcement", "announcements take at most one lap", check_one_announcement, NULL, 0},
             {0}},
     .checks.measure = measure,
     .checks.report = report,

@@ -21,6 +21,7 @@ struct spread {
     int surveyed_round;
     int calm_rounds; /* in a row, in which it could reach nobody new */
     bool gave_up;
+    int64_t rumours; /* sent before the latest step */
 };
 
 static const struct asynet_record spread_record = ASYNET_RECORD(
@@ -29,7 +30,8 @@ static const struct asynet_record spread_record = ASYNET_RECORD(
     ASYNET_FIELD(struct spread, learned, ASYNET_INT), ASYNET_FIELD(struct spread, round, ASYNET_INT),
     ASYNET_FIELD(struct spread, news_round, ASYNET_INT),
     ASYNET_FIELD(struct spread, surveyed_round, ASYNET_INT),
-    ASYNET_FIELD(struct spread, calm_rounds, ASYNET_INT), ASYNET_FIELD(struct spread, gave_up, ASYNET_BOOL));
+    ASYNET_FIELD(struct spread, calm_rounds, ASYNET_INT), ASYNET_FIELD(struct spread, gave_up, ASYNET_BOOL),
+    ASYNET_FIELD(struct spread, rumours, ASYNET_INT));
 
 static struct spread *spread_of(struct asynet_run *run)
 {
@@ -126,10 +128,15 @@ bool gossip_settled(struct asynet_run *run)
 
 static void check_told(struct asynet_run *run)
 {
+    struct spread *spread = spread_of(run);
     asynet_id id = asynet_step(run)->node;
 
-    if (is_informed(run, id) && !spread_of(run)->told[id])
+    if (is_informed(run, id) && !spread->told[id])
         asynet_violated(run, "node %s is informed, but nobody who knew has told it", asynet_name(run, id));
+    else if (asynet_sent_of_type(run, RUMOUR) > spread->rumours && !spread->told[id])
+        asynet_violated(run, "node %s tells the rumour, but nobody who knew has told it",
+                        asynet_name(run, id));
+    spread->rumours = asynet_sent_of_type(run, RUMOUR);
 }
 
 static void check_all_learn(struct asynet_run *run)
@@ -141,6 +148,10 @@ static void check_all_learn(struct asynet_run *run)
     else if (census.waiting)
         asynet_violated(run, "node %s is connected to an informed node, but has not learned it",
                         asynet_name(run, census.first_waiting));
+    else if (asynet_is_up(run, asynet_root_of(run)) && !is_informed(run, asynet_root_of(run)))
+        asynet_violated(run, "the root, %s, does not have the rumour", asynet_name(run, asynet_root_of(run)));
+    else if (!census.informed)
+        asynet_holds(run, "the rumour died with the nodes that had it, so none could learn it");
 }
 
 const struct asynet_property gossip_properties[] = {

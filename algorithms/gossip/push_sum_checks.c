@@ -59,9 +59,12 @@ static struct ledger *ledger_of(struct asynet_run *run)
     return ledger;
 }
 
+/* An estimate that is no number would slip through every comparison. */
 static double error_of(struct asynet_run *run, asynet_id id)
 {
-    return fabs(state_of(run, id)->estimate - ledger_of(run)->average);
+    double error = fabs(state_of(run, id)->estimate - ledger_of(run)->average);
+
+    return isnan(error) ? INFINITY : error;
 }
 
 static int turns_taken(struct asynet_run *run)

@@ -119,6 +119,13 @@ static void take_turn(struct asynet_node *node)
         multicast(node, false);
 }
 
+static void measure(struct asynet_run *run)
+{
+    if (!((const struct settings *)asynet_settings_of(run))->hold_back)
+        asynet_assumption_broken(run, "a message waits for its causes, but hold-back is off");
+    causal_multicast_measure(run);
+}
+
 const struct asynet_algorithm causal_multicast = {
     .name = "causal-multicast",
     .summary = "vector stamps hold an answer back until its question is delivered",
@@ -138,7 +145,7 @@ const struct asynet_algorithm causal_multicast = {
     .start = take_turn,
     .problem = &multicast_problem,
     .checks = {.properties = causal_multicast_properties,
-               .measure = causal_multicast_measure,
+               .measure = measure,
                .report = causal_multicast_report},
     .experiments =
         (const struct asynet_experiment[]){

@@ -4,6 +4,7 @@
 
 struct witness {
     multicast_list delivered;    /* a set */
+    multicast_list order;        /* the same, as they came */
     ASYNET_LIST(int32_t) causes; /* of each of its own messages: this many of its first deliveries */
 };
 
@@ -15,6 +16,7 @@ struct history {
 
 static const struct asynet_record witness_record = ASYNET_RECORD(
     struct witness, ASYNET_LIST_OF(struct witness, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_LIST_OF(struct witness, order, ASYNET_STRUCT, .record = &multicast_id_record),
     ASYNET_LIST_OF(struct witness, causes, ASYNET_INT));
 
 static const struct asynet_record history_record = ASYNET_RECORD(
@@ -24,7 +26,8 @@ static const struct asynet_record history_record = ASYNET_RECORD(
     ASYNET_FIELD(struct history, cause, ASYNET_STRUCT, .record = &multicast_id_record));
 
 /* Only the causes since the sender's previous message need a look. That one is among them, and the earlier
- * ones were looked for when it was delivered. A restart has wiped the sender's list, and so leaves none. */
+ * ones were looked for when it was delivered. A sender that restarts uses its numbers again, so its causes
+ * are unknown. */
 static const struct multicast_id *missing_cause(struct asynet_run *run, const struct history *history,
                                                 asynet_id node, struct multicast_id id)
 {
@@ -32,7 +35,7 @@ static const struct multicast_id *missing_cause(struct asynet_run *run, const st
         return NULL;
 
     const struct witness *sender = &history->witnesses[id.sender];
-    const multicast_list *order = &multicast_member(run, id.sender)->delivered;
+    const multicast_list *order = &sender->order;
 
     if (id.number < 1 || id.number > sender->causes.count)
         return NULL;
@@ -69,12 +72,24 @@ static void check_causal_order(struct asynet_run *run)
             asynet_violated(run, "%s, one of its causes", tell_inversion(run, history));
             return;
         }
-        multicast_set_add(&witness->delivered, *id);
+        if (multicast_set_add(&witness->delivered, *id))
+            asynet_append(&witness->order, id);
     }
 }
 
+static void doubt_restarted_senders(struct asynet_run *run)
+{
+    const struct history *history = asynet_memory(run, &history_record);
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (asynet_restarts(run, id) && history->witnesses[id].causes.count)
+            asynet_undecided(run, "node %s restarted, and the causes of its messages were not checked since",
+                             asynet_name(run, id));
+}
+
 const struct asynet_property causal_multicast_properties[] = {
-    {"causal-order", "a message is delivered after all that its sender had delivered", check_causal_order},
+    {"causal-order", "a message is delivered after all that its sender had delivered", check_causal_order,
+     doubt_restarted_senders},
     {"all-delivered", "what a correct node multicasts, every correct node delivers", NULL,
      multicast_check_all_delivered, ASYNET_LIVENESS},
     {0},

@@ -52,6 +52,30 @@ static int64_t back_delay(const struct asynet_run *run, asynet_id client)
     return asynet_delay(run, server, asynet_port_to(asynet_node(run, server), client));
 }
 
+struct client {
+    ASYNET_LIST(int64_t) asked_us; /* by its own clock */
+};
+
+struct clients {
+    struct client *each;
+};
+
+static const struct asynet_record client_record =
+    ASYNET_RECORD(struct client, ASYNET_LIST_OF(struct client, asked_us, ASYNET_DURATION));
+
+static const struct asynet_record clients_record =
+    ASYNET_RECORD(struct clients, ASYNET_PER_NODE(struct clients, each, ASYNET_STRUCT,
+                                                  .record = &client_record, .hidden = true));
+
+/* The bound grows with the round trip, so a client's word for that is not enough. */
+static bool is_real_exchange(const struct client *client, const struct estimate *estimate, int64_t now_us)
+{
+    for (int i = client->asked_us.count; i--;)
+        if (client->asked_us.at[i] == estimate->asked_us)
+            return estimate->round_trip_us <= now_us - estimate->asked_us;
+    return false;
+}
+
 /* Checking at each adjustment is enough: until the next, the error grows no faster than the bound. */
 static void check_bound(struct asynet_run *run)
 {
@@ -62,16 +86,33 @@ static void check_bound(struct asynet_run *run)
 
     int count;
     const struct asynet_note *notes = asynet_notes(run, &count);
+    const struct asynet_step *step = asynet_step(run);
+    struct client *client = &((struct clients *)asynet_memory(run, &clients_record))->each[step->node];
+    int64_t now_us = asynet_clock_of(run, step->node, step->time_us);
 
-    for (int i = asynet_step(run)->first_note; i < count; i++) {
+    if (!step->message)
+        asynet_append(&client->asked_us, &now_us);
+    for (int i = step->first_note; i < count; i++) {
         int64_t error_us = error_at(run, &notes[i], notes[i].time_us);
         int64_t bound_us = bound_at(run, &notes[i], notes[i].time_us);
 
-        if (magnitude(error_us) > bound_us + ROUNDING_US)
+        if (!is_real_exchange(client, notes[i].body, now_us))
+            asynet_violated(run, "node %s claims a round trip that it did not make",
+                            asynet_name(run, notes[i].node));
+        else if (magnitude(error_us) > bound_us + ROUNDING_US)
             asynet_violated(run, "node %s is off by %s, where the bound is %s",
                             asynet_name(run, notes[i].node), asynet_duration(run, error_us),
                             asynet_duration(run, bound_us));
     }
+}
+
+static void word_bound(struct asynet_run *run)
+{
+    int count;
+
+    asynet_notes(run, &count);
+    if (!count)
+        asynet_holds(run, "no clock was set, so none was set wrongly");
 }
 
 static void check_asymmetry(struct asynet_run *run)
@@ -98,7 +139,7 @@ static void check_asymmetry(struct asynet_run *run)
 }
 
 const struct asynet_property clock_sync_properties[] = {
-    {"error-bound", "each error is at most half the round trip, plus drift", check_bound},
+    {"error-bound", "each error is at most half the round trip, plus drift", check_bound, word_bound},
     {"asymmetry", "with fixed delays each error is (forward - back) / 2, but for drift", NULL,
      check_asymmetry},
     {0},

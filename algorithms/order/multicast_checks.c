@@ -1,5 +1,6 @@
 /* What is claimed and told of any multicast. */
 #include "algorithms/order/multicast.h"
+#include "algorithms/problems/problem.h"
 
 struct receiver {
     multicast_list delivered; /* a set */
@@ -8,7 +9,8 @@ struct receiver {
 struct ledger {
     multicast_list sent; /* a set */
     struct receiver *receivers;
-    struct multicast_id repeated, invented; /* deliveries that should not be; their number is 0 until then */
+    enum { SOUND, INVENTED, REPEATED } fault;
+    struct multicast_id faulty; /* the delivery that should not be */
 };
 
 /* A message that a correct node lacks. */
@@ -25,8 +27,8 @@ static const struct asynet_record receiver_record =
 static const struct asynet_record ledger_record = ASYNET_RECORD(
     struct ledger, ASYNET_LIST_OF(struct ledger, sent, ASYNET_STRUCT, .record = &multicast_id_record),
     ASYNET_PER_NODE(struct ledger, receivers, ASYNET_STRUCT, .record = &receiver_record),
-    ASYNET_FIELD(struct ledger, repeated, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_FIELD(struct ledger, invented, ASYNET_STRUCT, .record = &multicast_id_record));
+    ASYNET_FIELD(struct ledger, fault, ASYNET_INT),
+    ASYNET_FIELD(struct ledger, faulty, ASYNET_STRUCT, .record = &multicast_id_record));
 
 static struct ledger *ledger_of(struct asynet_run *run)
 {
@@ -61,10 +63,13 @@ static void observe(struct asynet_run *run)
             multicast_set_add(&ledger->sent, *id);
         if (notes[i].type != DELIVER_NOTE)
             continue;
-        if (!multicast_set_has(&ledger->sent, *id))
-            ledger->invented = *id;
-        if (!multicast_set_add(&ledger->receivers[notes[i].node].delivered, *id))
-            ledger->repeated = *id;
+
+        bool is_new = multicast_set_add(&ledger->receivers[notes[i].node].delivered, *id);
+
+        if (!is_new || !multicast_set_has(&ledger->sent, *id)) {
+            ledger->fault = is_new ? INVENTED : REPEATED;
+            ledger->faulty = *id;
+        }
     }
 }
 
@@ -73,12 +78,12 @@ static void check_integrity(struct asynet_run *run)
     const struct ledger *ledger = ledger_of(run);
     asynet_id node = asynet_step(run)->node;
 
-    if (ledger->invented.number)
+    if (ledger->fault == INVENTED)
         asynet_violated(run, "node %s delivered %s, which was never multicast", asynet_name(run, node),
-                        multicast_name(run, ledger->invented));
-    else if (ledger->repeated.number)
+                        multicast_name(run, ledger->faulty));
+    else if (ledger->fault == REPEATED)
         asynet_violated(run, "node %s delivered %s twice", asynet_name(run, node),
-                        multicast_name(run, ledger->repeated));
+                        multicast_name(run, ledger->faulty));
 }
 
 static asynet_id first_correct(struct asynet_run *run, struct multicast_id id, bool delivered)
@@ -120,8 +125,12 @@ static void check_duty(struct asynet_run *run, enum duty duty)
 {
     struct gap gap;
 
+    if (!problem_require_correct_node(run))
+        return;
     if (find_gap(run, duty, &gap))
         asynet_violated(run, "%s", tell_gap(run, &gap));
+    else if (!multicast_count(run))
+        asynet_holds(run, "nothing was multicast, so nothing is owed");
 }
 
 void multicast_check_all_delivered(struct asynet_run *run)

@@ -57,6 +57,8 @@ static void measure(struct asynet_run *run)
     const struct settings *settings = asynet_settings_of(run);
     int64_t n = asynet_nodes(run), messages = multicast_count(run) * (settings->relay ? n : 1) * (n - 1);
 
+    if (!settings->relay && asynet_faulty_nodes(run))
+        asynet_assumption_broken(run, "others pass on what a crashed sender began, but relay is off");
     asynet_expect_messages(run, messages, messages,
                            settings->relay ? "n(n - 1) a multicast" : "n - 1 a multicast");
 }

@@ -2,6 +2,7 @@
  * eccentricity, and then the largest eccentricity of all. */
 #include <inttypes.h>
 
+#include "algorithms/problems/problem.h"
 #include "algorithms/rounds/forest.h"
 
 enum { WIDEST = FOREST_MESSAGE_TYPES };
@@ -88,6 +89,8 @@ static void check_equals_d(struct asynet_run *run)
 
 static void check_all_learn(struct asynet_run *run)
 {
+    if (!problem_require_correct_node(run))
+        return;
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
         if (asynet_is_correct(run, id) && state_of(run, id)->diameter == ASYNET_NONE) {
             asynet_violated(run, "node %s has no answer", asynet_name(run, id));
@@ -132,7 +135,8 @@ static void report(struct asynet_run *run)
     if (common_answer(run) == ASYNET_NONE)
         asynet_say(run, "The nodes have not all found the same diameter.");
     else
-        asynet_say(run, "The diameter is %" PRId64 ", say all nodes.", common_answer(run));
+        asynet_say(run, "The diameter is %" PRId64 ", say all %snodes.", common_answer(run),
+                   asynet_faulty_nodes(run) ? "correct " : "");
     if (state_of(run, rim)->eccentricity == ASYNET_NONE)
         asynet_say(run, "Node %s's tree is not done, so its height is unknown.", asynet_name(run, rim));
     else if (rim == centre)

@@ -143,9 +143,9 @@ const struct asynet_algorithm sync_opt_floodmax = {
         (const struct asynet_experiment[]){
             {"Too large a diameter now costs rounds, but hardly any messages.",
              "-t line:6 --uids 5,0,1,2,3,4 --set diameter=20", NULL, "where floodmax sends 200"},
-            {"When UIDs ascend along a line, each node hears of every larger one in turn, and little is saved.",
-             "-t line:20 --delay 10ms", NULL, "where floodmax sends 722"},
+            {"When UIDs ascend along a line, each node hears of every larger one in turn, and less than half is saved.",
+             "-t line:20 --delay 10ms", NULL, "took 398 messages, where floodmax sends 722"},
             {"Shuffled, most of them are soon overtaken.", "-t line:20 --delay 10ms --uids shuffled", NULL,
-             "where floodmax sends 722"},
+             "took 121 messages, where floodmax sends 722"},
             {0}},
 };

@@ -295,8 +295,9 @@ const struct asynet_algorithm kv_store = {
         "and no waiting. Gossip adds n in each period.",
     .source = "Attiya, Bar-Noy and Dolev's quorum register; Vaidya, CS 425: key-value stores",
     .sample = "complete:3",
-    .model = {ASYNET_COMPLETE, ASYNET_ASYNCHRONOUS, ASYNET_CRASHES | ASYNET_PARTITIONS,
-              "a live majority, for the linearizable store to answer"},
+    .model =
+        {ASYNET_COMPLETE, ASYNET_ASYNCHRONOUS, ASYNET_CRASHES | ASYNET_PARTITIONS,
+         "a live majority, for the linearizable store to answer, and gossip, for replicas to converge after a fault"},
     .state = &state_record,
     .settings = &settings_record,
     .messages =

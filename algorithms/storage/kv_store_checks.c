@@ -109,6 +109,26 @@ const struct asynet_property kv_properties[] = {
      storage_check_convergence, ASYNET_LIVENESS},
     {0}};
 
+static bool has_cut_link(const struct asynet_run *run)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
+            if (asynet_is_cut(run, id, port))
+                return true;
+    return false;
+}
+
+static void assume_gossip(struct asynet_run *run)
+{
+    asynet_id other;
+
+    if (!((const struct kv_settings *)asynet_settings_of(run))->gossip_us &&
+        storage_divergent_node(run, &other) != ASYNET_NO_NODE &&
+        (asynet_faulty_nodes(run) || has_cut_link(run)))
+        asynet_assumption_broken(run,
+                                 "gossip mends what a crash or a cut link leaves out, but gossip is off");
+}
+
 void kv_measure(struct asynet_run *run)
 {
     bool quorums = consistency(run) == KV_LINEARIZABLE;
@@ -119,6 +139,7 @@ void kv_measure(struct asynet_run *run)
     int faulty = asynet_faulty_nodes(run);
 
     storage_measure(run);
+    assume_gossip(run);
     asynet_expect_messages(
         run, messages, messages,
         asynet_text(run, "%s%s", quorums ? "4(n - 1) an operation" : "n - 1 a write",
@@ -134,10 +155,10 @@ void kv_measure(struct asynet_run *run)
 #define CALVIN_READS "calvin read post; calvin read update'"
 #define GREAT                        \
     FRIENDS " --set gossip=2s" POSTS \
-            "bob await update; bob write reply That’s great!; calvin await reply; " CALVIN_READS
+            "bob at 470ms await update; bob write reply That’s great!; calvin await reply; " CALVIN_READS
 #define TERRIBLE  \
     FRIENDS POSTS \
-        "bob await post; bob write reply That’s terrible!; calvin at 850ms await reply; " CALVIN_READS
+        "bob at 70ms await post; bob write reply That’s terrible!; calvin at 850ms await reply; " CALVIN_READS
 #define PARTITION \
     "-t complete:5 --delay 10ms --set operations=20 --at '200ms partition 0,1,2/3,4' --at '1s heal'"
 #define HALF_SENT \
@@ -147,9 +168,9 @@ const struct asynet_experiment kv_experiments[] = {
     {"Alice posts that her cat was hit by a car, then that it is fine, and Bob answers. The eventual store shows "
      "Calvin the reply before the post that it answers.",
      "--set consistency=eventual " GREAT, NULL, "calvin reads update = nil"},
-    {"With the same delays, the causal store holds the reply back until Calvin has both posts.",
-     "--set consistency=causal " GREAT, NULL, "calvin reads update = \"It is fine\""},
-    {"So does the linearizable store, where every operation waits for a majority.",
+    {"With the same delays, the causal store holds the reply back until Calvin has both posts. The price is that he sees no reply for a while after Bob wrote it.",
+     "--set consistency=causal " GREAT, NULL, "but not linearizable: calvin reads reply = nil after bob"},
+    {"The linearizable store shows Calvin both posts too, with no stale read: every operation waits for a majority.",
      "--set consistency=linearizable " GREAT, NULL, "calvin reads update = \"It is fine\""},
     {"Bob saw only the first post. Calvin may see the good news beside Bob's dismay, and no model forbids it.",
      "--set consistency=causal " TERRIBLE, NULL, "calvin reads update = \"It is fine\""},

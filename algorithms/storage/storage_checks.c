@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "algorithms/problems/problem.h"
 #include "algorithms/storage/storage.h"
 
 enum {
@@ -93,6 +94,10 @@ const struct storage_finding *storage_finding(struct asynet_run *run, enum histo
         return &findings->by_model.at[model];
     storage_history(run, &history);
 
+    int notes;
+
+    asynet_notes(run, &notes);
+
     struct history_budget budget = {
         SEARCH_WORK + SEARCH_WORK_PER_OPERATION * (int64_t)history.operations.count, SEARCH_BYTES};
 
@@ -104,6 +109,10 @@ const struct storage_finding *storage_finding(struct asynet_run *run, enum histo
         if (next == HISTORY_LINEARIZABLE && !asynet_has_real_time(run))
             add_finding(findings,
                         &(struct history_result){HISTORY_UNDECIDED, "real time is not known across hosts"});
+        else if (result.verdict == HISTORY_HOLDS && history.events.count < (size_t)notes)
+            add_finding(findings,
+                        &(struct history_result){HISTORY_UNDECIDED,
+                                                 "only the beginning of the history could be checked"});
         else
             add_finding(findings, &result);
         history_result_free(&result);
@@ -112,12 +121,24 @@ const struct storage_finding *storage_finding(struct asynet_run *run, enum histo
     return &findings->by_model.at[model];
 }
 
+static bool has_answered_read(const struct asynet_run *run)
+{
+    int count;
+
+    for (const struct asynet_note *note = asynet_notes(run, &count); count--; note++)
+        if (note->type == NOTE_RETURN && ((const struct operation *)note->body)->function == OPERATION_READ)
+            return true;
+    return false;
+}
+
 void storage_check_model(struct asynet_run *run, enum history_model model, bool claimed)
 {
     const struct storage_finding *finding = storage_finding(run, model);
 
     if (!claimed)
         asynet_does_not_apply(run);
+    else if (finding->verdict == HISTORY_HOLDS && !has_answered_read(run))
+        asynet_holds(run, "no read returned, so none was wrong");
     else if (finding->verdict != HISTORY_HOLDS)
         (finding->verdict == HISTORY_VIOLATED ? asynet_violated : asynet_undecided)(run, "%s",
                                                                                     finding->explanation);
@@ -140,11 +161,17 @@ static bool is_serving(const struct asynet_run *run, asynet_id id)
     return asynet_is_up(run, id) && !asynet_is_byzantine(run, id);
 }
 
+/* Member by member: a store whose own order of versions is wrong must not be its own judge. */
+static bool is_same_version(const struct version *a, const struct version *b)
+{
+    return strcmp(a->key, b->key) == 0 && strcmp(a->value, b->value) == 0 && a->counter == b->counter &&
+           a->writer == b->writer;
+}
+
 static bool hold_the_same(const version_list *a, const version_list *b)
 {
     for (int i = 0; a->count == b->count && i < a->count; i++)
-        if (strcmp(a->at[i].key, b->at[i].key) != 0 || version_is_newer(&a->at[i], &b->at[i]) ||
-            version_is_newer(&b->at[i], &a->at[i]))
+        if (!is_same_version(&a->at[i], &b->at[i]))
             return false;
     return a->count == b->count;
 }
@@ -166,6 +193,24 @@ asynet_id storage_divergent_node(struct asynet_run *run, asynet_id *other)
     return ASYNET_NO_NODE;
 }
 
+/* Replicas that keep nothing would be the same too. */
+static void check_writes_are_kept(struct asynet_run *run)
+{
+    int count;
+
+    for (const struct asynet_note *note = asynet_notes(run, &count); count--; note++) {
+        const struct operation *operation = note->body;
+
+        if (note->type == NOTE_RETURN && operation->function == OPERATION_WRITE &&
+            asynet_is_correct(run, note->node) &&
+            !replica_get(&storage_site(run, note->node)->replica, operation->key).counter) {
+            asynet_violated(run, "the client at %s wrote %s, but its replica has no such key",
+                            asynet_name(run, note->node), operation->key);
+            return;
+        }
+    }
+}
+
 void storage_check_convergence(struct asynet_run *run)
 {
     asynet_id other, id = storage_divergent_node(run, &other);
@@ -173,22 +218,33 @@ void storage_check_convergence(struct asynet_run *run)
     if (id != ASYNET_NO_NODE)
         asynet_violated(run, "the replicas of nodes %s and %s differ", asynet_name(run, other),
                         asynet_name(run, id));
+    else
+        check_writes_are_kept(run);
+}
+
+/* Itself included. Replicas do not pass one another's questions on. */
+static int replicas_in_reach(const struct asynet_run *run, asynet_id id)
+{
+    const struct asynet_node *node = asynet_node(run, id);
+    int count = 1;
+
+    for (asynet_port port = 0; port < asynet_degree(node); port++)
+        count += is_serving(run, asynet_neighbour(node, port)) && !asynet_is_cut(run, id, port);
+    return count;
 }
 
 void storage_check_availability(struct asynet_run *run, int quorum)
 {
-    const asynet_id *sides = asynet_components(run);
-    int *sizes = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *sizes), excused = 0;
+    int excused = 0;
 
-    for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (is_serving(run, id))
-            sizes[sides[id]]++;
+    if (!problem_require_correct_node(run))
+        return;
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
         const struct client *client = &storage_site(run, id)->client;
 
         if (!asynet_is_correct(run, id) || client->phase == CLIENT_DONE || client->phase == CLIENT_GAVE_UP)
             continue;
-        if (sizes[sides[id]] < quorum)
+        if (replicas_in_reach(run, id) < quorum)
             excused++;
         else if (client->phase == CLIENT_WAITING)
             asynet_violated(run, "the client at %s has no answer to its %s of %s", asynet_name(run, id),

@@ -31,8 +31,9 @@ static void add_theorems(json_t *theorems, const struct asynet_checks *checks)
 {
     for (const struct asynet_property *property = checks ? checks->properties : NULL;
          property && property->name; property++)
-        json_array_append_new(
-            theorems, json_pack("{ss ss?}", "name", property->name, "statement", property->statement));
+        json_array_append_new(theorems, json_pack("{ss ss? sb}", "name", property->name, "statement",
+                                                  property->statement, "fault_free",
+                                                  (property->flags & ASYNET_FAULT_FREE) != 0));
 }
 
 static json_t *describe(const struct asynet_algorithm *algorithm, const char *name, struct arena *arena)
@@ -90,8 +91,10 @@ static void print_description(const json_t *description, struct arena *arena)
                                *text_at(item, "default") ? "; default " : "", text_at(item, "default")));
     }
     json_array_foreach (json_object_get(description, "theorems"), i, item) {
-        print(stdout, BOLD, "%s", i ? "" : "\nTheorems, checked on every run\n");
-        print_row(text_at(item, "name"), text_at(item, "statement"));
+        print(stdout, BOLD, "%s", i ? "" : "\nTheorems, checked on every run that they apply to\n");
+        print_row(text_at(item, "name"),
+                  arena_format(arena, "%s%s", text_at(item, "statement"),
+                               flag_at(item, "fault_free") ? " (only without faults)" : ""));
     }
     print_section("Cost", text_at(description, "cost"));
     if (*text_at(description, "cost"))

@@ -137,7 +137,10 @@ Test(kv_store, ends_under_faults_outside_its_model)
         cr_assert_str_eq(
             verdict(simulated(&kv_store, "--set consistency=%s %s", consistencies[i % 3], faults[i / 3]),
                     "convergence"),
-            i / 3 == 3 && i % 3 != KV_LINEARIZABLE ? "violated" : "holds", "%s", faults[i / 3]);
+            i / 3 == 4                               ? "undecided"
+            : i / 3 == 3 && i % 3 != KV_LINEARIZABLE ? "violated"
+                                                     : "holds",
+            "%s", faults[i / 3]);
 }
 
 Test(kv_store, tells_who_was_served_in_a_partition)
@@ -288,4 +291,46 @@ Test(storage_history, is_kept_only_by_the_stores)
     store.checks.measure = tree.checks.measure = note_history;
     assert_integer(simulated(&store, "%s", ""), "facts.events", 2L * 3 * 4);
     assert_integer(simulated(&tree, "%s", ""), "facts.kept", 0);
+}
+
+static void keep_nothing(struct asynet_node *node, asynet_port from, const void *body)
+{
+    shared_memory.messages[message_type(&shared_memory, "deliver")].receive(node, from, body);
+    asynet_clear(&((struct site *)asynet_state(node))->replica);
+}
+
+static void invoke_and_keep_nothing(struct asynet_node *node)
+{
+    shared_memory.timers[CLIENT_TIMER].fire(node);
+    asynet_clear(&((struct site *)asynet_state(node))->replica);
+}
+
+Test(shared_memory, replicas_that_keep_nothing_have_not_converged)
+{
+    struct asynet_algorithm broken = with_handler(&shared_memory, "deliver", keep_nothing);
+
+    broken.timers =
+        (const struct asynet_timer_type[]){[CLIENT_TIMER] = {"client", invoke_and_keep_nothing}, {0}};
+
+    json_t *result = simulated(&broken, "-t complete:2 --set 'script=0 write x 1'");
+
+    assert_violates(result, "convergence");
+    assert_contains(text_at(result, "report"), "no read returned");
+}
+
+static void garble_the_value(struct asynet_node *node, asynet_port from, const void *body)
+{
+    struct version version = *(const struct version *)body;
+
+    version.value[0]++;
+    kv_store.messages[KV_UPDATE].receive(node, from, &version);
+}
+
+Test(kv_store, replicas_with_equal_stamps_and_other_values_differ)
+{
+    struct asynet_algorithm broken = with_handler(&kv_store, "update", garble_the_value);
+
+    assert_violates(
+        simulated(&broken, "--set consistency=eventual --set gossip=0 --set 'script=0 write x 1'"),
+        "convergence");
 }
