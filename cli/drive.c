@@ -10,7 +10,7 @@ bool drive_prepare(struct asynet_run *run, struct setup *setup, struct failure *
 {
     struct failure fallback = {0};
 
-    if (!site_choose(setup, &fallback, failure) ||
+    if (!plugin_check_globals(setup->algorithm, failure) || !site_choose(setup, &fallback, failure) ||
         (setup->net == NET_SIM && !simulator_check_memory(setup, failure)))
         return false;
     if (fallback.status)
@@ -22,7 +22,6 @@ bool drive(struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
 
-    run->failed = !(setup->net == NET_SIM ? simulate(run) : launch(run)) ||
-                  !plugin_check_globals(setup->algorithm, run->failure);
+    run->failed = !(setup->net == NET_SIM ? simulate(run) : launch(run));
     return !run->failed;
 }

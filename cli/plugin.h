@@ -11,8 +11,14 @@ const struct asynet_algorithm *plugin_load(const char *path, struct failure *fai
 /* The absolute path from which it was loaded; NULL for one of the catalogue. */
 const char *plugin_path(const struct asynet_algorithm *algorithm);
 
-/* False once its handlers have written to a global or a static variable, which nodes and runs would share. */
+/* What it does that asynet cannot vouch for, as in "calls fopen, which ..."; or NULL. */
+const char *plugin_impurity(const struct asynet_algorithm *algorithm);
+bool plugin_calls(const struct asynet_algorithm *algorithm, const char *function);
+
+/* False once it has written to a global or a static variable, which nodes and runs would share. */
 bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failure *failure);
+/* What they hold now counts as what they always held. */
+void plugin_accept_globals(const struct asynet_algorithm *algorithm);
 
 /* The folder that holds asynet/asynet.h, found relative to the program, for the caller to free; or NULL. */
 char *plugin_include_folder(void);

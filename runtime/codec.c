@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "runtime/gaps.h"
+#include "runtime/supervisor.h"
 
-enum { AT_SERIAL, AT_ROUND, AT_TYPE, AT_BODY, ENVELOPE_ITEMS };
+enum { AT_SERIAL, AT_ROUND, AT_TYPE, AT_BODY, ENVELOPE_ITEMS, AT_GAPS = ENVELOPE_ITEMS };
 
 static size_t field_count(const struct asynet_record *record)
 {
@@ -53,16 +55,47 @@ static void pack_value(msgpack_packer *packer, const struct asynet_record *recor
     }
 }
 
+static void count_gap(void *total, char *bytes, size_t size)
+{
+    *(size_t *)total += size;
+}
+
+static void pack_gap(void *packer, char *bytes, size_t size)
+{
+    msgpack_pack_bin_body(packer, bytes, size);
+}
+
+static void unpack_gap(void *rest, char *bytes, size_t size)
+{
+    memcpy(bytes, *(const char **)rest, size);
+    *(const char **)rest += size;
+}
+
+static void visit_gaps(const struct setup *setup, const struct message *message, gap_visitor *visit,
+                       void *context)
+{
+    const struct asynet_record *record = setup->messages[message->view.type].record;
+
+    if (setup->source && !is_built_in(record))
+        gaps_visit(record, message->body, setup_extent(setup), visit, context);
+}
+
 void codec_encode(const struct setup *setup, const struct message *message, msgpack_sbuffer *buffer)
 {
     msgpack_packer packer = {buffer, msgpack_sbuffer_write};
+    size_t gap_bytes = 0;
 
+    visit_gaps(setup, message, count_gap, &gap_bytes);
     msgpack_sbuffer_clear(buffer);
-    msgpack_pack_array(&packer, ENVELOPE_ITEMS);
+    msgpack_pack_array(&packer, ENVELOPE_ITEMS + (gap_bytes > 0));
     msgpack_pack_uint32(&packer, message->serial);
     msgpack_pack_int32(&packer, message->round);
     msgpack_pack_int(&packer, message->view.type);
     pack_value(&packer, setup->messages[message->view.type].record, message->view.body, setup_extent(setup));
+    if (gap_bytes) {
+        msgpack_pack_bin(&packer, gap_bytes);
+        visit_gaps(setup, message, pack_gap, &packer);
+    }
 }
 
 static bool is_integer(const msgpack_object *object)
@@ -135,6 +168,21 @@ static bool unpack_value(const msgpack_object *object, const struct asynet_recor
     return true;
 }
 
+static bool unpack_gaps(const struct setup *setup, const msgpack_object_array *envelope,
+                        struct message *message)
+{
+    const msgpack_object *gaps = envelope->size > ENVELOPE_ITEMS ? &envelope->ptr[AT_GAPS] : NULL;
+    size_t gap_bytes = 0;
+
+    if (!gaps)
+        return true;
+    visit_gaps(setup, message, count_gap, &gap_bytes);
+    if (gaps->type != MSGPACK_OBJECT_BIN || gaps->via.bin.size != gap_bytes)
+        return false;
+    visit_gaps(setup, message, unpack_gap, &(const char *){gaps->via.bin.ptr});
+    return true;
+}
+
 struct message *codec_decode(const struct setup *setup, int32_t arc, const void *bytes, size_t size,
                              msgpack_zone *zone)
 {
@@ -142,7 +190,7 @@ struct message *codec_decode(const struct setup *setup, int32_t arc, const void 
 
     msgpack_zone_clear(zone);
     if (msgpack_unpack(bytes, size, NULL, zone, &root) != MSGPACK_UNPACK_SUCCESS ||
-        !is_array_of(&root, ENVELOPE_ITEMS))
+        !(is_array_of(&root, ENVELOPE_ITEMS) || is_array_of(&root, ENVELOPE_ITEMS + 1)))
         return NULL;
 
     const msgpack_object *items = root.via.array.ptr;
@@ -156,7 +204,8 @@ struct message *codec_decode(const struct setup *setup, int32_t arc, const void 
 
     message->serial = (uint32_t)items[AT_SERIAL].via.u64;
     message->round = (int32_t)items[AT_ROUND].via.i64;
-    if (unpack_value(&items[AT_BODY], setup->messages[type].record, message->body, setup_extent(setup)))
+    if (unpack_value(&items[AT_BODY], setup->messages[type].record, message->body, setup_extent(setup)) &&
+        unpack_gaps(setup, &root.via.array, message))
         return message;
     message_release(setup, message);
     return NULL;

@@ -1,5 +1,5 @@
 /* Messages as MessagePack: [serial, round, type, [field, ...]], where an array or a struct is an array too.
- */
+ * If a user's message has gaps between its fields, their bytes follow as a fifth item. */
 #ifndef RUNTIME_CODEC_H
 #define RUNTIME_CODEC_H
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "runtime/guard.h"
 #include "runtime/layers.h"
 
 enum escape { STEP_BEGINS, NODE_CRASHED, RULE_BROKEN };
@@ -162,11 +161,6 @@ void host_abort(const struct asynet_node *node, const char *format, ...)
     _longjmp(node->host->escape, RULE_BROKEN);
 }
 
-void host_abort_loop(const struct asynet_node *node)
-{
-    host_abort(node, "its handler loops for ever: it has not returned after 2 seconds of processor time");
-}
-
 const char *host_describe_step(const struct setup *setup, const struct event *cause, struct arena *arena)
 {
     const char *what = "its start";
@@ -197,6 +191,12 @@ static void dispatch(struct asynet_node *node, const struct event *cause)
     }
 }
 
+static bool end_step(struct host *host, const struct event *cause, bool returned)
+{
+    return (supervisor.leave ? supervisor.leave(host, returned) : returned) ||
+           WITHIN(host->failure, "%s", host_describe_step(host->setup, cause, &host->scratch));
+}
+
 bool host_step(struct host *host, int64_t now_us, const struct event *cause, struct failure *failure)
 {
     host->now_us = now_us;
@@ -204,18 +204,15 @@ bool host_step(struct host *host, int64_t now_us, const struct event *cause, str
     if (host->scratch.used)
         arena_reset(&host->scratch);
     host->effects = 0;
-    guarded_steps++;
     switch (_setjmp(host->escape)) {
     case STEP_BEGINS:
-        guarded_host = host;
+        if (supervisor.enter)
+            supervisor.enter(host);
         dispatch(&host->nodes[cause->node], cause);
-        guarded_host = NULL;
-        return true;
+        return end_step(host, cause, true);
     case NODE_CRASHED:
-        guarded_host = NULL;
-        return true;
+        return end_step(host, cause, true);
     default:
-        guarded_host = NULL;
-        return WITHIN(failure, "%s", host_describe_step(host->setup, cause, &host->scratch));
+        return end_step(host, cause, false);
     }
 }

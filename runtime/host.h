@@ -7,6 +7,7 @@
 
 #include "runtime/conditions.h"
 #include "runtime/event.h"
+#include "runtime/supervisor.h"
 
 struct asynet_node {
     struct host *host;
@@ -37,7 +38,6 @@ struct host {
     struct failure *failure;
     jmp_buf escape;
     int64_t effects;
-    volatile bool overdue;
 };
 
 void host_init(struct host *host, const struct setup *setup, struct listener owner);
@@ -56,15 +56,12 @@ void host_send(struct asynet_node *node, asynet_port port, int type, const void 
 void host_set_timer(struct asynet_node *node, int timer, int64_t due_us);
 _Noreturn void host_abort(const struct asynet_node *node, const char *format, ...) PRINTF(2);
 
-_Noreturn void host_abort_loop(const struct asynet_node *node);
-
 /* Before each effect of a handler. */
 static inline void host_restrain(const struct asynet_node *node)
 {
     enum { MOST_EFFECTS = 1000000 }; /* in one step, beyond a few for each arc */
 
-    if (node->host->overdue)
-        host_abort_loop(node);
+    supervisor_heed();
     if (++node->host->effects > MOST_EFFECTS + 4 * (int64_t)node->host->setup->links.arc_count)
         host_abort(node, "its handler floods: it sent, noted or drew over a million times in one step");
 }

@@ -1,7 +1,6 @@
 #include "runtime/message.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/numbers.h"
 
@@ -34,7 +33,7 @@ struct message *message_create(const struct setup *setup, asynet_id from, int32_
         .colour = UNKNOWN_COLOUR,
     };
     if (record)
-        value_copy(record, memset(message->body, 0, record->size), body, setup_extent(setup));
+        value_copy(record, message->body, body, setup_extent(setup));
     return message;
 }
 

@@ -197,6 +197,7 @@ void asynet_note(struct asynet_node *node, int type, const void *body)
 
 void *asynet_scratch(struct asynet_node *node, size_t count, size_t size)
 {
+    supervisor_heed();
     return arena_allocate(&node->host->scratch, count, size);
 }
 

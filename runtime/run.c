@@ -34,6 +34,7 @@ bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failu
         return REFUSE(failure, "%s tracks causality with n numbers a message, and so takes at most %d nodes",
                       setup->algorithm->name, CAUSAL_NODE_LIMIT);
     world_init(&run->world, setup);
+    supervisor_set_deadline(run->wall_deadline_us);
     judge_open(run);
     if (setup->algorithm->configure)
         setup->algorithm->configure(run, setup->settings);
@@ -73,8 +74,10 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
         run->failed = !FAIL(run->failure, "%s: the network is flooded, with %s in flight",
                             host_describe_step(world->setup, cause, &run->scratch),
                             show_count(world->in_flight, "message").text);
+    run->is_stepping = true;
     if (!run->failed)
         judge_step(run);
+    run->is_stepping = false;
     world->step.message = NULL;
     if (cause->kind == EVENT_DELIVER)
         message_release(world->setup, cause->message);

@@ -43,7 +43,8 @@ struct asynet_run {
 
     /* Checking. */
     VECTOR(struct verdict) verdicts;
-    size_t current; /* the verdict that asynet_violated() speaks of */
+    size_t current;   /* the verdict that asynet_violated() speaks of */
+    bool is_stepping; /* a check that runs now judges a step, and not the end */
     VECTOR(struct memory) memories;
     struct arena scratch;
     const struct asynet_field *first_field; /* of the state */

@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "base/numbers.h"
+#include "runtime/supervisor.h"
 
 enum { DEEPEST_RECORD = 8 };
 
@@ -80,10 +81,7 @@ bool record_has_gap(const struct asynet_record *record)
     size_t declared = 0, count = 0, alignment = 1, narrowest = sizeof(void *);
 
     FOR_EACH_FIELD (field, record) {
-        size_t size = field->shape == ASYNET_ONE    ? field->size
-                      : field->shape == ASYNET_MANY ? sizeof(any_list)
-                                                    : sizeof(void *);
-        size_t own = size % 8 == 0 ? 8 : size & -size;
+        size_t size = member_size(field), own = size % 8 == 0 ? 8 : size & -size;
 
         declared += size;
         count++;
@@ -143,7 +141,15 @@ static void copy_items(const struct asynet_field *field, struct items copy, cons
 
 void value_copy(const struct asynet_record *record, void *copy, const void *source, struct extent extent)
 {
+    /* In one piece, so that members without a field come along. */
+    if (record && source)
+        memcpy(copy, source, record->size);
+    else if (record)
+        memset(copy, 0, record->size);
     FOR_EACH_FIELD (field, record) {
+        if (source && field->shape == ASYNET_ONE && field->type != ASYNET_STRUCT)
+            continue;
+
         struct items from = source ? field_items(field, source, extent) : (struct items){0};
         char *member = (char *)copy + field->offset;
 
@@ -234,6 +240,7 @@ void *asynet_insert(void *list, int index, const void *item)
     const struct asynet_field *field = list_field(items, index, items->count);
     _Alignas(max_align_t) char copy[field->size]; /* as `item` may lie in the list, which is about to move */
 
+    supervisor_heed();
     copy_items(field, (struct items){copy, 1}, item, (struct extent){.nodes = items->owner.nodes});
     if (items->count == items->owner.capacity) {
         items->owner.capacity = (int)least(2 * (int64_t)items->count + 2, INT32_MAX);

@@ -22,13 +22,22 @@ struct items {
     for (const struct asynet_field *(field) = (record) ? (record)->fields : NULL; (field) && (field)->name; \
          (field)++)
 
+/* What the field's member takes up in its struct. */
+static inline size_t member_size(const struct asynet_field *field)
+{
+    return field->shape == ASYNET_ONE    ? field->size
+           : field->shape == ASYNET_MANY ? sizeof(any_list)
+                                         : sizeof(void *);
+}
+
 /* A field's values, whatever its shape. */
 struct items field_items(const struct asynet_field *field, const void *value, struct extent extent);
 const struct asynet_field *record_find(const struct asynet_record *record, const char *name);
 /* Whether the members have the sizes that their types need. Arrays per port and ports are for state only. */
 bool record_validate(const struct asynet_record *record, bool is_state, struct failure *failure);
 
-/* Whether the struct has room for a member that no field declares. One that could be padding goes unseen. */
+/* Whether the struct has room for a member that no field declares. One that could be padding goes unseen;
+ * gaps.h sees to those. */
 bool record_has_gap(const struct asynet_record *record);
 
 /* An item of any integer type, booleans, enums, ports and nodes included. */

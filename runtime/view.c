@@ -300,6 +300,7 @@ void *asynet_memory(struct asynet_run *run, const struct asynet_record *record)
 
 void *asynet_check_scratch(struct asynet_run *run, size_t count, size_t size)
 {
+    supervisor_heed();
     return arena_allocate(&run->scratch, count, size);
 }
 

@@ -1,7 +1,8 @@
 /* Tables of fields: how an algorithm declares its state, messages, notes and settings.
  *
  * From such a table the runtime allocates, copies, hashes, encodes and displays the struct that it describes,
- * so every member of the struct needs a field. */
+ * so every member of the struct needs a field. One without is copied and hashed as plain bytes, and never
+ * shown. */
 #ifndef ASYNET_FIELDS_H
 #define ASYNET_FIELDS_H
 

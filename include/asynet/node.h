@@ -1,4 +1,5 @@
-/* What a handler can see and do. Handlers are deterministic: they have no globals and make no system call. */
+/* What a handler can see and do. Handlers are deterministic: they have no globals, and call only the runtime
+ * and pure functions. */
 #ifndef ASYNET_NODE_H
 #define ASYNET_NODE_H
 

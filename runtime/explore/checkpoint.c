@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/gaps.h"
 #include "runtime/layers.h"
 
 struct walk {
@@ -43,8 +44,8 @@ static void move_message(struct walk *walk, struct message **message)
         PUSH(walk->stack->held, *message);
 }
 
-static void move_value(struct walk *walk, const struct asynet_record *record, void *value,
-                       struct extent extent)
+static void move_fields(struct walk *walk, const struct asynet_record *record, void *value,
+                        struct extent extent)
 {
     FOR_EACH_FIELD (field, record) {
         if (field->shape == ASYNET_MANY) {
@@ -62,7 +63,24 @@ static void move_value(struct walk *walk, const struct asynet_record *record, vo
         if (field->type != ASYNET_STRUCT)
             move(walk, items.at, field->size * (size_t)items.count);
         for (int i = 0; field->type == ASYNET_STRUCT && i < items.count; i++)
-            move_value(walk, field->record, items.at + (size_t)i * field->size, extent);
+            move_fields(walk, field->record, items.at + (size_t)i * field->size, extent);
+    }
+}
+
+static void move_gap(void *walk, char *bytes, size_t size)
+{
+    move(walk, bytes, size);
+}
+
+static void move_value(struct walk *walk, const struct asynet_record *record, void *value,
+                       struct extent extent)
+{
+    move_fields(walk, record, value, extent);
+    if (walk->setup->source && !is_built_in(record)) {
+        struct walk rest = *walk; /* so that the compiler can keep the walk itself in registers */
+
+        gaps_visit(record, value, extent, move_gap, &rest);
+        walk->at = rest.at;
     }
 }
 
@@ -257,7 +275,7 @@ __attribute__((flatten)) void checkpoint_restore(struct checkpoints *stack, stru
         json_array_clear(run->broken_assumptions);
         json_array_clear(run->report);
     }
-    run->ended = run->stopped = run->failed = run->world.host.overdue = false;
+    run->ended = run->stopped = run->failed = false;
 }
 
 void checkpoint_drop(struct checkpoints *stack, struct checkpoint checkpoint, const struct setup *setup)

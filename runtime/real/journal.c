@@ -50,8 +50,16 @@ void journal_finish(struct record *record, enum record_kind kind)
 const struct record *journal_peek(struct journal *journal)
 {
     const struct record *record = &journal->records[journal->read % CAPACITY];
+    enum record_kind kind = record->kind;
 
-    return record->kind == RECORD_UNFINISHED ? NULL : record;
+    return kind == RECORD_UNFINISHED || kind == RECORD_OPEN_STEP ? NULL : record;
+}
+
+const struct record *journal_open_step(const struct journal *journal)
+{
+    const struct record *record = &journal->records[journal->read % CAPACITY];
+
+    return record->kind == RECORD_OPEN_STEP ? record : NULL;
 }
 
 void journal_pop(struct journal *journal)

@@ -12,11 +12,12 @@
 
 enum record_kind {
     RECORD_UNFINISHED,
-    RECORD_TICK,     /* only that time has passed */
-    RECORD_STEP,     /* index: the timer or the arc; number: the message's serial */
-    RECORD_DATAGRAM, /* as in its event */
-    RECORD_ANSWER,   /* number: the roll call */
-    RECORD_DEATH,    /* as planned */
+    RECORD_TICK,      /* only that time has passed */
+    RECORD_STEP,      /* index: the timer or the arc; number: the message's serial */
+    RECORD_DATAGRAM,  /* as in its event */
+    RECORD_ANSWER,    /* number: the roll call */
+    RECORD_DEATH,     /* as planned */
+    RECORD_OPEN_STEP, /* unfinished too: its cause is written, and its handler is running */
 };
 
 struct record {
@@ -42,6 +43,8 @@ void journal_finish(struct record *record, enum record_kind kind);
 /* For the one reader. NULL if the next record is not there or not finished. */
 const struct record *journal_peek(struct journal *journal);
 void journal_pop(struct journal *journal);
+/* The step that holds up the reader, as it has begun and not ended; or NULL. */
+const struct record *journal_open_step(const struct journal *journal);
 size_t journal_length(const struct journal *journal);
 
 /* Folds what a handler did into a step's digest. */

@@ -3,6 +3,7 @@
 #include "runtime/real/launcher.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -15,7 +16,7 @@
 #include "runtime/real/site.h"
 #include "runtime/real/station.h"
 
-enum { POLL_US = 1000, RECORDS_PER_POLL = 4096, LAUNCHER = -1 };
+enum { POLL_US = 1000, STUCK_US = 100000, RECORDS_PER_POLL = 4096, LAUNCHER = -1 };
 
 /* Shared with the nodes. */
 struct notices {
@@ -216,6 +217,31 @@ static bool start_children(struct launcher *launcher, const sigset_t *deaths)
     return well;
 }
 
+/* One step holds up the whole journal, and so is to blame for a run that timed out or a process that died. */
+static void blame_open_step(struct launcher *launcher)
+{
+    struct asynet_run *run = launcher->run;
+    const struct setup *setup = run->world.setup;
+    const struct record *record = journal_open_step(launcher->journal);
+    int64_t now_us = monotonic_us();
+
+    if (!record || !setup->source)
+        return;
+
+    struct event cause = {.kind = record->event, .node = record->node, .index = record->index};
+
+    if (cause.kind == EVENT_DELIVER &&
+        !(cause.message =
+              world_find(&run->world, record->index, (uint32_t)record->number, record->message_hash)))
+        return;
+    if (now_us > run->wall_deadline_us && now_us - launcher->notices->origin_us - record->time_us > STUCK_US)
+        failure_set(run->failure, STATUS_FAILED, "its handler " GUARD_OVERDUE);
+    else if (launcher->children[record->station] > 0)
+        return;
+    failure_prefix(run->failure, "step %" PRId64 ": %s", run->world.step.number + 1,
+                   host_describe_step(setup, &cause, &run->scratch));
+}
+
 static bool supervise(struct launcher *launcher, const sigset_t *deaths)
 {
     int64_t origin_us = launcher->notices->origin_us;
@@ -249,6 +275,8 @@ bool launch(struct asynet_run *run)
                  (struct auditor_owner){call_station, wires_are_busy, &launcher});
     run->failed = !site_open(&launcher.site, setup, run->failure) || !start_children(&launcher, &deaths) ||
                   !supervise(&launcher, &deaths);
+    if (run->failed)
+        blame_open_step(&launcher);
     processes_end(launcher.children, launcher.life_count);
     sigprocmask(SIG_SETMASK, &before, NULL);
     site_close(&launcher.site);

@@ -77,6 +77,7 @@ static void step(struct station *station, const struct event *cause, uint32_t ep
     record->number = message ? message->serial : 0;
     record->message_hash = message ? message_hash(host->setup, message) : 0;
     station->digest = 0;
+    journal_finish(record, RECORD_OPEN_STEP);
     record->flag = !host_step(host, now_us, cause, &station->failure);
     record->digest = station->digest;
     journal_finish(record, RECORD_STEP);

@@ -1,0 +1,203 @@
+#include "cli/plugin/checks.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cli/plugin.h"
+#include "cli/terminal.h"
+#include "runtime/guard.h"
+#include "runtime/run.h"
+
+struct call {
+    struct asynet_run *run;
+    const char *name;
+    void (*check)(struct asynet_run *run);
+    bool is_settled;
+};
+
+static const struct guarded_algorithm *guarded_of(const struct asynet_run *run)
+{
+    return (const struct guarded_algorithm *)run->world.setup->algorithm;
+}
+
+static const struct asynet_algorithm *original_of(const struct asynet_run *run)
+{
+    return guarded_of(run)->original;
+}
+
+static void blame(const struct call *call)
+{
+    struct asynet_run *run = call->run;
+    const struct world *world = &run->world;
+
+    run->failed = true;
+    if (run->is_stepping)
+        failure_prefix(run->failure, "step %" PRId64 ": %s: the check \"%s\"", world->step.number,
+                       host_describe_step(world->setup, &run->last_cause, &run->scratch), call->name);
+    else if (world->step.number)
+        failure_prefix(run->failure, "after step %" PRId64 ": the check \"%s\"", world->step.number,
+                       call->name);
+    else
+        failure_prefix(run->failure, "before the run: \"%s\"", call->name);
+}
+
+static void perform(void (*code)(void *call), struct call *call)
+{
+    struct asynet_run *run = call->run;
+
+    if (!run->failed && !(guard_call(&run->world.host, code, call, run->failure) &&
+                          plugin_check_globals(run->world.setup->algorithm, run->failure)))
+        blame(call);
+}
+
+static void run_check(void *context)
+{
+    const struct call *call = context;
+
+    call->check(call->run);
+}
+
+/* A search concludes run after run, and looks for a failure each time. Whoever else concludes a run goes
+ * straight on to show its verdicts, so there a failure ends the process. */
+static void check(struct asynet_run *run, const char *name, void (*function)(struct asynet_run *run))
+{
+    struct call call = {run, name, function};
+
+    if (run->is_stepping || (run->world.setup->explored && run->skips_report)) {
+        perform(run_check, &call);
+    } else if (!guard_call(&run->world.host, run_check, &call, run->failure)) {
+        blame(&call);
+        _exit((int)report_failure(run->failure));
+    }
+}
+
+/* A report judges nothing, so a static buffer does no harm there. */
+static void report_with(struct asynet_run *run, const struct asynet_checks *checks)
+{
+    check(run, "report", checks->report);
+    plugin_accept_globals(run->world.setup->algorithm);
+}
+
+/* Each copy has a name of its own, whose address tells which property a verdict is of. */
+static const struct asynet_property *find_original(const struct asynet_property *copies,
+                                                   const struct asynet_checks *originals, const char *name)
+{
+    for (size_t i = 0; copies && copies[i].name; i++)
+        if (copies[i].name == name)
+            return &originals->properties[i];
+    return NULL;
+}
+
+static const struct asynet_property *current_property(const struct asynet_run *run)
+{
+    const struct guarded_algorithm *guarded = guarded_of(run);
+    const char *name = run->verdicts.at[run->current].property.name;
+    const struct asynet_property *own =
+        find_original(guarded->algorithm.checks.properties, &guarded->original->checks, name);
+
+    return own ? own : find_original(guarded->problem.properties, guarded->original->problem, name);
+}
+
+static void invariant(struct asynet_run *run)
+{
+    check(run, current_property(run)->name, current_property(run)->invariant);
+}
+
+static void at_end(struct asynet_run *run)
+{
+    check(run, current_property(run)->name, current_property(run)->at_end);
+}
+
+static void observe(struct asynet_run *run)
+{
+    check(run, "observe", original_of(run)->checks.observe);
+}
+
+static void measure(struct asynet_run *run)
+{
+    check(run, "measure", original_of(run)->checks.measure);
+}
+
+static void report(struct asynet_run *run)
+{
+    report_with(run, &original_of(run)->checks);
+}
+
+static void observe_problem(struct asynet_run *run)
+{
+    check(run, "observe", original_of(run)->problem->observe);
+}
+
+static void measure_problem(struct asynet_run *run)
+{
+    check(run, "measure", original_of(run)->problem->measure);
+}
+
+static void report_problem(struct asynet_run *run)
+{
+    report_with(run, original_of(run)->problem);
+}
+
+static void run_configure(void *context)
+{
+    struct asynet_run *run = ((struct call *)context)->run;
+
+    original_of(run)->configure(run, run->world.setup->settings);
+}
+
+static void configure(struct asynet_run *run, void *settings)
+{
+    perform(run_configure, &(struct call){run, "configure"});
+}
+
+static void run_settled(void *context)
+{
+    struct call *call = context;
+
+    call->is_settled = original_of(call->run)->settled(call->run);
+}
+
+static bool settled(struct asynet_run *run)
+{
+    struct call call = {run, "settled"};
+
+    perform(run_settled, &call);
+    return call.is_settled || run->failed;
+}
+
+static struct asynet_checks stand_in_for(const struct asynet_checks *original, struct asynet_checks stand_ins,
+                                         struct arena *arena)
+{
+    size_t count = 0;
+
+    while (original->properties && original->properties[count].name)
+        count++;
+
+    struct asynet_property *copies = arena_allocate(arena, count + 1, sizeof *copies);
+
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = original->properties[i];
+        copies[i].name = arena_format(arena, "%s", copies[i].name);
+        copies[i].invariant = copies[i].invariant ? invariant : NULL;
+        copies[i].at_end = copies[i].at_end ? at_end : NULL;
+    }
+    return (struct asynet_checks){original->observe ? stand_ins.observe : NULL, count ? copies : NULL,
+                                  original->measure ? stand_ins.measure : NULL,
+                                  original->report ? stand_ins.report : NULL};
+}
+
+void guard_checks(struct guarded_algorithm *guarded, const struct asynet_algorithm *original,
+                  struct arena *arena)
+{
+    *guarded = (struct guarded_algorithm){*original, .original = original};
+    guarded->algorithm.configure = original->configure ? configure : NULL;
+    guarded->algorithm.settled = original->settled ? settled : NULL;
+    guarded->algorithm.checks =
+        stand_in_for(&original->checks, (struct asynet_checks){observe, NULL, measure, report}, arena);
+    if (!original->problem || is_built_in(original->problem))
+        return;
+    guarded->problem =
+        stand_in_for(original->problem,
+                     (struct asynet_checks){observe_problem, NULL, measure_problem, report_problem}, arena);
+    guarded->algorithm.problem = &guarded->problem;
+}

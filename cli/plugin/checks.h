@@ -1,0 +1,18 @@
+/* Puts a user's checks, `configure` and `settled` under the guard, as the host puts the handlers. */
+#ifndef CLI_PLUGIN_CHECKS_H
+#define CLI_PLUGIN_CHECKS_H
+
+#include <asynet/asynet.h>
+
+#include "base/memory.h"
+
+struct guarded_algorithm {
+    struct asynet_algorithm algorithm; /* a copy, whose checks call the original's; it must come first */
+    struct asynet_checks problem;      /* likewise, if the problem is the user's own */
+    const struct asynet_algorithm *original;
+};
+
+void guard_checks(struct guarded_algorithm *guarded, const struct asynet_algorithm *original,
+                  struct arena *arena);
+
+#endif

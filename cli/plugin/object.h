@@ -1,0 +1,35 @@
+/* A shared object as it lies in memory: what it takes from outside, and where its variables are. */
+#ifndef CLI_PLUGIN_OBJECT_H
+#define CLI_PLUGIN_OBJECT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+struct import {
+    const char *name;
+    void **slot; /* where the loader put its address */
+    bool is_variable;
+};
+
+struct region {
+    char *start;
+    size_t size;
+};
+
+/* It starts as zeros, and lasts as long as the program. */
+struct object {
+    VECTOR(struct import) imports; /* a name may come more than once */
+    VECTOR(struct region) globals;
+    struct region sealed; /* what the loader made read-only once it had written there */
+    bool has_thread_locals;
+};
+
+/* The handle is one from dlopen(). */
+void object_survey(struct object *object, void *handle);
+uint64_t object_hash_globals(const struct object *object);
+/* Makes the object call another function in place of the one that it imports. */
+void object_redirect(const struct object *object, const struct import *import, void *function);
+
+#endif
