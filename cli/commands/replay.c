@@ -45,6 +45,30 @@ static bool prepare(const struct arguments *arguments, struct trace *trace, stru
            option_duration(arguments, OPTION_TIMEOUT, &setup->timeout_us, failure);
 }
 
+static const char *verdict_on(const struct asynet_run *run, const char *property)
+{
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        if (run->verdicts.at[i].outcome != INAPPLICABLE &&
+            strcmp(run->verdicts.at[i].property.name, property) == 0)
+            return outcome_names[run->verdicts.at[i].outcome];
+    return "not checked";
+}
+
+/* The events were the same, so it is the checks that differ. */
+static void compare_verdicts(const struct asynet_run *run, const struct trace *trace)
+{
+    size_t i;
+    json_t *property;
+
+    json_array_foreach (json_object_get(json_object_get(trace->event, "result"), "properties"), i, property) {
+        const char *name = text_at(property, "name");
+
+        if (!text_is(property, "verdict", verdict_on(run, name)))
+            remark("the verdict on %s was \"%s\" in %s, and is now \"%s\"; the checks have changed", name,
+                   text_at(property, "verdict"), trace->name, verdict_on(run, name));
+    }
+}
+
 int command_replay(const struct arguments *arguments, struct failure *failure)
 {
     struct trace trace = {0};
@@ -65,6 +89,8 @@ int command_replay(const struct arguments *arguments, struct failure *failure)
 
     int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
 
+    if (status <= STATUS_VIOLATED)
+        compare_verdicts(&run, &trace);
     outputs_close(&outputs);
     run_free(&run);
     setup_free(&setup);

@@ -224,6 +224,32 @@ static bool has_more(struct replayer *replayer)
     return more;
 }
 
+/* What the rest of the run would have done to a property is unknown. */
+static void leave_undecided(struct asynet_run *run)
+{
+    for (run->current = 0; run->current < run->verdicts.count; run->current++)
+        if (run->verdicts.at[run->current].outcome == HOLDS)
+            asynet_undecided(run, "not violated up to step %" PRId64 ", where the trace breaks off",
+                             run->world.step.number);
+}
+
+static void end(struct replayer *replayer)
+{
+    struct asynet_run *run = replayer->run;
+    const struct world *world = replayer->world;
+    const struct trace *trace = replayer->trace;
+
+    run->stopped = !is_next(replayer, "end") || flag_at(json_object_get(trace->event, "result"), "stopped");
+    if (!is_next(replayer, "end"))
+        leave_undecided(run);
+    else if (!run->stopped && (world->certain || world->unstarted || world->host.foreground_timers))
+        run->failed =
+            !FAIL(run->failure,
+                  "%s:%" PRId64 ": the trace ends here, but the run has not come to rest; are lines "
+                  "missing, or has the algorithm changed?",
+                  trace->name, trace->line_number);
+}
+
 bool replay(struct asynet_run *run, struct trace *trace, struct tracer *tracer)
 {
     const struct setup *setup = run->world.setup;
@@ -242,7 +268,7 @@ bool replay(struct asynet_run *run, struct trace *trace, struct tracer *tracer)
             run_pulse(run);
     }
     tracer->inspect = NULL;
-    run->stopped = !is_next(&replayer, "end") || flag_at(json_object_get(trace->event, "result"), "stopped");
+    end(&replayer);
     if (trace->event)
         run->world.now_us = microseconds_at(trace->event, "t");
     for (size_t i = 0; i < replayer.sent.count; i++)
