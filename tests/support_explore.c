@@ -1,9 +1,11 @@
+#include "tests/support_explore.h"
+
+#include <math.h>
 #include <wordexp.h>
 
 #include "base/text.h"
 #include "cli/configure.h"
 #include "runtime/explore/search.h"
-#include "tests/support.h"
 
 /* Delays are kept only where they are the model: for an algorithm that relies on timing. */
 static struct arguments without_schedule(const struct arguments *given,
@@ -56,4 +58,37 @@ bool explore_finds(const struct asynet_algorithm *algorithm, const char *options
     arguments_free(&given);
     wordfree(&words);
     return search.found;
+}
+
+struct walk_counts explore_walk(const struct asynet_algorithm *algorithm, const char *options, bool judges,
+                                bool reduces)
+{
+    struct arguments arguments = {0};
+    struct setup setup = {.explored = true};
+    struct asynet_run run;
+    struct explorer explorer;
+    struct search search = {&explorer, 100 * SECOND, 1 << 28, 1, .only_walks = true};
+    struct goal goal =
+        judges ? (struct goal){GOAL_VIOLATION} : (struct goal){GOAL_MAXIMUM, "messages", NULL, INFINITY};
+    struct failure failure = {0};
+    int64_t crashes = 0;
+    wordexp_t words;
+
+    cr_assert(wordexp(text("--net sim %s", options), &words, WRDE_NOCMD) == 0 &&
+                  arguments_parse(&arguments, words.we_wordv, GROUPS_OF_A_RUN | GROUP_EXPLORE, &failure) &&
+                  option_integer(&arguments, OPTION_CRASHES, 0, 9, &crashes, &failure) &&
+                  configure_run(&setup, algorithm, &arguments, &failure),
+              "%s: %s", options, failure.text);
+    if (crashes && setup_has_rounds(&setup) && !setup.round_time_us)
+        setup.round_time_us = setup_default_round_time(&setup);
+    cr_assert(
+        run_init(&run, &setup, &failure) && explorer_init(&explorer, &run, goal, (int)crashes, reduces) &&
+            search_run(&search, &failure) && search.is_walked && !(judges && search.found),
+        "%s %s: %s %s", algorithm->name, options, failure.text, search.shortfall ? search.shortfall : "");
+    search_free(&search);
+    run_free(&run);
+    setup_free(&setup);
+    arguments_free(&arguments);
+    wordfree(&words);
+    return (struct walk_counts){search.states, search.outcomes};
 }

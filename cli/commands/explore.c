@@ -6,12 +6,14 @@
 #include "cli/commands.h"
 #include "cli/configure.h"
 #include "cli/explore/recipe.h"
+#include "cli/explore/scope.h"
 #include "cli/outputs.h"
 #include "cli/plugin.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
 #include "runtime/explore/fingerprint.h"
 #include "runtime/explore/search.h"
+#include "runtime/gaps.h"
 #include "runtime/result.h"
 #include "runtime/value_json.h"
 
@@ -88,24 +90,75 @@ static bool prepare(struct exploration *exploration, struct failure *failure)
                          !option_value(arguments, OPTION_NO_REDUCTION));
 }
 
-static bool show_finding(struct exploration *exploration)
+/* What only the loader knows of a user's file. */
+static void describe_calls(struct explorer *explorer, struct setup *setup)
 {
-    struct asynet_run *run = &exploration->run;
+    const char *impurity = plugin_impurity(setup->algorithm);
+
+    explorer->impurity = impurity ? arena_format(&setup->arena, "the file %s", impurity) : NULL;
+    explorer->sees_steps =
+        plugin_calls(setup->algorithm, "asynet_step") || plugin_calls(setup->algorithm, "asynet_in_flight");
+}
+
+static uint64_t hash_settings(const struct setup *setup)
+{
+    const struct asynet_record *record = setup->algorithm->settings;
+
+    return gaps_hash(record, setup->settings, setup_extent(setup),
+                     value_hash(record, setup->settings, setup_extent(setup), 0));
+}
+
+static bool run_search(struct exploration *exploration, struct failure *failure)
+{
+    struct setup *setup = &exploration->setup;
+    uint64_t settings = hash_settings(setup);
+
+    describe_calls(&exploration->explorer, setup);
+    return search_run(&exploration->search, failure) &&
+           (hash_settings(setup) == settings ||
+            FAIL(failure, "%s wrote to its settings, which all nodes share; only `configure` may",
+                 setup->algorithm->name));
+}
+
+static bool follow_finding(struct exploration *exploration)
+{
     choice_list done = {0};
 
-    if (!outputs_attach(&exploration->outputs, run))
+    if (!outputs_attach(&exploration->outputs, &exploration->run))
         return false;
-    account_attach(&exploration->account, run);
+    account_attach(&exploration->account, &exploration->run);
     schedule_follow(&exploration->explorer, &exploration->search.schedule, SCHEDULE_LIMIT, &done);
     free(done.at);
+    return true;
+}
 
-    bool stored = outputs_store(&exploration->outputs, run);
+static bool show_finding(struct exploration *exploration)
+{
+    if (!follow_finding(exploration))
+        return false;
+
+    bool stored = outputs_store(&exploration->outputs, &exploration->run);
 
     exploration->story = account_story(&exploration->account);
     if (!stored)
         return false;
     exploration->command = recipe_find(exploration->arguments, &exploration->explorer, &exploration->account);
     return true;
+}
+
+/* Tells the steps that led to the algorithm's failure, if that is cheap or a file was asked for. */
+static void show_failure(struct exploration *exploration, struct failure *failure)
+{
+    const struct board *board = exploration->search.board;
+    const struct outputs *outputs = &exploration->outputs;
+
+    if ((!board->is_costly || outputs->trace.file || outputs->html.file) && follow_finding(exploration)) {
+        *failure = board->failure;
+        exploration->run.failed = true;
+        outputs_store(&exploration->outputs, &exploration->run);
+        exploration->story = account_story(&exploration->account);
+    }
+    *failure = board->failure;
 }
 
 static bool is_violation(const struct exploration *exploration)
@@ -129,15 +182,36 @@ static void print_result(const struct exploration *exploration)
             : json_null(),
         "story", exploration->story, "command", exploration->command, "ok", !is_violation(exploration));
 
+    json_object_update_new(summary, scope_describe(search));
     json_object_set_new(summary, "search",
-                        json_pack("{so sI}", "exhaustive_ms", milliseconds_to_json(search->exhaustive_us),
-                                  "table_bytes", (json_int_t)search->table_bytes));
+                        json_pack("{so so sI}", "outcomes",
+                                  search->is_walked ? json_integer(search->outcomes) : json_null(),
+                                  "exhaustive_ms", milliseconds_to_json(search->exhaustive_us), "table_bytes",
+                                  (json_int_t)search->table_bytes));
     if (search->found)
         result_write(&exploration->run, summary, option_value(exploration->arguments, OPTION_SUMMARY),
                      stdout);
     else
         print_json(json_incref(summary));
     json_decref(summary);
+}
+
+static bool has_checked(const struct search *search)
+{
+    const struct goal *goal = &search->explorer->goal;
+
+    return coverage_count(&search->coverage, goal, COVERED_ALWAYS) ||
+           coverage_count(&search->coverage, goal, COVERED_SOMETIMES) ||
+           coverage_count(&search->coverage, goal, COVERED_UNDECIDED);
+}
+
+static const char *why_nothing_was_checked(const struct search *search)
+{
+    if (!search->coverage.endings)
+        return "no run came to rest";
+    if (coverage_count(&search->coverage, &search->explorer->goal, COVERED_NEVER))
+        return "no property applies to these runs";
+    return "the algorithm has no property; give it a .problem, or use --problem";
 }
 
 static void print_answer(const struct exploration *exploration)
@@ -159,8 +233,14 @@ static void print_answer(const struct exploration *exploration)
     else if (goal->kind != GOAL_VIOLATION)
         print(stdout, BOLD, "No run has %s = %s, in %s%s.\n", goal->name,
               goal->value ? goal->value : "a number", search->exhaustive ? "all " : "", extent.text);
+    else if (!has_checked(search))
+        print(stdout, YELLOW, "Nothing was checked in %s: %s.\n", extent.text,
+              why_nothing_was_checked(search));
     else if (search->exhaustive)
-        print(stdout, GREEN, "%s holds in all %s.\n", goal->name ? goal->name : "Every property",
+        print(stdout, GREEN, "%s holds in all %s.\n",
+              goal->name                                               ? goal->name
+              : coverage_count(&search->coverage, goal, COVERED_NEVER) ? "Every property that applies"
+                                                                       : "Every property",
               extent.text);
     else
         print(stdout, BOLD, "There was no violation in %s.\n", extent.text);
@@ -171,6 +251,8 @@ static void print_answer(const struct exploration *exploration)
     else if (search->shortfall && (!search->found || goal->kind == GOAL_MAXIMUM))
         print(stdout, PLAIN, "That is no proof, as %2$s; %1$s were gone through in order.\n",
               show_count(search->states, "state").text, search->shortfall);
+    if (!search->found || goal->kind == GOAL_MAXIMUM)
+        scope_print(search, stdout);
 }
 
 static void print_story(const json_t *story, FILE *file)
@@ -230,10 +312,13 @@ static void print_report(const struct exploration *exploration)
 int command_explore(const struct arguments *arguments, struct failure *failure)
 {
     struct exploration exploration = {arguments};
-    bool well = prepare(&exploration, failure) && search_run(&exploration.search, failure) &&
-                plugin_check_globals(exploration.setup.algorithm, failure) &&
-                (!exploration.search.found || show_finding(&exploration));
+    bool well = prepare(&exploration, failure) && run_search(&exploration, failure);
 
+    if (well && exploration.search.board->failure.status) {
+        show_failure(&exploration, failure);
+        well = false;
+    }
+    well = well && (!exploration.search.found || show_finding(&exploration));
     if (well)
         (wants_json(arguments) ? print_result : print_report)(&exploration);
     else

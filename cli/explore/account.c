@@ -8,7 +8,7 @@
 #include "cli/story.h"
 #include "runtime/value_json.h"
 
-enum { STORY_LINES = 16, LINE_BYTES = 100 };
+enum { STORY_LINES = 16, LINE_BYTES = 100, MOST_EFFECTS_TOLD = 50000, MOST_EFFECTS_OF_A_STEP = 2000 };
 
 static void note_mishap(struct account *account, const struct message *message, bool lost)
 {
@@ -51,16 +51,18 @@ static void collect(void *context, const json_t *event)
 {
     struct account *account = context;
     const char *kind = text_at(event, "event");
-    json_t *copy = json_copy((json_t *)event);
+    size_t in_step = json_array_size(json_array_get(account->steps, json_array_size(account->steps) - 1));
 
-    if (text_is(event, "why", "crash")) {
-        json_decref(copy);
+    /* A flood would fill the memory, and a line has no room for it. */
+    if (text_is(event, "why", "crash") ||
+        (TEXT_IS_ANY(kind, "send", "note", "draw", "clock", "set-timer") &&
+         (in_step > MOST_EFFECTS_OF_A_STEP || ++account->effects > MOST_EFFECTS_TOLD)))
         return;
-    }
     if (json_object_get(event, "step") || TEXT_IS_ANY(kind, "fault", "lose") ||
         (strcmp(kind, "crash") == 0 && !flag_at(event, "sending")))
         json_array_append_new(account->steps, json_array());
-    json_array_append_new(json_array_get(account->steps, json_array_size(account->steps) - 1), copy);
+    json_array_append_new(json_array_get(account->steps, json_array_size(account->steps) - 1),
+                          json_copy((json_t *)event));
 }
 
 void account_attach(struct account *account, struct asynet_run *run)

@@ -21,7 +21,8 @@ struct sending {
 struct account {
     struct asynet_run *run;
     struct tracer tracer;
-    json_t *steps; /* the trace's events, an array for each step or fault */
+    json_t *steps;   /* the trace's events, an array for each step or fault */
+    int64_t effects; /* among those events */
 
     VECTOR(struct sending) sendings; /* by id, from 1 */
     int32_t *counts;                 /* per arc and type */

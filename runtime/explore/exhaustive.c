@@ -2,7 +2,8 @@
  *
  * Steps at different nodes commute, and Godefroid's sleep sets try only one order of them: a choice that has
  * been followed sleeps in its siblings' subtrees until something happens that it does not commute with. That
- * prunes steps but no state, so every invariant still sees every state. A state remembers which of its
+ * prunes steps but no state, so every invariant still sees every state. (A user's invariant may speak of the
+ * step as well, and so gets every step.) A state remembers which of its
  * choices slept, in case it is reached again with fewer asleep. */
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,7 @@ struct walker {
     VECTOR(struct sleeper) sleepers;
     uint64_t *node_prints;
     bool stopped, has_drawn; /* the latter, when the walk began */
+    bool has_stalled;        /* from some state, no run comes to rest */
 };
 
 static struct slot *slot_for(const struct table *table, uint64_t fingerprint)
@@ -89,7 +91,7 @@ static void check_limits(struct walker *walker)
 
     search->table_bytes = slots * sizeof(struct slot);
     if (!search_goes_on(search))
-        stop(walker, "the time ran out");
+        stop(walker, search->is_full ? "the states outgrew --memory" : "the time ran out");
     /* While a table doubles, the old one is there too. */
     else if (search->stack.capacity +
                  search->table_bytes *
@@ -112,8 +114,10 @@ static void refresh_nodes(struct walker *walker, const struct choice *choice, st
 static bool can_sleep(const struct explorer *explorer, const struct choice *choice)
 {
     /* A timer moves the clock, and with reordering a message's position is no name for it. */
-    return explorer->reduces && choice->node != ASYNET_NO_NODE && !choice->position && !explorer->may_wait &&
-           !explorer->reads_clocks && !(choice->kind == CHOOSE_TIMER && explorer->timed);
+    return explorer->reduces && !explorer->has_own_invariants && !explorer->sees_steps &&
+           choice->node != ASYNET_NO_NODE && !choice->position && !explorer->may_wait &&
+           !explorer->reads_clocks && !explorer->awaits_settling &&
+           !(choice->kind == CHOOSE_TIMER && explorer->timed);
 }
 
 /* The next way to take a choice: with other draws, and then with a crash after each send but the last. */
@@ -273,19 +277,49 @@ static bool visit(struct walker *walker, struct prints prints, size_t first_slee
 
     bool at_rest = explorer_list(walker->explorer, &walker->choices), fresh;
     size_t count = walker->choices.count - first_choice;
+
+    /* A check at the end can see which node took the last step. */
+    if (at_rest && walker->explorer->sees_steps)
+        fingerprint = mix(fingerprint, (uint64_t)walker->run->world.step.node);
+
     uint32_t asleep = sleeping_choices(walker, first_choice, first_sleeper);
     struct slot *slot = table_find(&walker->states, fingerprint, &fresh);
     uint32_t wanted = (fresh ? count < MASK_BITS ? (1U << count) - 1 : UINT32_MAX : slot->asleep) & ~asleep;
 
     slot->asleep = fresh ? asleep : slot->asleep & asleep;
-    if (fresh && ++walker->search->states % STATES_PER_LOOK == 0)
+    if (fresh && (++walker->search->states % STATES_PER_LOOK == 0 || walker->search->is_wary))
         check_limits(walker);
+    if (fresh && walker->search->is_wary && !walker->stopped && !walker->has_stalled &&
+        !walker->explorer->timed)
+        walker->has_stalled = search_is_stalled(walker->search, walker->choices.at + first_choice, count);
     if (walker->path.count == SCHEDULE_LIMIT)
         stop(walker, "some runs go on and on");
     if (!walker->stopped && (wanted || (fresh && (at_rest || count > MASK_BITS))))
         expand(walker, &(struct frame){prints, first_sleeper}, first_choice, wanted, fresh, at_rest);
     walker->choices.count = first_choice;
     return at_rest;
+}
+
+/* Why a walk that came to its end is still no proof, or NULL. */
+static const char *find_shortfall(const struct walker *walker)
+{
+    struct search *search = walker->search;
+    const struct explorer *explorer = walker->explorer;
+
+    if (explorer->impurity)
+        return explorer->impurity;
+    if (explorer->sampled)
+        return "some random draws or lies have too many values to try all";
+    if (explorer->reads_clocks)
+        return "the algorithm reads clocks, and not every reading can be tried";
+    if (walker->has_stalled || !walker->outcomes.count)
+        return "some runs never come to rest, so their ends were not checked";
+    if (coverage_count(&search->coverage, &explorer->goal, COVERED_UNDECIDED))
+        return "a property was undecided in some runs";
+    if (!explorer->timed && (explorer->has_own_checks || explorer->seeks_fact) &&
+        search_depends_on_time(search))
+        return "a check reads the time, and not every delay can be tried";
+    return NULL;
 }
 
 static void walk(struct search *search)
@@ -302,14 +336,10 @@ static void walk(struct search *search)
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     refresh_nodes(&walker, &(struct choice){.node = ASYNET_NO_NODE}, &prints);
     visit(&walker, prints, 0);
-    if (!walker.stopped && explorer->sampled)
-        stop(&walker, "some random draws have too many values to try all");
-
-    if (!walker.stopped && explorer->reads_clocks)
-        stop(&walker, "the algorithm reads clocks, and not every reading can be tried");
-    if (!walker.stopped && search->met_undecided)
-        stop(&walker, "a property was undecided in some runs");
-    search->exhaustive = !walker.stopped;
+    search->is_walked = !walker.stopped;
+    if (!walker.stopped)
+        search->shortfall = find_shortfall(&walker);
+    search->exhaustive = !walker.stopped && !search->shortfall;
     search->outcomes = (int64_t)walker.outcomes.count;
     search->exhaustive_us = monotonic_us() - began_us;
     search->table_bytes = (walker.states.capacity + walker.outcomes.capacity) * sizeof(struct slot);
@@ -321,12 +351,15 @@ static void walk(struct search *search)
     free(walker.node_prints);
 }
 
-/* A walk cuts corners for an algorithm that has not been seen to draw or to read a clock, and begins again if
- * it is. */
+static int count_habits(const struct explorer *explorer)
+{
+    return explorer->reads_clocks + explorer->has_drawn + explorer->awaits_settling;
+}
+
+/* A walk cuts corners for an algorithm that has not been seen to draw or to depend on time, and begins again
+ * if it is. */
 void search_exhaustively(struct search *search)
 {
-    const struct explorer *explorer = search->explorer;
-
-    for (int known = -1; known < explorer->reads_clocks + explorer->has_drawn; walk(search))
-        known = explorer->reads_clocks + explorer->has_drawn;
+    for (int known = -1; known < count_habits(search->explorer); walk(search))
+        known = count_habits(search->explorer);
 }

@@ -1,6 +1,11 @@
 #include "runtime/explore/explorer.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "runtime/gaps.h"
+#include "runtime/layers.h"
 
 enum { TRIED_VALUES = 16, SAMPLED_VALUES = 3 };
 
@@ -31,6 +36,9 @@ static void on_effect(void *context, const struct event *event)
 
     explorer->has_drawn |= event->kind == EVENT_DRAW;
     explorer->reads_clocks |= event->kind == EVENT_CLOCK;
+    explorer->awaits_settling |= event->kind == EVENT_SET_TIMER && event->index < setup->own_timers &&
+                                 setup->timers[event->index].background && setup->algorithm->settled &&
+                                 !explorer->timed;
     if (event->kind != EVENT_SEND)
         return;
 
@@ -39,8 +47,21 @@ static void on_effect(void *context, const struct event *event)
     explorer->sends += message->view.type < setup->own_messages;
     explorer->sampled |= setup_strategy(setup, event->node) == RANDOM_LIES;
     message->digest = message_hash(setup, message) + (uint64_t)message->colour;
+    if (setup->source && !is_built_in(setup->messages[message->view.type].record))
+        message->digest = gaps_hash(setup->messages[message->view.type].record, message->body,
+                                    setup_extent(setup), message->digest);
     for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++)
         message->digest = mix(message->digest, (uint64_t)message->past[node]);
+}
+
+static void survey_checks(struct explorer *explorer, const struct asynet_checks *checks)
+{
+    if (!checks || is_built_in(checks))
+        return;
+    explorer->has_own_checks |= checks->properties || checks->measure;
+    explorer->has_own_invariants |= checks->observe != NULL;
+    for (const struct asynet_property *property = checks->properties; property && property->name; property++)
+        explorer->has_own_invariants |= property->invariant != NULL;
 }
 
 bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal, int crashes,
@@ -51,8 +72,15 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
 
     *explorer = (struct explorer){
         run, goal, crashes, reduces, .timed = timeouts || setup->round_time_us, .may_wait = timeouts};
+    explorer->seeks_fact = goal.kind != GOAL_VIOLATION && strcmp(goal.name, "messages") != 0;
+    explorer->counts_breaches =
+        goal.name && TEXT_IS_ANY(goal.name, "fifo-channels", "fifo_channels", "lost_messages");
     run->world.driver = (struct listener){on_effect, explorer};
     run->world.host.draw = choose_draw;
+    if (setup->source) {
+        survey_checks(explorer, setup->algorithm->problem);
+        survey_checks(explorer, &setup->algorithm->checks);
+    }
     for (size_t i = 0; i < setup->faults.count; i++) {
         enum fault_kind kind = setup->faults.at[i].kind;
 
@@ -191,7 +219,7 @@ static bool keep_inert_delivery(const struct explorer *explorer, choice_list *ch
 {
     const struct setup *setup = explorer->run->world.setup;
 
-    if (!explorer->reduces || !setup_has_rounds(setup) || setup->raw ||
+    if (!explorer->reduces || explorer->sees_steps || !setup_has_rounds(setup) || setup->raw ||
         (setup->round_time_us && (setup->round_time_us <= setup->largest_delay_us || !setup->clean_links)))
         return false;
     for (size_t i = first; i < choices->count; i++)
@@ -276,6 +304,47 @@ static void take_step(struct explorer *explorer, const struct choice *choice)
         health->sends_left = 0;
 }
 
+struct kept_body {
+    struct message *message;
+    void *body;
+};
+
+static struct kept_body keep_body(const struct setup *setup, struct message *message)
+{
+    return (struct kept_body){message_share(message), value_create(setup->messages[message->view.type].record,
+                                                                   message->view.body, setup_extent(setup))};
+}
+
+static void put_body_back(const struct setup *setup, struct kept_body kept)
+{
+    const struct asynet_record *record = setup->messages[kept.message->view.type].record;
+
+    if (record) {
+        value_release(record, kept.message->body, setup_extent(setup));
+        memcpy(kept.message->body, kept.body, record->size);
+        free(kept.body);
+    }
+    message_release(setup, kept.message);
+}
+
+/* A user's handler may cast the const away, and change a message before it passes it on. Checkpoints share
+ * that message, and other schedules will deliver it again. */
+static void take_step_keeping_bodies(struct explorer *explorer, const struct choice *choice)
+{
+    const struct setup *setup = explorer->run->world.setup;
+    const struct layers *layers = explorer->run->world.host.nodes[choice->node].layers;
+    VECTOR(struct kept_body) kept = {0};
+
+    if (choice->kind == CHOOSE_DELIVERY)
+        PUSH(kept, keep_body(setup, explorer_message(explorer, choice)));
+    for (size_t i = 0; layers && i < layers->inbox.count; i++)
+        PUSH(kept, keep_body(setup, layers->inbox.at[i]));
+    take_step(explorer, choice);
+    for (size_t i = 0; i < kept.count; i++)
+        put_body_back(setup, kept.at[i]);
+    free(kept.at);
+}
+
 bool explorer_take(struct explorer *explorer, const struct choice *choice)
 {
     struct world *world = &explorer->run->world;
@@ -284,7 +353,9 @@ bool explorer_take(struct explorer *explorer, const struct choice *choice)
     explorer->choice = choice;
     explorer->draws = explorer->sends = 0;
     explorer->found_name = NULL;
-    if (choice->kind <= CHOOSE_TIMER) {
+    if (choice->kind <= CHOOSE_TIMER && world->setup->source) {
+        take_step_keeping_bodies(explorer, choice);
+    } else if (choice->kind <= CHOOSE_TIMER) {
         take_step(explorer, choice);
     } else if (choice->kind == CHOOSE_WAIT) {
         world->now_us = list_messages(explorer, &ignored).message_us;
@@ -305,5 +376,5 @@ bool explorer_take(struct explorer *explorer, const struct choice *choice)
 bool explorer_conclude(struct explorer *explorer)
 {
     run_conclude(explorer->run);
-    return goal_is_met(&explorer->goal, explorer->run, &explorer->found_name);
+    return goal_is_met(&explorer->goal, explorer->run, &explorer->found_name) || explorer->run->failed;
 }

@@ -39,8 +39,15 @@ struct explorer {
 
     bool timed, may_wait;         /* timers wait for messages; and time may pass between timers */
     bool reads_clocks, has_drawn; /* in any schedule so far */
-    bool sampled;                 /* some draw had more values than are tried */
-    const char *found_name;       /* the violated property, or NULL for a handler that failed */
+    bool awaits_settling; /* likewise: background timers tick until `settled`, which may go by the time */
+    bool seeks_fact, counts_breaches; /* the goal rests on what checks keep for the report; on the axioms */
+    bool sampled;                     /* some draw had more values than are tried */
+    const char *found_name;           /* the violated property, or NULL for a handler that failed */
+
+    /* Of a user's algorithm, whose checks may look at more than the catalogue's are known to. */
+    bool has_own_checks, has_own_invariants;
+    bool sees_steps;      /* they read the latest step or what is in flight; for the caller to set */
+    const char *impurity; /* why no search of it is a proof, or NULL; likewise */
 
     /* Of the latest step. */
     const struct choice *choice;

@@ -1,5 +1,6 @@
 #include "runtime/explore/fingerprint.h"
 
+#include "runtime/gaps.h"
 #include "runtime/layers.h"
 
 /* Quicker than mix(), and as good once mix() has finished the chain. */
@@ -11,7 +12,23 @@ static inline uint64_t fold(uint64_t hash, uint64_t value)
 
 static bool time_matters(const struct explorer *explorer)
 {
-    return explorer->timed || explorer->reads_clocks;
+    return explorer->timed || explorer->reads_clocks || explorer->awaits_settling;
+}
+
+static uint64_t hash_whole(const struct setup *setup, const struct asynet_record *record, const void *value,
+                           struct extent extent, uint64_t hash)
+{
+    hash = value_hash(record, value, extent, hash);
+    return setup->source && !is_built_in(record) ? gaps_hash(record, value, extent, hash) : hash;
+}
+
+static uint64_t count_caught_before(const struct layers *layers, size_t index)
+{
+    uint64_t count = 0;
+
+    for (size_t i = 0; i < index; i++)
+        count += layers->caught.at[i].port == layers->caught.at[index].port;
+    return count;
 }
 
 static uint64_t hash_layers(const struct setup *setup, const struct asynet_node *node, uint64_t hash)
@@ -29,11 +46,13 @@ static uint64_t hash_layers(const struct setup *setup, const struct asynet_node 
     for (size_t i = 0; i < layers->caught.count; i++) {
         const struct asynet_message *caught = &layers->caught.at[i];
 
-        unordered += value_hash(setup->messages[caught->type].record, caught->body, setup_extent(setup),
-                                mix((uint64_t)caught->port, (uint64_t)caught->type));
+        unordered += hash_whole(
+            setup, setup->messages[caught->type].record, caught->body, setup_extent(setup),
+            mix(count_caught_before(layers, i) << 32 | (uint64_t)caught->port, (uint64_t)caught->type));
     }
     if (layers->cut.state)
-        hash = value_hash(setup->algorithm->state, layers->cut.state, setup_extent_at(setup, node->id), hash);
+        hash = hash_whole(setup, setup->algorithm->state, layers->cut.state, setup_extent_at(setup, node->id),
+                          hash);
     return fold(hash, unordered);
 }
 
@@ -55,21 +74,33 @@ uint64_t fingerprint_node(const struct explorer *explorer, asynet_id id)
         hash = fold(hash, (uint64_t)world->pasts[id * setup->topology.node_count + other]);
     if (node->layers)
         hash = hash_layers(setup, node, hash);
-    return mix(
-        value_hash(setup->algorithm->state, host_state(&world->host, id), setup_extent_at(setup, id), hash),
-        0);
+    return mix(hash_whole(setup, setup->algorithm->state, host_state(&world->host, id),
+                          setup_extent_at(setup, id), hash),
+               0);
+}
+
+/* The catalogue's verdicts do not rest on hidden fields and durations, but its facts may, and a user's may.
+ */
+static bool counts_in_full(const struct explorer *explorer, const struct asynet_record *record)
+{
+    return explorer->seeks_fact || (explorer->run->world.setup->source && !is_built_in(record));
 }
 
 uint64_t fingerprint_checks(const struct explorer *explorer, uint64_t notes)
 {
     const struct asynet_run *run = explorer->run;
+    const struct setup *setup = run->world.setup;
 
     for (size_t i = 0; i < run->memories.count; i++) {
-        uint64_t hash = (uintptr_t)run->memories.at[i].record;
+        const struct memory *memory = &run->memories.at[i];
+        uint64_t hash = (uintptr_t)memory->record;
 
-        FOR_EACH_FIELD (field, run->memories.at[i].record)
-            if (!field->hidden && field->type != ASYNET_DURATION)
-                hash = field_hash(field, run->memories.at[i].value, setup_extent(run->world.setup), hash);
+        if (counts_in_full(explorer, memory->record))
+            hash = hash_whole(setup, memory->record, memory->value, setup_extent(setup), hash);
+        else
+            FOR_EACH_FIELD (field, memory->record)
+                if (!field->hidden && field->type != ASYNET_DURATION)
+                    hash = field_hash(field, memory->value, setup_extent(setup), hash);
         notes += hash;
     }
     return notes;
@@ -81,7 +112,8 @@ uint64_t fingerprint_note(const struct explorer *explorer, const struct asynet_n
 
     for (asynet_id node = 0; note->past && node < setup->topology.node_count; node++)
         notes = fold(notes, (uint64_t)note->past[node]);
-    return value_hash(setup->algorithm->notes[note->type].record, note->body, setup_extent(setup),
+    notes = fold(notes, (uint64_t)note->round << 32 | (uint64_t)note->restarts);
+    return hash_whole(setup, setup->algorithm->notes[note->type].record, note->body, setup_extent(setup),
                       mix(fold(notes, (uint64_t)note->node), (uint64_t)note->type));
 }
 
@@ -101,7 +133,11 @@ uint64_t fingerprint_rest(const struct explorer *explorer)
     for (int type = 0; type < world->setup->message_count; type++)
         hash = fold(hash, (uint64_t)world->sent[type]);
     for (size_t i = 0; i < run->verdicts.count; i++)
-        hash = run->verdicts.at[i].outcome == HOLDS ? hash : fold(hash, i);
+        hash = run->verdicts.at[i].outcome == HOLDS ? hash : fold(hash, i << 2 | run->verdicts.at[i].outcome);
+    for (int axiom = 0; explorer->counts_breaches && axiom < AXIOMS; axiom++)
+        hash = fold(hash, (uint64_t)world->axioms[axiom].count);
+    if (explorer->sees_steps)
+        hash = fold(hash, (uint64_t)world->step.number);
     return mix(hash, time_matters(explorer) ? (uint64_t)world->now_us : 0);
 }
 

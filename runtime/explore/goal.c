@@ -3,14 +3,19 @@
 #include "base/json.h"
 #include "base/text.h"
 
+/* The search itself plays the channel, so what that does is no finding unless it is asked for. */
+bool goal_concerns(const struct goal *goal, const char *property)
+{
+    return goal->kind == GOAL_VIOLATION &&
+           (goal->name ? strcmp(goal->name, property) == 0 : strcmp(property, "fifo-channels") != 0);
+}
+
 const char *goal_find_violation(const struct goal *goal, const struct asynet_run *run)
 {
     for (size_t i = 0; i < run->verdicts.count; i++) {
         const struct asynet_property *property = &run->verdicts.at[i].property;
 
-        if (run->verdicts.at[i].outcome == VIOLATED &&
-            (goal->name ? strcmp(goal->name, property->name) == 0
-                        : strcmp(property->name, "fifo-channels") != 0) &&
+        if (run->verdicts.at[i].outcome == VIOLATED && goal_concerns(goal, property->name) &&
             !(property->flags & ASYNET_FAULT_FREE && run_had_faults(run)))
             return property->name;
     }

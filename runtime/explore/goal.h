@@ -11,6 +11,8 @@ struct goal {
     double at_least;   /* a maximum is met from here on */
 };
 
+/* Whether it is a violation of this property that is looked for. */
+bool goal_concerns(const struct goal *goal, const char *property);
 /* The name of a violated property that counts as a finding, or NULL. */
 const char *goal_find_violation(const struct goal *goal, const struct asynet_run *run);
 double goal_number(const struct goal *goal); /* its value, with 1 for true or yes; NaN if it is no number */

@@ -83,7 +83,8 @@ void search_at_random(struct search *search, uint64_t number)
     choice_list path = {0}, choices = {0};
 
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
-    while (path.count < SCHEDULE_LIMIT && (++search->steps % STEPS_PER_LOOK || search_goes_on(search))) {
+    while (path.count < SCHEDULE_LIMIT &&
+           ((++search->steps % STEPS_PER_LOOK && !search->is_wary) || search_goes_on(search))) {
         choices.count = 0;
         if (path.count == temper.unfair_steps) {
             temper.by_priority = false;

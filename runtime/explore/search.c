@@ -3,25 +3,50 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/interrupt.h"
 #include "base/processes.h"
-#include "runtime/guard.h"
 
-enum { FIRST_SCHEDULES = 1000, SHRINKING_US = 2000000 };
+enum {
+    FIRST_SCHEDULES = 1000,
+    SHRINKING_US = 2000000,
+    LOOK_US = 5000,
+    COSTLY_EFFECTS = 20000,
+};
+
+static void look_around(struct search *search, int64_t now_us)
+{
+    search->look_us = now_us + LOOK_US;
+    search->is_full |= search->is_wary && peak_memory() > supervisor.most_bytes;
+    if (!workers_are_well(&search->workers))
+        search->board->over = true;
+}
 
 bool search_goes_on(struct search *search)
 {
     struct failure interrupted;
+    int64_t now_us = monotonic_us();
 
-    if (search->progress)
-        search->progress(search);
-    return !search->board->over && monotonic_us() < search->deadline_us && interrupt_check(&interrupted);
+    if (now_us >= search->look_us) {
+        look_around(search, now_us);
+        if (search->progress)
+            search->progress(search);
+    }
+    return !search->board->over && !search->is_full && now_us < search->deadline_us &&
+           interrupt_check(&interrupted);
 }
 
-static void post(struct board *board, const choice_list *path, double score)
+static bool is_costly(const struct world *world)
 {
+    return supervisor.met_limit || world->host.effects > COSTLY_EFFECTS ||
+           world->message_count + (int64_t)world->notes.count > COSTLY_EFFECTS;
+}
+
+static void post(struct search *search, const choice_list *path, double score)
+{
+    struct board *board = search->board;
+    const struct asynet_run *run = search->explorer->run;
+
     while (atomic_flag_test_and_set(&board->busy))
         continue;
     if (score > board->best) {
@@ -29,13 +54,16 @@ static void post(struct board *board, const choice_list *path, double score)
         board->length = path->count;
         memcpy(board->schedule, path->at, path->count * sizeof *path->at);
         board->found = true;
+        if (run->failed)
+            board->failure = *run->failure;
+        board->is_costly = run->failed && is_costly(&run->world);
     }
     atomic_flag_clear(&board->busy);
 }
 
 void search_report(struct search *search, const choice_list *path)
 {
-    post(search->board, path, INFINITY);
+    post(search, path, INFINITY);
     search->board->over = true;
 }
 
@@ -47,18 +75,11 @@ void search_judge(struct search *search, const choice_list *path)
     if (explorer_conclude(explorer))
         search_report(search, path);
     else if (explorer->goal.kind == GOAL_MAXIMUM)
-        post(search->board, path, goal_score(&explorer->goal, run));
-    for (size_t i = 0; explorer->goal.kind == GOAL_VIOLATION && i < run->verdicts.count; i++) {
-        const struct verdict *verdict = &run->verdicts.at[i];
-
-        if (verdict->outcome == UNDECIDED &&
-            (!explorer->goal.name || strcmp(explorer->goal.name, verdict->property.name) == 0))
-            search->met_undecided = true;
-        if (verdict->outcome != INAPPLICABLE && !search->states)
-            json_object_set_new(search->names, verdict->property.name, json_true());
-    }
-    if (explorer->goal.kind != GOAL_VIOLATION && !search->states)
-        json_object_update(search->names, run->facts);
+        post(search, path, goal_score(&explorer->goal, run));
+    coverage_add(&search->coverage, run);
+    if (explorer->goal.kind != GOAL_VIOLATION &&
+        (!search->states || !json_object_get(search->facts, explorer->goal.name)))
+        json_object_update(search->facts, run->facts);
 }
 
 static void sample(struct search *search, int64_t until_us, int64_t most_schedules)
@@ -68,25 +89,41 @@ static void sample(struct search *search, int64_t until_us, int64_t most_schedul
         search_at_random(search, (uint64_t)search->board->schedules++);
 }
 
-static bool is_known(const struct search *search)
-{
-    const struct goal *goal = &search->explorer->goal;
-
-    return !goal->name || search->board->found || !json_object_size(search->names) ||
-           json_object_get(search->names, goal->name);
-}
-
-static bool refuse_name(const struct search *search, struct failure *failure)
+/* Those that runs have had, with commas between; or NULL if the goal's is among them. */
+static const char *list_other_names(const struct search *search)
 {
     const struct goal *goal = &search->explorer->goal;
     struct asynet_run *run = search->explorer->run;
     const char *known = goal->kind == GOAL_MAXIMUM ? "messages" : "", *name;
     json_t *unused;
 
-    json_object_foreach (search->names, name, unused)
+    if (json_object_get(search->facts, goal->name) || strcmp(known, goal->name) == 0)
+        return NULL;
+    json_object_foreach (search->facts, name, unused)
         known = asynet_text(run, "%s%s%s", known, *known ? ", " : "", name);
-    return REFUSE(failure, "%s has no %s \"%s\" here; it has %s%s", run->world.setup->algorithm->name,
-                  goal->kind == GOAL_VIOLATION ? "property" : "fact", goal->name, known,
+    for (size_t i = 0; goal->kind == GOAL_VIOLATION && i < search->coverage.properties.count; i++) {
+        const struct covered_property *property = &search->coverage.properties.at[i];
+
+        if (!property->endings)
+            continue;
+        if (goal_concerns(goal, property->name))
+            return NULL;
+        known = asynet_text(run, "%s%s%s", known, *known ? ", " : "", property->name);
+    }
+    return known;
+}
+
+/* Only runs that came to rest can tell. */
+static bool check_name(const struct search *search, struct failure *failure)
+{
+    const struct goal *goal = &search->explorer->goal;
+    const struct asynet_run *run = search->explorer->run;
+    const char *known =
+        goal->name && search->coverage.endings && !search->board->found ? list_other_names(search) : NULL;
+
+    return !known ||
+           REFUSE(failure, "%s has no %s \"%s\" here; it has %s%s", run->world.setup->algorithm->name,
+                  goal->kind == GOAL_VIOLATION ? "property" : "fact", goal->name, *known ? known : "none",
                   goal->kind == GOAL_VIOLATION && json_object_get(run->facts, goal->name)
                       ? ". That is a fact, which --find looks for"
                       : "");
@@ -95,7 +132,7 @@ static bool refuse_name(const struct search *search, struct failure *failure)
 static bool check_value(const struct search *search, struct failure *failure)
 {
     const struct goal *goal = &search->explorer->goal;
-    const json_t *fact = goal->kind == GOAL_FACT ? json_object_get(search->names, goal->name) : NULL;
+    const json_t *fact = goal->kind == GOAL_FACT ? json_object_get(search->facts, goal->name) : NULL;
 
     if (json_is_array(fact))
         return REFUSE(failure, "--find: %s is a list", goal->name);
@@ -105,28 +142,82 @@ static bool check_value(const struct search *search, struct failure *failure)
                   json_is_number(fact) ? "a number" : "true or false", goal->value);
 }
 
-/* While this process goes through every state, the others try schedules at random. */
-static void search_at_length(struct search *search, int64_t began_us, struct failure *failure)
+static void work(void *context)
 {
-    pid_t *helpers = allocate((size_t)search->jobs, sizeof *helpers);
-    int64_t end_us = began_us + search->budget_us;
+    struct search *search = context;
 
-    for (int job = 1; job < search->jobs; job++)
-        if (!(helpers[job] = process_fork(failure))) {
-            search->progress = NULL;
-            guard_resume();
-            sample(search, end_us, NEVER);
-            _exit(0);
-        }
+    search->progress = NULL;
+    sample(search, search->deadline_us, NEVER);
+}
+
+/* While this process goes through every state, the others try schedules at random. */
+static bool search_at_length(struct search *search, int64_t began_us, struct failure *failure)
+{
+    search->deadline_us = began_us + search->budget_us;
+    workers_start(&search->workers, search->jobs - 1, work, search);
     search->deadline_us = began_us + search->budget_us / 4 * 3;
     search_exhaustively(search);
-    if (!search->exhaustive)
-        sample(search, end_us, NEVER);
+    if (!search->exhaustive && !search->only_walks)
+        sample(search, began_us + search->budget_us, NEVER);
     search->board->over = true;
-    for (int job = 1; job < search->jobs; job++)
-        if (helpers[job] > 0)
-            process_wait(helpers[job]);
-    free(helpers);
+    return workers_finish(&search->workers, failure);
+}
+
+/* If a finding does not come again, the algorithm remembers something that no checkpoint holds. */
+static bool confirm(struct search *search, struct failure *failure)
+{
+    struct explorer *explorer = search->explorer;
+    choice_list done = {0};
+
+    checkpoint_restore(&search->stack, search->beginning, explorer->run);
+
+    bool met = schedule_follow(explorer, &search->schedule, SCHEDULE_LIMIT, &done) ||
+               (!explorer->run->stopped && explorer_conclude(explorer));
+
+    free(done.at);
+    if (explorer->goal.kind == GOAL_VIOLATION && explorer->found_name)
+        explorer->goal.name = explorer->found_name;
+    return met ||
+           FAIL(failure, "%s is not deterministic: what one schedule found did not come again with it%s%s",
+                explorer->run->world.setup->algorithm->name, explorer->impurity ? "; " : "",
+                explorer->impurity ? explorer->impurity : "");
+}
+
+static bool take_finding(struct search *search, struct failure *failure)
+{
+    struct explorer *explorer = search->explorer;
+
+    search->found = true;
+    for (size_t i = 0; i < search->board->length; i++)
+        PUSH(search->schedule, search->board->schedule[i]);
+    if (explorer->goal.kind == GOAL_MAXIMUM)
+        explorer->goal.at_least = search->board->best;
+    else
+        search->exhaustive = false; /* whatever the walk made of it, if a worker found it */
+    search->board->over = false;
+    search->deadline_us = monotonic_us() + SHRINKING_US;
+    supervisor_set_deadline(monotonic_us() + search->budget_us +
+                            (search->board->failure.status ? 0 : SHRINKING_US));
+    /* A handler that failed may take seconds to fail again. */
+    if (search->board->failure.status)
+        return true;
+    search_shrink(search);
+    return !search->is_wary || confirm(search, failure);
+}
+
+static void begin(struct search *search, int64_t began_us)
+{
+    struct asynet_run *run = search->explorer->run;
+
+    search->board = shared_allocate(sizeof *search->board);
+    search->board->best = -INFINITY;
+    search->facts = json_object();
+    search->beginning = checkpoint_save(&search->stack, run);
+    search->is_wary = run->world.setup->source != NULL;
+    coverage_add(&search->coverage, run);
+    run->skips_report = true;
+    supervisor.most_bytes = peak_memory() + (double)search->memory_bytes;
+    supervisor_set_deadline(began_us + search->budget_us);
 }
 
 bool search_run(struct search *search, struct failure *failure)
@@ -134,32 +225,17 @@ bool search_run(struct search *search, struct failure *failure)
     struct explorer *explorer = search->explorer;
     int64_t began_us = monotonic_us();
 
-    search->board = shared_allocate(sizeof *search->board);
-    search->board->best = -INFINITY;
-    search->names = json_object();
-    search->beginning = checkpoint_save(&search->stack, explorer->run);
-    explorer->run->skips_report = true;
+    begin(search, began_us);
     /* A few schedules find most bugs at once, the same on every run, and show whether clocks are read. */
     sample(search, began_us + search->budget_us / 8, FIRST_SCHEDULES);
-    if (!is_known(search))
-        return refuse_name(search, failure);
-    if (!check_value(search, failure))
-        return false;
-    if (!search->board->over)
-        search_at_length(search, began_us, failure);
-    search->found = search->board->found;
-    for (size_t i = 0; i < search->board->length; i++)
-        PUSH(search->schedule, search->board->schedule[i]);
-    if (explorer->goal.kind == GOAL_MAXIMUM)
-        explorer->goal.at_least = search->board->best;
-    search->board->over = false;
-    search->deadline_us = monotonic_us() + SHRINKING_US;
-    /* A handler that failed may take seconds to fail again. */
-    if (search->found && !explorer->run->failed)
-        search_shrink(search);
+
+    bool well = check_name(search, failure) && check_value(search, failure) &&
+                (search->board->over || search_at_length(search, began_us, failure)) &&
+                check_name(search, failure) && (!search->board->found || take_finding(search, failure));
+
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     explorer->run->skips_report = false;
-    return interrupt_check(failure);
+    return interrupt_check(failure) && well;
 }
 
 void search_free(struct search *search)
@@ -167,6 +243,7 @@ void search_free(struct search *search)
     if (search->board)
         checkpoints_free(&search->stack, search->explorer->run->world.setup);
     shared_free(search->board, sizeof *search->board);
-    json_decref(search->names);
+    json_decref(search->facts);
+    free(search->coverage.properties.at);
     free(search->schedule.at);
 }

@@ -1,4 +1,5 @@
-#include "tests/support.h"
+#include "cli/configure.h"
+#include "tests/support_explore.h"
 
 Test(explore, counts_the_trees_that_cayley_does)
 {
@@ -17,21 +18,21 @@ Test(explore, counts_the_trees_that_cayley_does)
     }
 }
 
-/* A case small enough for every state; NULL where draws or retries make the states endless. */
+/* A case small enough for every state. */
 static const char *small_case(const char *name)
 {
     static const char *const cases[][2] = {
         {"gossip", "-t line:3 --set rounds=2"},
-        {"push-sum", NULL},
+        {"push-sum", "-t line:2 --inputs 0,9"},
         {"logical-clocks", "-t line:2 --set events=2"},
-        {"snapshot", NULL},
-        {"paxos", NULL},
+        {"snapshot", "-t line:3 --set transfers=1 --set balance=2"},
+        {"paxos", "-t complete:2 --inputs 1,2"},
         {"ben-or", "-t complete:3 --inputs 1,1,1"},
-        {"kv-store", NULL},
+        {"kv-store", "-t complete:2 --set gossip=0ms --set 'script=0 write x 1; 1 write x 2; 1 read x'"},
         {"shared-memory", "-t complete:2 --set operations=2"},
-        {"clock-sync", NULL},
-        {"bully", NULL},
-        {"async-opt-floodmax", NULL},
+        {"clock-sync", "-t star:3 --set exchanges=1"},
+        {"bully", "-t complete:3 --delay 10ms"},
+        {"async-opt-floodmax", "-t line:4"},
         {"sync-consensus", "-t complete:3 --crashes 1"},
         {"byzantine-agreement", "-t complete:4 --byzantine 1:two-faced"},
         {"reliable-multicast", "-t complete:3 --set senders=0 --crashes 1"},
@@ -46,28 +47,51 @@ static const char *small_case(const char *name)
     return "-t complete:3";
 }
 
+static void never_retry(struct asynet_node *node)
+{
+}
+
+static void take_two_turns(struct asynet_node *node)
+{
+    if (*(int *)state_field(node, "turn") < 2)
+        find_algorithm("push-sum", &(struct failure){0})->timers[0].fire(node);
+}
+
+/* The one timer of these two can fire for ever, and so can make endless states. */
+static struct asynet_algorithm with_an_end(const struct asynet_algorithm *algorithm,
+                                           struct asynet_timer_type timers[2])
+{
+    struct asynet_algorithm copy = *algorithm;
+
+    if (strcmp(algorithm->name, "paxos") != 0 && strcmp(algorithm->name, "push-sum") != 0)
+        return copy;
+    cr_assert_null(algorithm->timers[1].name);
+    timers[0] = algorithm->timers[0];
+    timers[0].fire = strcmp(algorithm->name, "paxos") == 0 ? never_retry : take_two_turns;
+    copy.timers = timers;
+    return copy;
+}
+
 Test(explore, the_reduction_changes_no_outcome_across_the_catalogue)
 {
-    const struct asynet_algorithm *algorithm;
+    const struct asynet_algorithm *original;
 
-    for (size_t i = 0; (algorithm = catalogue_at(i, NULL)); i++) {
-        const char *options = small_case(algorithm->name);
+    for (size_t i = 0; (original = catalogue_at(i, NULL)); i++) {
+        struct asynet_timer_type timers[2] = {0};
+        struct asynet_algorithm algorithm = with_an_end(original, timers);
+        const char *options = small_case(algorithm.name);
+        /* Cut short, it may not finish its job. */
+        bool judges = algorithm.timers != timers;
+        struct walk_counts reduced = explore_walk(&algorithm, options, judges, true),
+                           full = explore_walk(&algorithm, options, judges, false);
 
-        if (!options) {
-            assert_integer(expect(0, "asynet explore %s --timeout 300ms --json", algorithm->name).json,
-                           "found", false);
-            continue;
-        }
-
-        json_t *reduced =
-            expect(0, "asynet explore %s %s --jobs 1 --timeout 40s --json", algorithm->name, options).json;
-        json_t *full = expect(0, "asynet explore %s %s --jobs 1 --timeout 40s --json --no-reduction",
-                              algorithm->name, options)
-                           .json;
-
-        assert_integer(reduced, "exhaustive", true);
-        assert_integer(full, "outcomes", integer(reduced, "outcomes"));
-        cr_assert_leq(integer(reduced, "states"), integer(full, "states"));
+        cr_assert(reduced.outcomes > 0 && reduced.outcomes == full.outcomes, "%s: %ld and %ld",
+                  algorithm.name, reduced.outcomes, full.outcomes);
+        /* Only in rounds are states left out. */
+        if (algorithm.model.timing >= ASYNET_ROUNDS)
+            cr_assert_leq(reduced.states, full.states, "%s", algorithm.name);
+        else
+            cr_assert_eq(reduced.states, full.states, "%s", algorithm.name);
     }
 }
 
