@@ -6,6 +6,19 @@
 
 #include "base/numbers.h"
 
+enum { BROKEN = 0xfffd };
+
+/* Returns the length of the first character. A byte that is no UTF-8 is one that is BROKEN. */
+static size_t decode(const char *text, wchar_t *character)
+{
+    size_t length = mbrtowc(character, text, strnlen(text, 4), &(mbstate_t){0});
+
+    if (length <= 4)
+        return length;
+    *character = BROKEN;
+    return 1;
+}
+
 char *text_trim(char *text)
 {
     text += strspn(text, " \t\r\n");
@@ -60,11 +73,19 @@ static const char *replace(struct arena *arena, const char *text, const char *sp
     enum { LONGEST = 6 };
     char *replaced = arena_allocate(arena, strlen(text) + 1, LONGEST), *end = replaced;
 
-    for (; *text; text++)
+    for (wchar_t character; *text;) {
+        size_t length = decode(text, &character);
+
         if (strchr(special, *text))
             end = stpcpy(end, by[strchr(special, *text) - special]);
+        else if (character < ' ')
+            *end++ = ' ';
+        else if (character == BROKEN || character == 0xfffe || character == 0xffff) /* XML forbids them */
+            end = stpcpy(end, "\ufffd");
         else
-            *end++ = (char)((unsigned char)*text < ' ' ? ' ' : *text);
+            end = mempcpy(end, text, length);
+        text += length;
+    }
     return replaced;
 }
 
@@ -111,31 +132,34 @@ const char *text_shell_quote(struct arena *arena, const char *text)
     return plain ? text : enclose(arena, text, '\'', "'\\''");
 }
 
+/* It would move the cursor, or turn the text after it round. */
+static bool steers_terminal(wchar_t character)
+{
+    return (character < ' ' && character != '\n') || (character >= 0x7f && character < 0xa0) ||
+           (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
 int text_columns(const char *text)
 {
     int columns = 0;
-    mbstate_t state = {0};
 
-    for (size_t left = strlen(text); left;) {
-        wchar_t character;
-        size_t length = mbrtowc(&character, text, left, &state);
-
-        if (length > left)
-            return columns + (int)left;
-        columns += wcwidth(character) < 0 ? 1 : wcwidth(character);
-        text += length;
-        left -= length;
+    for (wchar_t character; *text;) {
+        text += decode(text, &character);
+        columns += steers_terminal(character) || wcwidth(character) < 0 ? 1 : wcwidth(character);
     }
     return columns;
 }
 
 void text_print(FILE *file, const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        bool upper_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+    for (wchar_t character; *text;) {
+        size_t length = decode(text, &character);
 
-        at += upper_control;
-        putc(upper_control || *at == 0x7f || (*at < ' ' && *at != '\n') ? '?' : *at, file);
+        if (steers_terminal(character) || (character == BROKEN && length == 1))
+            putc('?', file);
+        else
+            fwrite(text, 1, length, file);
+        text += length;
     }
 }
 

@@ -17,7 +17,8 @@ char *text_unquote(char *text);
 const char *text_quote(struct arena *arena, const char *text, const char *special);
 const char *text_shell_quote(struct arena *arena, const char *text);
 
-/* For XML and HTML, in text or in a quoted attribute. Control characters become spaces. */
+/* For XML and HTML, in text or in a quoted attribute. Control characters become spaces, and what XML
+ * cannot hold becomes U+FFFD. */
 const char *text_markup(struct arena *arena, const char *text);
 /* A cell of a CSV file, which a spreadsheet will not take for a formula. */
 const char *text_cell(struct arena *arena, const char *text);
@@ -30,7 +31,8 @@ int text_find(const char *word, const char *const *words);
 #define TEXT_IS_ANY(word, ...) (text_find(word, (const char *const[]){__VA_ARGS__, NULL}) >= 0)
 
 int text_columns(const char *text);
-/* Writes to a terminal, with control characters other than the newline replaced. */
+/* Writes to a terminal, with a ? for each control character but the newline, and for each that changes the
+ * direction of writing. */
 void text_print(FILE *file, const char *text);
 
 /* Finds the candidate that a mistyped word was most likely meant to be. Start with {.typed = word}. */

@@ -1,5 +1,6 @@
 #include "cli/network.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,6 +14,7 @@
 #include "net/files/formats.h"
 #include "net/generate.h"
 #include "net/geography.h"
+#include "net/link_list.h"
 
 #define DEFAULT_DELAYS "5ms..50ms"
 
@@ -55,6 +57,14 @@ static bool draw_delays(const char *text, uint64_t seed, const struct topology *
     return true;
 }
 
+/* my-map.net, unlike a.net-b.net, has one dot. */
+static bool has_an_ending(const char *spec)
+{
+    const char *dot = strchr(spec, '.');
+
+    return dot && isalpha((unsigned char)dot[1]) && !strpbrk(dot, "-,;");
+}
+
 /* Anything with a dot or a slash in it is meant for a file, unless it also lists links. */
 static bool names_a_file(const char *spec)
 {
@@ -63,8 +73,11 @@ static bool names_a_file(const char *spec)
     if (strcmp(spec, "-") == 0 ||
         (stat(spec, &status) == 0 && (!S_ISDIR(status.st_mode) || strchr(spec, '/'))))
         return true;
-    return format_of_path(spec) != FORMAT_UNKNOWN || strcasestr(spec, ".txt") ||
-           (strpbrk(spec, "./") && !strpbrk(spec, "-:\"")) || strchr("/.~", *spec ? *spec : 'x');
+    if (format_of_path(spec) != FORMAT_UNKNOWN || strcasestr(spec, ".txt") ||
+        strchr("/.~", *spec ? *spec : 'x'))
+        return true;
+    return !strpbrk(spec, ":\",") &&
+           (strchr(spec, '/') || has_an_ending(spec) || (strchr(spec, '.') && !strchr(spec, '-')));
 }
 
 /* Standard input is kept, as a sweep builds its network again for every run. */
@@ -93,21 +106,21 @@ static bool build_topology(const char *spec, uint64_t seed, struct reading *read
             bytes && topology_read(topology, reading, strcmp(spec, "-") != 0 ? spec : "standard input", bytes,
                                    size, failure);
 
-        if (read && *reading->warning)
-            remark_once("%s: %s", spec, reading->warning);
         free(bytes);
         return read;
     }
+    if (reading->format != FORMAT_UNKNOWN)
+        return REFUSE(failure, "--read-as is for a file, and there is no file %s", spec);
     topology->directed = reading->directed;
     if (!(is_generator_spec(spec) ? generate_topology(topology, spec, seed, failure)
-                                  : parse_inline_topology(topology, spec, failure)))
+                                  : parse_link_list(topology, spec, failure)))
         return blame_option(OPTION_TOPOLOGY, spec, failure);
     topology_finish(topology);
     return true;
 }
 
-static bool set_delays(const char *delay, uint64_t seed, const struct reading *reading,
-                       struct topology *topology, struct link_table *links, struct failure *failure)
+static bool set_delays(const char *delay, uint64_t seed, struct reading *reading, struct topology *topology,
+                       struct link_table *links, struct failure *failure)
 {
     int32_t guessed;
 
@@ -119,12 +132,37 @@ static bool set_delays(const char *delay, uint64_t seed, const struct reading *r
     }
     if (strcasecmp(delay, "distance") != 0)
         return draw_delays(delay, seed, topology, links, failure);
+    if (*reading->misplaced)
+        return REFUSE(failure, "--delay distance: %s", reading->misplaced);
     if (!geography_set_delays(topology, links, &guessed, failure))
         return blame_option(OPTION_DELAY, delay, failure);
+    if (geography_doubt(topology))
+        reading_remark(reading, "%s", geography_doubt(topology));
     if (guessed)
         remark_once("placed %s without coordinates amid the neighbours that have them",
                     show_count(guessed, "node").text);
     return true;
+}
+
+/* One line on what of a file went unused, and on the delays that were drawn in its place. */
+static void tell_reading(const char *spec, struct reading *reading, const struct topology *topology,
+                         size_t drawn)
+{
+    bool weights_unused = drawn && topology->weights && !reading->weight_is_delay;
+
+    if (*reading->ignored)
+        reading_remark(reading, "ignored %s", reading->ignored);
+    if (drawn && drawn < topology->links.count)
+        reading_remark(reading, "%s of %s got a delay drawn from " DEFAULT_DELAYS ", for lack of a %s",
+                       show_number((int64_t)drawn).text,
+                       show_count((int64_t)topology->links.count, "link").text,
+                       reading->weight_is_delay ? "weight" : "delay in the file");
+    else if (drawn && (weights_unused || *reading->ignored))
+        reading_remark(reading, "the delays are drawn from " DEFAULT_DELAYS);
+    if (weights_unused)
+        reading_remark(reading, "the weights are not used (--delay weight takes them for ms)");
+    if (*reading->remarks)
+        remark_once("%s: %s", strcmp(spec, "-") != 0 ? spec : "standard input", reading->remarks);
 }
 
 static bool build_with_delays(const struct arguments *arguments, const char *spec, uint64_t seed,
@@ -135,17 +173,27 @@ static bool build_with_delays(const struct arguments *arguments, const char *spe
     struct reading reading = {.directed = option_value(arguments, OPTION_DIRECTED),
                               .undirected = option_value(arguments, OPTION_UNDIRECTED),
                               .weight_is_delay = delay && strcasecmp(delay, "weight") == 0};
+    bool draws = !delay || reading.weight_is_delay;
+    size_t undelayed = 0;
+    int format;
+
+    if (!option_choice(arguments, OPTION_READ_AS, format_names, &format, failure))
+        return false;
+    reading.format = option_value(arguments, OPTION_READ_AS) ? (enum format)format : FORMAT_UNKNOWN;
+
     bool built = lab || build_topology(spec, seed, &reading, topology, failure);
 
     if (lab) {
         lab_copy_network(lab, topology, links);
     } else if (built) {
         link_table_init(links, topology);
-        if (!delay || reading.weight_is_delay)
+        if (draws)
             draw_delays(DEFAULT_DELAYS, seed, topology, links, failure);
-        reading_apply(&reading, topology, links);
+        undelayed = reading_apply(&reading, topology, links);
     }
     built = built && (!delay || set_delays(delay, seed, &reading, topology, links, failure));
+    if (built)
+        tell_reading(spec, &reading, topology, draws ? undelayed : 0);
     free(reading.details.at);
     return built;
 }

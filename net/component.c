@@ -33,9 +33,12 @@ int32_t keep_largest_component(struct topology *topology, struct link_table *lin
     kept_links.common = links->common;
     /* Arcs are sorted by their ends, whose order is kept. */
     for (int32_t arc = 0, next = 0; arc < links->arc_count; arc++)
-        if (renumbered[topology->head[arc]] >= 0)
+        if (renumbered[topology->head[arc]] >= 0) {
+            if (topology->weights)
+                topology_set_weight(&kept, next, topology->weights[arc]);
             link_table_patch(&kept_links, next++,
                              &(struct link_patch){LINK_EVERY_SETTING, link_table_get(links, arc)});
+        }
 
     int32_t dropped = topology->node_count - kept.node_count;
 

@@ -220,30 +220,3 @@ bool generate_topology(struct topology *topology, const char *spec, uint64_t see
             add_link(topology, topology->links.at[i].b, topology->links.at[i].a);
     return true;
 }
-
-static bool add_chain(struct topology *topology, char *chain, struct failure *failure)
-{
-    int32_t previous = -1;
-
-    for (char *name; (name = text_split(&chain, "-"));) {
-        int32_t node = topology_add_node(topology, text_unquote(name), failure);
-
-        if (node < 0)
-            return false;
-        if (previous >= 0)
-            add_link(topology, previous, node);
-        previous = node;
-    }
-    return true;
-}
-
-bool parse_inline_topology(struct topology *topology, const char *spec, struct failure *failure)
-{
-    char *copy = format_text("%s", spec), *rest = copy;
-    bool valid = true;
-
-    for (char *chain; valid && (chain = text_split(&rest, ",;\n"));)
-        valid = !*chain || add_chain(topology, chain, failure);
-    free(copy);
-    return valid && (topology->node_count || REFUSE(failure, "the topology has no node"));
-}

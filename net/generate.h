@@ -1,4 +1,4 @@
-/* Topologies from a few words: ring:6, grid:3x4, or a list of links such as a-b,b-c. */
+/* Topologies from a few words: ring:6 or grid:3x4. */
 #ifndef NET_GENERATE_H
 #define NET_GENERATE_H
 
@@ -12,8 +12,7 @@ struct generator_usage {
 const struct generator_usage *generator_usage(size_t index);
 
 bool is_generator_spec(const char *spec);
-/* These fill in an empty topology, whose `directed` is set, and leave it unfinished. */
+/* Fills in an empty topology, whose `directed` is set, and leaves it unfinished. */
 bool generate_topology(struct topology *topology, const char *spec, uint64_t seed, struct failure *failure);
-bool parse_inline_topology(struct topology *topology, const char *spec, struct failure *failure);
 
 #endif

@@ -71,3 +71,20 @@ bool geography_set_delays(struct topology *topology, struct link_table *links, i
     topology->layout = LAYOUT_MAP;
     return true;
 }
+
+const char *geography_doubt(const struct topology *topology)
+{
+    double east = 0, farthest = 0;
+
+    for (int32_t node = 0; node < topology->node_count; node++) {
+        struct place place = topology->places[node];
+
+        east = fmax(east, place.longitude);
+        farthest = fmax(farthest, fmax(fabs(place.latitude), fabs(place.longitude)));
+    }
+    if (east > 180)
+        return "longitudes above 180 are taken to count on eastwards, round the globe, though they may be pixels";
+    return farthest <= 1
+               ? "all nodes lie within 1° of where the equator meets Greenwich, so these may be a drawing's coordinates"
+               : NULL;
+}

@@ -8,5 +8,7 @@
  * and counted in `guessed`. The pictures then show a map. */
 bool geography_set_delays(struct topology *topology, struct link_table *links, int32_t *guessed,
                           struct failure *failure);
+/* Once all nodes are placed: why their coordinates may be a drawing's and no degrees, or NULL. */
+const char *geography_doubt(const struct topology *topology);
 
 #endif

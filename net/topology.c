@@ -1,6 +1,7 @@
 #include "net/topology.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@ void topology_free(struct topology *topology)
     free(topology->reverse);
     free(topology->usable);
     free(topology->places);
+    free(topology->weights);
     *topology = (struct topology){0};
 }
 
@@ -165,6 +167,21 @@ void topology_finish(struct topology *topology)
     free(next);
     if (repeats || topology->directed)
         drop_repeated_links(topology);
+}
+
+void topology_set_weight(struct topology *topology, int32_t arc, double weight)
+{
+    if (!topology->weights) {
+        topology->weights = allocate((size_t)topology_arc_count(topology), sizeof *topology->weights);
+        for (int32_t other = 0; other < topology_arc_count(topology); other++)
+            topology->weights[other] = NAN;
+    }
+    topology->weights[arc] = weight;
+}
+
+double topology_weight(const struct topology *topology, int32_t arc)
+{
+    return topology->weights ? topology->weights[arc] : NAN;
 }
 
 const char *topology_name(const struct topology *topology, int32_t node, struct node_name *buffer)

@@ -46,6 +46,8 @@ struct topology {
     int32_t *reverse;   /* per arc */
     bool *usable;       /* per arc, if directed: whether a link goes this way */
 
+    double *weights; /* per arc, where a file gives any; or NULL */
+
     size_t dropped_loops, merged_links;
 };
 
@@ -57,6 +59,9 @@ int32_t topology_add_node(struct topology *topology, const char *name, struct fa
 void topology_swap_names(struct topology *a, struct topology *b);
 /* Drops self-loops, merges parallel links, and lays out the arcs. */
 void topology_finish(struct topology *topology);
+
+void topology_set_weight(struct topology *topology, int32_t arc, double weight);
+double topology_weight(const struct topology *topology, int32_t arc); /* NaN if it has none */
 
 struct node_name {
     char digits[12];

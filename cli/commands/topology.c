@@ -11,6 +11,8 @@
 #include "net/graph.h"
 #include "runtime/value_json.h"
 
+#define WRITTEN_FORMATS "edges, csv, dot, gml, graphml and json"
+
 struct range_of {
     int64_t least, most;
 };
@@ -68,11 +70,15 @@ static bool open_conversion(const struct arguments *arguments, struct draft *dra
     if (!option_choice(arguments, OPTION_FORMAT, format_names, format, failure))
         return false;
     if (option_value(arguments, OPTION_FORMAT))
-        return draft_open(draft, path ? path : "-", failure);
+        return *format < FORMATS_WRITTEN
+                   ? draft_open(draft, path ? path : "-", failure)
+                   : REFUSE(failure, "--format %s is only read; " WRITTEN_FORMATS " are written",
+                            format_names[*format]);
     if (path && strcmp(path, "-") != 0 && !strcasestr(path, ".txt") &&
-        (*format = (int)format_of_path(path)) == FORMAT_UNKNOWN)
+        (*format = (int)format_of_path(path)) >= FORMATS_WRITTEN)
         return REFUSE(
-            failure, "the name %s tells no format; add --format edges, csv, dot, gml, graphml or json", path);
+            failure, "the name %s tells no format that is written; add --format with one of " WRITTEN_FORMATS,
+            path);
     return !path || draft_open(draft, path, failure);
 }
 

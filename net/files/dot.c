@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "net/files/sketch.h"
+#include "net/files/attributes.h"
+#include "net/files/entities.h"
 
 static char complaint[512];
 
@@ -33,21 +34,40 @@ static const char *plain_label(Agnode_t *node, struct arena *arena)
         if (escaped && *label == 'N')
             return "";
         *end++ = (char)(escaped && strchr("nlr", *label) ? ' ' : *label);
-        label += strncmp(label, "&amp;", 5) == 0 ? 4 : 0;
     }
+    decode_entities(plain);
     return plain;
 }
 
 static void note_attributes(struct sketch *sketch, Agraph_t *graph, int kind, void *object)
 {
     for (Agsym_t *attribute = NULL; (attribute = agnxtattr(graph, kind, attribute));)
-        if (strcmp(attribute->name, "label") != 0)
+        if (kind == AGEDGE || strcmp(attribute->name, "label") != 0)
             sketch_note(sketch, attribute->name, agxget(object, attribute));
+}
+
+/* As the arrowheads are drawn. */
+static bool read_edge(struct sketch *sketch, Agraph_t *graph, Agedge_t *edge, struct failure *failure)
+{
+    const char *direction = agget(edge, "dir") ? agget(edge, "dir") : "";
+    bool back = TEXT_IS_ANY(direction, "back");
+
+    sketch->way = TEXT_IS_ANY(direction, "both", "none")      ? BOTH_WAYS
+                  : back || TEXT_IS_ANY(direction, "forward") ? ONE_WAY
+                                                              : AS_THE_GRAPH;
+    sketch_note(sketch, "source", agnameof(back ? aghead(edge) : agtail(edge)));
+    sketch_note(sketch, "target", agnameof(back ? agtail(edge) : aghead(edge)));
+    note_attributes(sketch, graph, AGEDGE, edge);
+    return sketch_end_link(sketch, failure) ||
+           WITHIN(failure, "the link from %s to %s", sketch->attributes.at[0].value,
+                  sketch->attributes.at[1].value);
 }
 
 static bool read_graph(struct sketch *sketch, Agraph_t *graph, struct failure *failure)
 {
     sketch->graph.directed = agisdirected(graph);
+    for (Agsym_t *attribute = NULL; (attribute = agnxtattr(graph, AGRAPH, attribute));)
+        attribute_pass_over(sketch, attribute->name, "the graph's");
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
         sketch_note(sketch, "id", agnameof(node));
         sketch_note(sketch, "label", plain_label(node, &sketch->arena));
@@ -56,14 +76,9 @@ static bool read_graph(struct sketch *sketch, Agraph_t *graph, struct failure *f
             return false;
     }
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
-        for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge)) {
-            sketch_note(sketch, "source", agnameof(node));
-            sketch_note(sketch, "target", agnameof(aghead(edge)));
-            note_attributes(sketch, graph, AGEDGE, edge);
-            if (!sketch_end_link(sketch, failure))
-                return WITHIN(failure, "the link from %s to %s", sketch->attributes.at[0].value,
-                              sketch->attributes.at[1].value);
-        }
+        for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
+            if (!read_edge(sketch, graph, edge, failure))
+                return false;
     return true;
 }
 

@@ -1,11 +1,10 @@
 /* GML: keys, each followed by a number, a string, or a list of more keys in brackets. */
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
 #include "base/text.h"
-#include "net/files/sketch.h"
+#include "net/files/attributes.h"
+#include "net/files/entities.h"
 
 enum token { END, OPEN, CLOSE, WORD, STRING, OPEN_STRING };
 enum scope { FILE_SCOPE, GRAPH_SCOPE, NODE_SCOPE, EDGE_SCOPE, OTHER_SCOPE };
@@ -22,43 +21,12 @@ static void advance(struct scanner *scanner)
     scanner->at++;
 }
 
-/* &quot; or &#233; */
-static bool take_entity(struct scanner *scanner)
-{
-    static const char *const names[] = {"&quot;", "&amp;", "&lt;", "&gt;", "&apos;"};
-    char bytes[MB_LEN_MAX], *end;
-
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strncmp(scanner->at, names[i], strlen(names[i])) == 0) {
-            PUSH(scanner->text, "\"&<>'"[i]);
-            scanner->at += strlen(names[i]);
-            return true;
-        }
-    if (scanner->at[1] != '#')
-        return false;
-
-    bool hex = scanner->at[2] == 'x';
-    long code = strtol(scanner->at + 2 + hex, &end, hex ? 16 : 10);
-    size_t size = *end == ';' && code > 0 && code <= 0x10ffff ? wcrtomb(bytes, (wchar_t)code, &(mbstate_t){0})
-                                                              : SIZE_MAX;
-
-    if (size == SIZE_MAX)
-        return false;
-    for (size_t i = 0; i < size; i++)
-        PUSH(scanner->text, bytes[i]);
-    scanner->at = end + 1;
-    return true;
-}
-
 static enum token scan_string(struct scanner *scanner)
 {
     int line = scanner->sketch->line;
 
-    for (scanner->at++; *scanner->at && *scanner->at != '"';)
-        if (*scanner->at != '&' || !take_entity(scanner)) {
-            PUSH(scanner->text, *scanner->at);
-            advance(scanner);
-        }
+    for (scanner->at++; *scanner->at && *scanner->at != '"'; advance(scanner))
+        PUSH(scanner->text, *scanner->at);
     if (!*scanner->at) {
         scanner->sketch->line = line;
         return OPEN_STRING;
@@ -86,6 +54,8 @@ static enum token scan(struct scanner *scanner)
     while (token == WORD && !strchr(" \t\r\n[]\"", *scanner->at))
         PUSH(scanner->text, *scanner->at++);
     PUSH(scanner->text, '\0');
+    if (token == STRING)
+        decode_entities(scanner->text.at);
     return token;
 }
 
@@ -96,6 +66,16 @@ static enum scope scope_within(enum scope scope, const char *key)
     if (scope == GRAPH_SCOPE && TEXT_IS_ANY(key, "node", "edge"))
         return strcasecmp(key, "node") == 0 ? NODE_SCOPE : EDGE_SCOPE;
     return OTHER_SCOPE;
+}
+
+static void note(struct sketch *sketch, enum scope scope, const char *key, const char *value)
+{
+    if (scope == NODE_SCOPE || scope == EDGE_SCOPE)
+        sketch_note(sketch, key, value);
+    else if (scope == GRAPH_SCOPE && TEXT_IS_ANY(key, "directed"))
+        sketch->graph.directed = TEXT_IS_ANY(value, "1", "true");
+    else if (scope == GRAPH_SCOPE)
+        attribute_pass_over(sketch, key, "the graph's");
 }
 
 static bool read_list(struct scanner *scanner, enum scope scope, int depth, struct failure *failure);
@@ -139,15 +119,13 @@ static bool read_list(struct scanner *scanner, enum scope scope, int depth, stru
         if (token == END || token == CLOSE || token == OPEN_STRING)
             return REFUSE(
                 failure, token == OPEN_STRING ? "the string after %s is not closed" : "%s has no value", key);
-        if (token != OPEN && (scope == NODE_SCOPE || scope == EDGE_SCOPE))
-            sketch_note(scanner->sketch, key, scanner->text.at);
-        if (token != OPEN && scope == GRAPH_SCOPE && strcasecmp(key, "directed") == 0)
-            scanner->sketch->graph.directed = strcmp(scanner->text.at, "1") == 0;
+        if (token != OPEN)
+            note(scanner->sketch, scope, key, scanner->text.at);
     }
     return true;
 }
 
-bool read_gml(struct sketch *sketch, char *text, struct failure *failure)
+bool read_gml(struct sketch *sketch, const char *text, struct failure *failure)
 {
     struct scanner scanner = {sketch, text};
 

@@ -1,66 +1,22 @@
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "net/files/recognize.h"
 #include "net/files/sketch.h"
 
-const char *const format_names[] = {"edges", "csv", "dot", "gml", "graphml", "json", NULL};
-
-enum format format_of_path(const char *path)
+static bool read_sketch(struct sketch *sketch, const char *name, const char *bytes, struct failure *failure)
 {
-    static const char *const others[] = {"edgelist", "tsv", "gv", "xml", NULL};
-    static const enum format formats[] = {FORMAT_EDGES, FORMAT_EDGES, FORMAT_DOT, FORMAT_GRAPHML};
-    const char *extension = strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
-    int index = text_find(extension, format_names), other = text_find(extension, others);
+    const char *text = text_skip_mark((char *)bytes), *foreign;
+    bool told = sketch->reading->format != FORMAT_UNKNOWN;
+    enum format format = told ? sketch->reading->format : recognize_format(name, text);
 
-    return index >= 0 ? (enum format)index : other >= 0 ? formats[other] : FORMAT_UNKNOWN;
-}
-
-static const char *skip_blanks_and_comments(const char *text)
-{
-    for (;;) {
-        text += strspn(text, " \t\r\n");
-        if (*text == '#' || strncmp(text, "//", 2) == 0)
-            text += strcspn(text, "\r\n");
-        else if (strncmp(text, "/*", 2) == 0 && strstr(text, "*/"))
-            text = strstr(text, "*/") + 2;
-        else
-            return text;
-    }
-}
-
-static bool begins(const char *text, const char *word)
-{
-    return strncasecmp(text, word, strlen(word)) == 0 && text[strlen(word)] &&
-           strchr(" \t\r\n[{\"", text[strlen(word)]);
-}
-
-static enum format format_of_text(const char *text)
-{
-    text = skip_blanks_and_comments(text);
-
-    const char *bracket = text + strcspn(text, "[{");
-
-    if (*text == '<' && text[1] != '/')
-        return FORMAT_GRAPHML;
-    if (*text == '{')
-        return FORMAT_JSON;
-    if (*bracket == '[' && (begins(text, "graph") || begins(text, "creator") || begins(text, "version")))
-        return FORMAT_GML;
-    if (*bracket == '{' && (begins(text, "graph") || begins(text, "digraph") || begins(text, "strict")))
-        return FORMAT_DOT;
-    return FORMAT_EDGES;
-}
-
-static bool read_sketch(struct sketch *sketch, enum format format, char *bytes, size_t size,
-                        struct failure *failure)
-{
-    char *text = text_skip_mark(bytes);
-
-    if (format == FORMAT_UNKNOWN)
-        format = format_of_text(text);
     if (format == FORMAT_GRAPHML)
-        return read_graphml(sketch, bytes, size, failure);
-    if (strlen(bytes) < size)
+        return read_graphml(sketch, bytes, sketch->file_size, failure);
+    if (!told && format == FORMAT_EDGES && (foreign = recognize_foreign_format(name, text)))
+        return refuse_foreign_format(foreign, failure);
+    if (strlen(bytes) < sketch->file_size)
         return REFUSE(failure, "this is not UTF-8 text; unpack it, or save it as UTF-8");
     switch (format) {
     case FORMAT_DOT:
@@ -69,16 +25,22 @@ static bool read_sketch(struct sketch *sketch, enum format format, char *bytes, 
         return read_gml(sketch, text, failure);
     case FORMAT_JSON:
         return read_node_link(sketch, text, failure);
+    case FORMAT_PAJEK:
+        return read_pajek(sketch, text, failure);
+    case FORMAT_MATRIX_MARKET:
+        return read_matrix_market(sketch, text, failure);
+    case FORMAT_DIMACS:
+        return read_dimacs(sketch, text, failure);
     default:
-        return read_edge_list(sketch, text, failure);
+        return read_table(sketch, text, !told && format == FORMAT_EDGES ? FORMAT_UNKNOWN : format, failure);
     }
 }
 
-bool topology_read(struct topology *topology, struct reading *reading, const char *name, char *bytes,
+bool topology_read(struct topology *topology, struct reading *reading, const char *name, const char *bytes,
                    size_t size, struct failure *failure)
 {
-    struct sketch sketch = {.reading = reading};
-    bool valid = read_sketch(&sketch, format_of_path(name), bytes, size, failure);
+    struct sketch sketch = {.reading = reading, .file_size = size};
+    bool valid = read_sketch(&sketch, name, bytes, failure);
 
     if (valid && !sketch.nodes.count) {
         sketch.line = 0;
@@ -94,8 +56,23 @@ bool topology_read(struct topology *topology, struct reading *reading, const cha
     return valid;
 }
 
-void reading_apply(const struct reading *reading, const struct topology *topology, struct link_table *links)
+static void apply_to_arc(const struct link_detail *detail, int32_t arc, struct topology *topology,
+                         struct link_table *links, bool *delayed)
 {
+    link_table_patch(links, arc, &detail->out);
+    delayed[arc] |= detail->out.given >> LINK_DELAY & 1;
+    if (!isnan(detail->weight))
+        topology_set_weight(topology, arc, detail->weight);
+}
+
+size_t reading_apply(const struct reading *reading, struct topology *topology, struct link_table *links)
+{
+    if (!reading->details.count)
+        return topology->links.count;
+
+    bool *delayed = allocate((size_t)links->arc_count, sizeof *delayed);
+    size_t undelayed = 0;
+
     /* A link that is listed one way lends its settings to the way back, unless that is listed too. */
     for (int pass = 0; pass <= reading->listed_one_way; pass++)
         for (size_t i = reading->details.count; i--;) {
@@ -103,10 +80,14 @@ void reading_apply(const struct reading *reading, const struct topology *topolog
             int32_t arc = topology_find_arc(topology, detail->link.a, detail->link.b);
 
             if (arc >= 0)
-                link_table_patch(links, arc, &detail->out);
+                apply_to_arc(detail, arc, topology, links, delayed);
             if (arc >= 0 && !pass) {
-                link_table_patch(links, topology->reverse[arc], &detail->out);
+                apply_to_arc(detail, topology->reverse[arc], topology, links, delayed);
                 link_table_patch(links, topology->reverse[arc], &detail->back);
             }
         }
+    for (size_t i = 0; i < topology->links.count; i++)
+        undelayed += !delayed[topology_find_arc(topology, topology->links.at[i].a, topology->links.at[i].b)];
+    free(delayed);
+    return undelayed;
 }

@@ -17,36 +17,45 @@ struct attribute {
     char *value;
 };
 
+enum way { AS_THE_GRAPH, ONE_WAY, BOTH_WAYS };
+
 struct sketch {
     struct topology graph; /* its names are the file's ids */
     VECTOR(struct sketch_node) nodes;
+    VECTOR(unsigned char) ways; /* of each link */
     struct reading *reading;
-    int line;      /* that the reader has reached, or 0 */
-    bool is_table; /* whose every column is meant to matter */
+    size_t file_size;
+    int line; /* that the reader has reached, or 0 */
     bool has_decimal_commas, may_have_thousands;
 
+    /* Of the node or the link that is being read. */
     VECTOR(struct attribute) attributes;
-    struct arena arena; /* until the node or the link ends */
+    enum way way;
+    struct arena arena;
 };
 
 void sketch_note(struct sketch *sketch, const char *key, const char *value);
-/* The first one counts. */
-void sketch_warn(struct sketch *sketch, const char *format, ...) PRINTF(2);
 /* The node needs an `id`, and the link a `source` and a `target`. */
 bool sketch_end_node(struct sketch *sketch, struct failure *failure);
 bool sketch_end_link(struct sketch *sketch, struct failure *failure);
 /* For a format that declares its nodes. */
 bool sketch_check_declared(struct sketch *sketch, struct failure *failure);
-/* Whether a column of this name says something of a link. */
-bool sketch_knows(const char *key);
+
+/* For a format that counts its nodes: adds those from `first` on, with their numbers for ids. */
+bool sketch_number_nodes(struct sketch *sketch, int64_t first, int64_t count, struct failure *failure);
+/* Notes one of them, where they begin with 1. */
+bool sketch_note_number(struct sketch *sketch, const char *key, const char *number, struct failure *failure);
 
 void sketch_finish(struct sketch *sketch, struct topology *topology);
 void sketch_free(struct sketch *sketch);
 
-/* The readers. Text ends with a zero, holds no other, and may be cut up. */
-bool read_edge_list(struct sketch *sketch, char *text, struct failure *failure);
+/* The readers. Text ends with a zero, and holds no other. */
+bool read_table(struct sketch *sketch, const char *text, enum format format, struct failure *failure);
+bool read_pajek(struct sketch *sketch, const char *text, struct failure *failure);
+bool read_matrix_market(struct sketch *sketch, const char *text, struct failure *failure);
+bool read_dimacs(struct sketch *sketch, const char *text, struct failure *failure);
 bool read_dot(struct sketch *sketch, const char *text, struct failure *failure);
-bool read_gml(struct sketch *sketch, char *text, struct failure *failure);
+bool read_gml(struct sketch *sketch, const char *text, struct failure *failure);
 bool read_graphml(struct sketch *sketch, const char *bytes, size_t size, struct failure *failure);
 bool read_node_link(struct sketch *sketch, const char *text, struct failure *failure);
 

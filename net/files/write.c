@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "net/files/formats.h"
 
-enum { COLUMNS = 2 * LINK_SETTINGS }; /* each setting, and then each for the way back */
+enum { WEIGHT = 2 * LINK_SETTINGS, COLUMNS }; /* each setting, each for the way back, and the weight */
 
 struct writer {
     const struct topology *topology;
@@ -21,7 +21,21 @@ struct writer {
 /* Times are bare milliseconds, so that other tools can compute with them. */
 static bool is_numeric(int column)
 {
-    return column % LINK_SETTINGS <= LINK_JITTER;
+    return column == WEIGHT || column % LINK_SETTINGS <= LINK_JITTER;
+}
+
+/* In as few digits as read back the same. DOT takes no exponent, so a weight below 1e-20 is rounded. */
+static const char *spell_weight(struct writer *writer, double weight)
+{
+    enum { MOST_DECIMALS = 37 };
+    const char *text = NULL;
+
+    for (int decimals = 0; !isnan(weight) && decimals <= MOST_DECIMALS; decimals++) {
+        text = arena_format(&writer->arena, "%.*f%s", decimals, weight, fabs(weight) > 1e15 ? ".0" : "");
+        if (strtod(text, NULL) == weight)
+            break;
+    }
+    return text;
 }
 
 /* NULL where a link has nothing to say. */
@@ -29,6 +43,10 @@ static const char *value_of(struct writer *writer, struct link link, int column)
 {
     const struct topology *topology = writer->topology;
     int32_t arc = topology_find_arc(topology, link.a, link.b), back = topology->reverse[arc];
+
+    if (column == WEIGHT)
+        return spell_weight(writer, topology_weight(topology, arc));
+
     enum link_setting setting = (enum link_setting)(column % LINK_SETTINGS);
     struct link_model out = link_table_get(writer->links, arc),
                       model = column < LINK_SETTINGS ? out : link_table_get(writer->links, back);
@@ -267,8 +285,10 @@ void topology_write(const struct topology *topology, const struct link_table *li
     struct arena keys = {0};
 
     for (int column = 0; column < COLUMNS; column++) {
-        writer.keys[column] = arena_format(&keys, "%s%s", column < LINK_SETTINGS ? "" : "back_",
-                                           link_setting_names[column % LINK_SETTINGS]);
+        writer.keys[column] = column == WEIGHT
+                                  ? "weight"
+                                  : arena_format(&keys, "%s%s", column < LINK_SETTINGS ? "" : "back_",
+                                                 link_setting_names[column % LINK_SETTINGS]);
         FOR_EACH_LINK (link, &writer)
             if (writer.used[column] || (writer.used[column] = value_of(&writer, *link, column)))
                 break;

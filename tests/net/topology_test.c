@@ -110,7 +110,7 @@ Test(topology, a_broken_or_ambiguous_file_names_its_line)
         assert_refused(text("printf '%s' >%s; asynet topology %s", cases[i][1], cases[i][0], cases[i][0]),
                        cases[i][2]);
     assert_refused("printf 'a [ %.0s' {1..100} >f.gml; asynet topology f.gml", "more than 64 deep");
-    assert_refused("printf '<a>%.0s' {1..100} >f.xml; asynet topology f.xml", "more than 64 deep");
+    assert_refused("printf '<graphml>%.0s' {1..100} >f.xml; asynet topology f.xml", "more than 64 deep");
     assert_refused("truncate -s 1G huge.csv; asynet topology huge.csv", "larger than the limit");
     assert_refused("asynet topology missing.gml", "cannot read missing.gml");
 }
@@ -157,7 +157,7 @@ Test(topology, untidy_files_are_tidied_with_a_word)
     assert_text(run.json, "nodes.A_2.parent", "A_3");
     assert_integer(run.json, "links.0.delay_ms", 3);
     assert_refused("asynet run spanning-tree -t f.gml --net sim", "--largest-component");
-    assert_contains(expect(0, "asynet topology f.gml --delay weight --format csv").out, "A_3,A_2,8\n");
+    assert_contains(expect(0, "asynet topology f.gml --delay weight --format csv").out, "A_3,A_2,8,8\n");
 }
 
 Test(topology, delays_follow_distance_and_names_work_in_options)
