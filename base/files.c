@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -35,6 +36,30 @@ char *file_read(const char *path, size_t limit_bytes, size_t *size, struct failu
     if (file != stdin)
         fclose(file);
     return bytes;
+}
+
+bool file_append_whole(FILE *file, const char *text)
+{
+    int descriptor = fileno(file), error = fflush(file) == 0 ? 0 : errno;
+    size_t size = strlen(text), written = 0;
+    sighandler_t on_size_limit = signal(SIGXFSZ, SIG_IGN);
+
+    while (!error && written < size) {
+        ssize_t part = write(descriptor, text + written, size - written);
+
+        if (part >= 0)
+            written += (size_t)part;
+        else if (errno != EINTR || !written)
+            error = errno;
+    }
+    signal(SIGXFSZ, on_size_limit);
+
+    off_t beginning = error && written ? lseek(descriptor, -(off_t)written, SEEK_CUR) : -1;
+
+    if (beginning >= 0 && ftruncate(descriptor, beginning) != 0)
+        error = errno;
+    errno = error;
+    return !error;
 }
 
 /* A device, a pipe or a symbolic link is written through, where a plain file is replaced. */

@@ -9,6 +9,10 @@
 /* Returns the bytes, followed by a zero, for the caller to free. "-" is standard input. */
 char *file_read(const char *path, size_t limit_bytes, size_t *size, struct failure *failure);
 
+/* Writes at once, past the stream's buffer. If a plain file takes only a part, as on a full disk, that part
+ * is taken back. Sets errno. */
+bool file_append_whole(FILE *file, const char *text);
+
 /* What is written to `file` stays nameless until it is committed, so even SIGKILL leaves nothing half
  * written.
  * "-" is standard output. With no path, the draft is only a place to write and read back. */

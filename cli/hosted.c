@@ -7,6 +7,7 @@
 #include "cli/drive.h"
 #include "cli/network.h"
 #include "cli/outputs.h"
+#include "cli/paths.h"
 #include "hosting/session.h"
 #include "runtime/settings.h"
 
@@ -90,6 +91,31 @@ static bool build_networks(const struct arguments *arguments, const struct sessi
     return built;
 }
 
+/* A workload that is a standard problem counts as --problem. */
+static bool configure_workload(const struct arguments *arguments, const struct session *session,
+                               struct setup *setup, struct failure *failure)
+{
+    struct arguments marked = arguments_copy(arguments);
+
+    if (session->algorithm.problem)
+        PUSH(marked.options, (struct argument){OPTION_PROBLEM, session->algorithm.name});
+
+    bool configured = configure_algorithm(setup, &session->algorithm, &marked, failure);
+
+    arguments_free(&marked);
+    return configured;
+}
+
+static bool check_logs(const struct arguments *arguments, const struct session *session, struct setup *setup,
+                       struct failure *failure)
+{
+    for (asynet_id node = 0; session->log_folder && node < setup->topology.node_count; node++)
+        if (!paths_check_output(arguments, "--logs",
+                                arena_format(&setup->arena, LOG_PATH, session->log_folder, node), failure))
+            return false;
+    return true;
+}
+
 static bool configure(const struct arguments *arguments, struct session *session, struct setup *setup,
                       struct topology *advice, struct failure *failure)
 {
@@ -104,7 +130,8 @@ static bool configure(const struct arguments *arguments, struct session *session
     session->advice = advice;
     session_make_algorithm(session, channel && strcasecmp(channel, "raw") == 0);
     if (!build_networks(arguments, session, setup, advice, failure) ||
-        !configure_algorithm(setup, &session->algorithm, arguments, failure))
+        !configure_workload(arguments, session, setup, failure) ||
+        !check_logs(arguments, session, setup, failure))
         return false;
     setup->source = arena_format(&setup->arena, "exec:%s", session->command);
     if (!option_value(arguments, OPTION_TIMEOUT))

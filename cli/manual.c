@@ -4,6 +4,7 @@
 
 #include "algorithms/catalogue.h"
 #include "cli/commands.h"
+#include "runtime/marking.h"
 
 static bool takes(const struct command *command, const struct option_spec *option)
 {
@@ -82,6 +83,10 @@ static void print_choice_of_offers(void)
     puts(
         "--help --version' ;;\n    */--net/*) offers='auto netns udp sim' ;;\n    */--shaper/*) offers='auto netem builtin' ;;\n"
         "    */--channel/*) offers='reliable raw' ;;\n    */--model/*) offers='linearizable sequential causal' ;;");
+    fputs("    */--problem/*) offers='", stdout);
+    for (const struct problem *problem = standard_problems; problem->name; problem++)
+        printf("%s ", problem->name);
+    puts("' ;;");
     for (const struct command *command = commands; command->name; command++) {
         printf("    %s/*/-*) offers='", command->name);
         for (const struct option_spec *option = option_specs; option < option_specs + OPTION_COUNT; option++)

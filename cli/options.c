@@ -43,8 +43,31 @@ static bool find_option(const char *word, unsigned groups, enum option *option, 
     return *option < OPTION_COUNT;
 }
 
+/* A negative number and "-" are values. */
+static bool looks_like_option(const char *word)
+{
+    if (word[0] != '-' || !word[1])
+        return false;
+    for (const struct option_spec *spec = option_specs; spec < option_specs + OPTION_COUNT; spec++)
+        if (word[1] == spec->letter)
+            return true;
+    return word[1] == '-';
+}
+
+/* Then the word after --csv is its file, and not the algorithm. */
+static bool varies_the_algorithm(char **argv)
+{
+    for (; *argv; argv++)
+        if (strcasestr(*argv, "algorithm=") == *argv || strcasestr(*argv, "--vary=algorithm=") == *argv)
+            return true;
+    return false;
+}
+
 bool arguments_parse(struct arguments *arguments, char **argv, unsigned groups, struct failure *failure)
 {
+    bool needs_no_word = varies_the_algorithm(argv);
+
+    arguments->groups = groups;
     while (*argv) {
         const char *word = *argv++;
         enum option option;
@@ -67,15 +90,31 @@ bool arguments_parse(struct arguments *arguments, char **argv, unsigned groups, 
             return REFUSE(failure, "--%s takes no value", spec->name);
         /* A value in brackets may be left out. */
         if (!value && spec->value && strcmp(spec->value, "[FILE]") == 0 &&
-            (!*argv || **argv == '-' || !arguments->words.count))
+            (!*argv || **argv == '-' || !(arguments->words.count || needs_no_word)))
             value = *argv && strcmp(*argv, "-") == 0 ? *argv++ : "-";
         if (!value && spec->value && !*argv)
             return REFUSE(failure, "--%s needs a value: --%s %s", spec->name, spec->name, spec->value);
+        if (!value && spec->value && looks_like_option(*argv))
+            return REFUSE(
+                failure,
+                "--%1$s needs a value, but %2$s follows it; write --%1$s %3$s, or --%1$s=%2$s if that is meant",
+                spec->name, *argv, spec->value);
         PUSH(arguments->options, (struct argument){option, value         ? value + (*value == '=')
                                                            : spec->value ? *argv++
                                                                          : ""});
     }
     return true;
+}
+
+struct arguments arguments_copy(const struct arguments *arguments)
+{
+    struct arguments copy = {.command = arguments->command, .groups = arguments->groups};
+
+    for (size_t i = 0; i < arguments->options.count; i++)
+        PUSH(copy.options, arguments->options.at[i]);
+    for (size_t i = 0; i < arguments->words.count; i++)
+        PUSH(copy.words, arguments->words.at[i]);
+    return copy;
 }
 
 void arguments_free(struct arguments *arguments)

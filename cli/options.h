@@ -66,11 +66,13 @@ struct argument {
 struct arguments {
     VECTOR(struct argument) options;
     VECTOR(const char *) words;
-    char **command; /* what follows --, or NULL */
+    char **command;  /* what follows --, or NULL */
+    unsigned groups; /* of the command */
 };
 
 /* `argv` ends with NULL. */
 bool arguments_parse(struct arguments *arguments, char **argv, unsigned groups, struct failure *failure);
+struct arguments arguments_copy(const struct arguments *arguments);
 void arguments_free(struct arguments *arguments);
 /* The last one given, or NULL. */
 const char *option_value(const struct arguments *arguments, enum option option);

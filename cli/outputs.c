@@ -6,6 +6,7 @@
 #include "algorithms/storage/storage.h"
 #include "base/interrupt.h"
 #include "cli/page/page.h"
+#include "cli/paths.h"
 #include "cli/pictures/layout.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
@@ -23,14 +24,11 @@ static struct draft *draft_at(struct outputs *outputs, size_t index)
 bool outputs_open(struct outputs *outputs, const struct arguments *arguments, struct failure *failure)
 {
     outputs->arguments = arguments;
+    if (!paths_check(arguments, failure))
+        return false;
     for (size_t i = 0; i < COUNT_OF(file_options); i++) {
         const char *path = option_value(arguments, file_options[i]);
 
-        for (size_t other = 0; path && other < i; other++)
-            if (draft_at(outputs, other)->path && strcmp(draft_at(outputs, other)->path, path) == 0 &&
-                strcmp(path, "/dev/null") != 0)
-                return REFUSE(failure, "--%s and --%s both name %s", option_specs[file_options[other]].name,
-                              option_specs[file_options[i]].name, path);
         if (path && !draft_open(draft_at(outputs, i), path, failure))
             return false;
     }
@@ -55,6 +53,9 @@ bool outputs_attach(struct outputs *outputs, struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
 
+    /* A replay learns its source only from the trace. */
+    if (setup->source && !paths_check_input(outputs->arguments, setup->source, run->failure))
+        return false;
     if ((outputs->svg.file || outputs->dot.file) && !layout_check_size(&setup->topology, run->failure))
         return false;
     if (outputs->history.file && !outputs->own_history && !storage_keeps_history(run))
@@ -158,11 +159,12 @@ static void keep_evidence(struct outputs *outputs, struct asynet_run *run)
 
 bool outputs_store(struct outputs *outputs, struct asynet_run *run)
 {
+    if (!run->failed)
+        run_conclude(run);
     if (run->failed) {
         keep_evidence(outputs, run);
         return false;
     }
-    run_conclude(run);
     if (outputs->trace.file) {
         tracer_end(&outputs->tracer);
         fflush(outputs->trace.file);

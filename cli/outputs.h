@@ -17,7 +17,7 @@ struct outputs {
     const struct history *own_history; /* if the driver keeps it, and the algorithm's notes do not */
 };
 
-/* Before the run, so that a file that cannot be written costs no time. */
+/* Before the run, so that a file that cannot be written, or would overwrite an input, costs no time. */
 bool outputs_open(struct outputs *outputs, const struct arguments *arguments, struct failure *failure);
 bool outputs_attach(struct outputs *outputs, struct asynet_run *run);
 /* Concludes the run, and writes its files. Of a user's algorithm that failed, it keeps the trace. */

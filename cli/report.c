@@ -113,6 +113,10 @@ static void print_costs(const struct asynet_run *run, FILE *file)
         print(file, DIM, " · links within %.1f ms of their delay", ceil((double)error_us / 100) / 10);
     print(file, DIM, " · %s%s\n", show_duration(asynet_elapsed(run)).text,
           world->setup->net == NET_SIM ? " of virtual time" : "");
+    if (!asynet_has_real_time(run))
+        print(
+            file, DIM,
+            "The steps were checked in one order that agrees with causality; real time may have had another.\n");
     if (result_was_disturbed(run))
         print(file, YELLOW,
               "The machine was too busy to keep the delays; longer ones, or --net sim, would be exact.\n");

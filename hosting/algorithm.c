@@ -166,6 +166,15 @@ static void measure(struct asynet_run *run)
     state_percentiles(run, "stable", "until no read lacks a value", spreads_us, acknowledged);
 }
 
+static void report_ending(struct asynet_run *run)
+{
+    if (run->stopped || run->world.now_us < session->clients.duration_us)
+        return;
+    asynet_blank_line(run);
+    asynet_say(run, "--duration ended the run at %s, before a second of silence; \"in the end\" means then.",
+               show_duration(session->clients.duration_us).text);
+}
+
 void session_make_algorithm(struct session *own, bool raw)
 {
     static const struct asynet_message_type messages[] = {
@@ -189,6 +198,7 @@ void session_make_algorithm(struct session *own, bool raw)
         .inputs_below = workload->problem == &asynet_consensus_problem ? 100 : 0,
         .problem = workload->problem,
         .checks = {.properties = workload->problem ? NULL : own->properties,
-                   .measure = workload->problem ? NULL : measure},
+                   .measure = workload->problem ? NULL : measure,
+                   .report = workload->problem ? report_ending : NULL},
     };
 }

@@ -4,15 +4,15 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/numbers.h"
 #include "base/processes.h"
 #include "base/text.h"
+#include "hosting/keeper.h"
 
-enum { TAIL_BYTES = 560, TAIL_LINES = 8, EXIT_PATIENCE_MS = 200 };
+enum { TAIL_BYTES = 560, TAIL_LINES = 8, EXIT_PATIENCE_MS = 1000 };
 
 static void report_end(struct program *program)
 {
@@ -44,29 +44,8 @@ static void on_output(uv_poll_t *poll, int status, int events)
         program_end(program);
 }
 
-/* If the launcher is killed, the kernel ends only the shell. This child outlives the shell, and ends the
- * group. */
-static void post_watchman(void)
-{
-    pid_t shell = getpid();
-    sigset_t orphaned;
-
-    if (fork() != 0)
-        return;
-    sigemptyset(&orphaned);
-    sigaddset(&orphaned, SIGUSR1);
-    sigprocmask(SIG_BLOCK, &orphaned, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGUSR1);
-    closefrom(0);
-    while (getppid() == shell)
-        sigwaitinfo(&orphaned, NULL);
-    kill(0, SIGKILL);
-}
-
 static _Noreturn void become(const char *command, int input, int output, int log)
 {
-    setpgid(0, 0);
-    post_watchman();
     signal(SIGINT, SIG_DFL);
     signal(SIGPIPE, SIG_DFL);
     dup2(input, STDIN_FILENO);
@@ -87,10 +66,7 @@ struct program *program_start(uv_loop_t *loop, const char *command, int32_t node
         return NULL;
     }
 
-    /* The rest of the group comes to this process when the shell ends, and is reaped with it. */
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-
-    pid_t process = process_fork(failure);
+    pid_t process = keeper_fork(failure);
 
     if (!process)
         become(command, input[0], output[1], log);
@@ -104,7 +80,6 @@ struct program *program_start(uv_loop_t *loop, const char *command, int32_t node
 
     struct program *program = allocate(1, sizeof *program);
 
-    setpgid(process, process);
     *program = (struct program){owner,
                                 node,
                                 process,
@@ -123,9 +98,7 @@ void program_end(struct program *program)
 {
     if (!program->process)
         return;
-    kill(-program->process, SIGKILL);
-    while (waitpid(-program->process, NULL, 0) > 0 || errno == EINTR)
-        continue;
+    keeper_end(program->process);
     program->process = 0;
     uv_close((uv_handle_t *)&program->input_poll, NULL);
     uv_close((uv_handle_t *)&program->output_poll, NULL);

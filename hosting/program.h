@@ -20,7 +20,7 @@ struct program_owner {
 struct program {
     struct program_owner owner;
     int32_t node;
-    pid_t process; /* 0 once it has been ended */
+    pid_t process; /* its keeper; 0 once it has been ended */
     int input, output, log;
     uv_poll_t input_poll, output_poll;
     struct lines lines;
@@ -31,7 +31,7 @@ struct program {
 /* Runs a command of the shell in a process group of its own, or returns NULL. `log` stays the caller's. */
 struct program *program_start(uv_loop_t *loop, const char *command, int32_t node, int log,
                               struct program_owner owner, struct failure *failure);
-/* Kills the whole group. */
+/* Kills it, and all that it has started. */
 void program_end(struct program *program);
 void program_free(struct program *program); /* after the loop has closed */
 

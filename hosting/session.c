@@ -26,7 +26,7 @@ static void on_check(uv_check_t *check)
 static bool open_log(struct session *session, asynet_id node)
 {
     const char *folder = session->log_folder;
-    char *path = folder ? format_text("%s/n%d.log", folder, node) : NULL;
+    char *path = folder ? format_text(LOG_PATH, folder, node) : NULL;
     FILE *nameless = folder ? NULL : tmpfile();
 
     if (folder)

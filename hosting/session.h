@@ -16,6 +16,8 @@
 
 enum { HOSTED_NODE_LIMIT = 200, INIT_TIMEOUT_US = 10000000 };
 
+#define LOG_PATH "%s/n%d.log" /* of a folder and a node */
+
 struct utterance {
     asynet_id node, to; /* to no node: an output */
     char *line;

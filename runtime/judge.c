@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "base/units.h"
 #include "runtime/bounds.h"
 #include "runtime/value_json.h"
@@ -15,7 +16,9 @@ enum {
 
 const char *const outcome_names[] = {"holds", "violated", "undecided", "inapplicable"};
 
+/* What `current` holds outside any property's own functions. */
 #define NO_VERDICT SIZE_MAX
+#define IN_OBSERVE_OR_MEASURE (SIZE_MAX - 1)
 
 /* Those that the command chose, if any; the problem's; the algorithm's own; then NULL. */
 static const struct asynet_checks *checks_at(const struct asynet_run *run, size_t index)
@@ -82,7 +85,7 @@ void judge_step(struct asynet_run *run)
     const struct asynet_checks *checks;
 
     for (size_t i = 0; (checks = checks_at(run, i)); i++)
-        call_for(run, NO_VERDICT, checks->observe);
+        call_for(run, IN_OBSERVE_OR_MEASURE, checks->observe);
     for (size_t i = 0; i < run->verdicts.count; i++) {
         struct verdict *verdict = &run->verdicts.at[i];
 
@@ -99,6 +102,25 @@ static bool is_open(const struct asynet_run *run, size_t verdict)
     return run->verdicts.at[verdict].outcome == HOLDS || run->verdicts.at[verdict].outcome == UNDECIDED;
 }
 
+/* A property that was not violated holds only as far as it was put to the test. */
+static void qualify(struct asynet_run *run)
+{
+    const struct verdict *verdict = &run->verdicts.at[run->current];
+    const struct asynet_property *property = &verdict->property;
+    const char *words = verdict->detail       ? verdict->detail
+                        : property->statement ? property->statement
+                                              : "it holds";
+
+    if (!property->invariant && !property->at_end)
+        asynet_undecided(run, "nothing was checked: it has neither an invariant nor an at_end function");
+    else if (!run->world.step.number && !run->world.setup->explored)
+        asynet_undecided(run, "nothing was checked: no node took a step");
+    else if (run->stopped && property->flags & ASYNET_LIVENESS)
+        asynet_undecided(run, "true when the run was stopped, which was not its end: %s", words);
+    else if (run->stopped)
+        asynet_holds(run, "%s (up to the stop)", words);
+}
+
 static void conclude_property(struct asynet_run *run, size_t index)
 {
     struct asynet_property property = run->verdicts.at[index].property;
@@ -111,6 +133,30 @@ static void conclude_property(struct asynet_run *run, size_t index)
     run->ended = true;
     if (is_open(run, index))
         call_for(run, index, property.at_end);
+    /* The verdict of an asynet_expect_messages() or its kin has its detail, and no function. */
+    if (run->verdicts.at[index].outcome == HOLDS &&
+        (property.invariant || property.at_end || !run->verdicts.at[index].detail))
+        call_for(run, index, qualify);
+}
+
+bool judge_checked_nothing(const struct asynet_run *run)
+{
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        if (run->verdicts.at[i].outcome != INAPPLICABLE &&
+            !TEXT_IS_ANY(run->verdicts.at[i].property.name, "fifo-channels", "consistent-cut"))
+            return false;
+    return true;
+}
+
+/* The reports may have used up their lines, so this goes round asynet_say(). */
+static void admit_nothing_checked(struct asynet_run *run)
+{
+    json_array_append_new(
+        run->report,
+        text_to_json(asynet_text(run, "Nothing was checked of %s itself: no property applies to this run.",
+                                 run->world.setup->algorithm->name)));
+    if (!run_had_faults(run))
+        asynet_say(run, "Give it a .problem or properties of its own, or run it with --problem.");
 }
 
 void run_conclude(struct asynet_run *run)
@@ -122,17 +168,32 @@ void run_conclude(struct asynet_run *run)
     run->ended = true;
     judge_model(run);
     for (size_t i = 0; (checks = checks_at(run, i)); i++)
-        call_for(run, NO_VERDICT, checks->measure);
+        call_for(run, IN_OBSERVE_OR_MEASURE, checks->measure);
     bounds_publish(run);
     judge_snapshot(run);
     judge_channels(run);
     run->current = NO_VERDICT;
     for (size_t i = 0; !run->skips_report && (checks = checks_at(run, i)); i++)
         call_for(run, NO_VERDICT, checks->report);
+    if (!run->skips_report && judge_checked_nothing(run))
+        admit_nothing_checked(run);
+}
+
+/* A violation that is found outside every property must not be lost, so it gets one of its own. */
+static void adopt_stray_violation(struct asynet_run *run)
+{
+    static const char name[] = "unnamed-check";
+
+    for (run->current = 0; run->current < run->verdicts.count; run->current++)
+        if (run->verdicts.at[run->current].property.name == name)
+            return;
+    judge_add(run, (struct asynet_property){.name = name});
 }
 
 static void pronounce(struct asynet_run *run, enum outcome outcome, const char *format, va_list arguments)
 {
+    if (run->current == IN_OBSERVE_OR_MEASURE && outcome == VIOLATED)
+        adopt_stray_violation(run);
     if (run->current >= run->verdicts.count)
         return;
 
@@ -208,7 +269,9 @@ static void expect_count(struct asynet_run *run, const char *name, const char *k
     size_t caller = run->current;
 
     judge_add(run, (struct asynet_property){.name = name});
-    if (measured < low || measured > high)
+    if (measured == ASYNET_NONE)
+        asynet_undecided(run, "nothing was checked: the model has no %s", key);
+    else if (measured < low || measured > high)
         asynet_violated(run, "%s %s, where %s gives %s", show_number(measured).text, key, formula, bound);
     else if (low == high)
         asynet_holds(run, "%s = %s", show_number(measured).text, formula);
@@ -226,7 +289,8 @@ void asynet_expect_messages(struct asynet_run *run, int64_t least, int64_t most,
 
 void asynet_expect_rounds(struct asynet_run *run, int64_t least, int64_t most, const char *formula)
 {
-    expect_count(run, "round-count", "rounds", asynet_rounds(run), least, most, formula);
+    expect_count(run, "round-count", "rounds",
+                 setup_has_rounds(run->world.setup) ? asynet_rounds(run) : ASYNET_NONE, least, most, formula);
 }
 
 void asynet_expect_time(struct asynet_run *run, const char *what, int64_t measured_us, int64_t most_us,

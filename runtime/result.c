@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/judge.h"
 #include "runtime/value_json.h"
 
 enum { TOLERATED_ERROR_US = 5000 };
@@ -172,7 +173,7 @@ json_t *result_summary(const struct asynet_run *run)
 
     /* clang-format off */
     return json_pack(
-        "{si ss ss* ss ss ss sI s{so si sI sb} so so sI so sI so so so sb s{sI sI sI sI so} so sO sO sO so sb}",
+        "{si ss ss* ss ss ss sI s{so si sI sb} so so sI so sI so so so sb s{sI sI sI sI so} so sO sO sO so sb sb}",
         "format", RESULT_FORMAT,
         "algorithm", setup->algorithm->name,
         "problem", setup->marking.problem ? setup->marking.problem->name : NULL,
@@ -205,6 +206,7 @@ json_t *result_summary(const struct asynet_run *run)
         "bounds", run->bounds,
         "facts", run->facts,
         "properties", describe_verdicts(run),
+        "nothing_checked", judge_checked_nothing(run),
         "ok", run_is_ok(run));
     /* clang-format on */
 }

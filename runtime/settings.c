@@ -155,22 +155,38 @@ static bool assign_field(struct setup *setup, const struct asynet_field *field, 
     return parse_value(setup, field, value, failure);
 }
 
+const struct asynet_field *settings_find(const struct asynet_algorithm *algorithm, const char *name,
+                                         struct arena *arena)
+{
+    FOR_EACH_FIELD (field, algorithm->settings)
+        if (!field->hidden &&
+            (strcasecmp(name, setting_name(field, arena)) == 0 || strcasecmp(name, field->name) == 0))
+            return field;
+    return NULL;
+}
+
+static bool refuse_name(struct setup *setup, const char *name, struct failure *failure)
+{
+    const char *known = "";
+
+    FOR_EACH_FIELD (field, setup->algorithm->settings)
+        if (!field->hidden)
+            known = arena_format(&setup->arena, "%s%s%s", known, *known ? ", " : "",
+                                 setting_name(field, &setup->arena));
+    return REFUSE(failure, "%s has no setting \"%s\"; it has %s", setup->algorithm->name, name,
+                  *known ? known : "none");
+}
+
 bool settings_assign(struct setup *setup, const char *assignment, bool reads_files, struct failure *failure)
 {
     char *value = arena_format(&setup->arena, "%s", assignment);
-    const char *name = text_split(&value, "="), *known = NULL;
+    const char *name = text_split(&value, "=");
+    const struct asynet_field *field = settings_find(setup->algorithm, name, &setup->arena);
 
-    FOR_EACH_FIELD (field, setup->algorithm->settings) {
-        const char *spelled = setting_name(field, &setup->arena);
-
-        if (field->hidden)
-            continue;
-        if (strcasecmp(name, spelled) == 0 || strcasecmp(name, field->name) == 0)
-            return value ? assign_field(setup, field, reads_files ? text_trim(value) : value, reads_files,
-                                        failure)
-                         : REFUSE(failure, "write %s=%s", spelled, setting_values(field, &setup->arena));
-        known = known ? arena_format(&setup->arena, "%s, %s", known, spelled) : spelled;
-    }
-    return REFUSE(failure, "%s has no setting \"%s\"; it has %s", setup->algorithm->name, name,
-                  known ? known : "none");
+    if (!field)
+        return refuse_name(setup, name, failure);
+    if (!value)
+        return REFUSE(failure, "write %s=%s", setting_name(field, &setup->arena),
+                      setting_values(field, &setup->arena));
+    return assign_field(setup, field, reads_files ? text_trim(value) : value, reads_files, failure);
 }

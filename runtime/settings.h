@@ -10,6 +10,10 @@ bool settings_reset(struct setup *setup, struct failure *failure);
 /* NAME=VALUE. It is remembered in the setup, with the text of an @FILE in its place. */
 bool settings_assign(struct setup *setup, const char *assignment, bool reads_files, struct failure *failure);
 
+/* The one that users can set under this name, or NULL. */
+const struct asynet_field *settings_find(const struct asynet_algorithm *algorithm, const char *name,
+                                         struct arena *arena);
+
 /* As users spell them: hold-back, and yes|no. */
 const char *setting_name(const struct asynet_field *field, struct arena *arena);
 const char *setting_values(const struct asynet_field *field, struct arena *arena);

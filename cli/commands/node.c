@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/configure.h"
 #include "cli/outputs.h"
+#include "cli/plugin.h"
 #include "runtime/cluster/cluster.h"
 
 /* Of Open MPI; of MPICH and its kin; and of Slurm, last, since mpirun within a job inherits those. */
@@ -80,7 +81,10 @@ int command_node(const struct arguments *arguments, struct failure *failure)
         algorithm && configure_run(&setup, algorithm, arguments, failure) &&
         read_cluster(arguments, &setup, &cluster, failure) && run_init(&run, &setup, failure) &&
         (cluster.rank || (outputs_open(&outputs, arguments, failure) && outputs_attach(&outputs, &run)));
-    bool ran = ready && cluster_run(&cluster, &run);
+    bool ran = ready && cluster_run(&cluster, &run) && plugin_check_globals(algorithm, failure);
+
+    run.failed = !ran;
+
     int status = ready && !cluster.rank ? outputs_finish(&outputs, &run)
                  : ran                  ? STATUS_OK
                                         : (int)failure->status;

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/outputs.h"
+#include "cli/paths.h"
 #include "cli/terminal.h"
 
 /* run.jsonl gives run.html. */
@@ -18,7 +19,7 @@ static char *page_beside(const char *path)
 
 static bool view(struct outputs *outputs, const char *path, struct failure *failure)
 {
-    struct trace trace = {0};
+    struct trace trace = {.wants_every_step = true};
     bool draws = outputs->html.file || outputs->svg.file || outputs->dot.file;
     char *page = draws || outputs->watch ? NULL : page_beside(path);
     bool well =
@@ -27,7 +28,8 @@ static bool view(struct outputs *outputs, const char *path, struct failure *fail
 
     if (well && (draws || page))
         well = trace_open(&trace, path, path, failure) &&
-               (!page || draft_open(&outputs->html, page, failure)) &&
+               (!page || (paths_check_output(outputs->arguments, "the page", page, failure) &&
+                          draft_open(&outputs->html, page, failure))) &&
                outputs_draw_trace(outputs, &trace, failure) && outputs_commit(outputs, failure);
     if (well && page && strcmp(page, "-") != 0)
         remark("wrote %s; open it in a browser", page);

@@ -7,6 +7,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "cli/configure.h"
+#include "runtime/settings.h"
 
 #define DIGITS "0123456789."
 
@@ -91,27 +93,95 @@ static bool parse_values(struct grid *grid, value_list *values, char *text, enum
     return values->count || REFUSE(failure, "there is no value");
 }
 
+/* What follows the prefix, or NULL. */
+static const char *after(const char *prefix, const char *name)
+{
+    return strncasecmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
+
+/* One that sets up a run and takes a value, or OPTION_COUNT. */
+static enum option find_run_option(const char *name)
+{
+    enum option option = 0;
+
+    while (option < OPTION_COUNT &&
+           !(option_specs[option].groups & GROUPS_OF_A_RUN && option_specs[option].value &&
+             strcasecmp(name, option_specs[option].name) == 0))
+        option++;
+    return option;
+}
+
+/* Those of --vary algorithm=, or else the command's own. */
+static bool list_algorithms(struct grid *grid, value_list *names, struct failure *failure)
+{
+    const struct arguments *arguments = grid->arguments;
+
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        char *values = arena_format(&grid->arena, "%s", arguments->options.at[i].value);
+
+        if (arguments->options.at[i].option == OPTION_VARY &&
+            strcasecmp(text_split(&values, "="), "algorithm") == 0 && values)
+            return parse_values(grid, names, text_trim(values), OPTION_COUNT, failure);
+    }
+    if (arguments->words.count)
+        PUSH(*names, arguments->words.at[0]);
+    return true;
+}
+
+static bool find_setting(struct grid *grid, const char *name, bool *found, struct failure *failure)
+{
+    value_list names = {0};
+    bool well = list_algorithms(grid, &names, failure);
+
+    for (size_t i = 0; well && !*found && i < names.count; i++) {
+        const struct asynet_algorithm *algorithm = find_algorithm(names.at[i], failure);
+
+        well = algorithm != NULL;
+        *found = well && settings_find(algorithm, name, &grid->arena);
+    }
+    free(names.at);
+    return well;
+}
+
+static bool name_option(struct variable *variable, const char *name, struct failure *failure)
+{
+    variable->option = find_run_option(name);
+    if (variable->option == OPTION_COUNT)
+        return REFUSE(failure, "a run has no option --%s that takes a value", name);
+    return variable->option != OPTION_SEED || REFUSE(failure, "seeds vary with --seeds");
+}
+
+static bool name_link(struct grid *grid, struct variable *variable, const char *name, struct failure *failure)
+{
+    const char *dot = strrchr(name, '.');
+
+    if (!dot || dot == name)
+        return REFUSE(failure, "write link.a-b.delay, or another setting of the link");
+    variable->option = OPTION_LINK;
+    variable->prefix = arena_format(&grid->arena, "%.*s:%s=", (int)(dot - name), name, dot + 1);
+    return true;
+}
+
+/* A bare name that is both a setting and an option means the setting. */
 static bool parse_name(struct grid *grid, struct variable *variable, struct failure *failure)
 {
-    const char *name = variable->name, *dot = strrchr(name, '.');
+    const char *name = variable->name;
+    bool is_setting = find_run_option(name) == OPTION_COUNT;
 
+    variable->option = OPTION_COUNT;
     variable->prefix = "";
-    for (variable->option = 0; variable->option < OPTION_COUNT; variable->option++)
-        if (option_specs[variable->option].groups & GROUPS_OF_A_RUN && option_specs[variable->option].value &&
-            strcasecmp(name, option_specs[variable->option].name) == 0)
-            return variable->option != OPTION_SEED || REFUSE(failure, "seeds vary with --seeds");
     if (strcasecmp(name, "algorithm") == 0)
         return true;
-    if (strncasecmp(name, "link.", strlen("link.")) == 0) {
-        name += strlen("link.");
-        variable->option = OPTION_LINK;
-        variable->prefix =
-            dot > name ? arena_format(&grid->arena, "%.*s:%s=", (int)(dot - name), name, dot + 1) : NULL;
-        return variable->prefix || REFUSE(failure, "write link.a-b.delay, or another setting of the link");
-    }
+    if (after("link.", name))
+        return name_link(grid, variable, after("link.", name), failure);
+    if (after("option.", name))
+        return name_option(variable, after("option.", name), failure);
+    if (!is_setting && !find_setting(grid, name, &is_setting, failure))
+        return false;
+    if (!is_setting)
+        return name_option(variable, name, failure);
     variable->option = OPTION_SET;
-    variable->prefix = arena_format(
-        &grid->arena, "%s=", strncasecmp(name, "set.", strlen("set.")) == 0 ? name + strlen("set.") : name);
+    variable->prefix = arena_format(&grid->arena, "%s=", after("set.", name) ? after("set.", name) : name);
     return true;
 }
 
@@ -123,13 +193,14 @@ static bool add_variable(struct grid *grid, const char *text, struct failure *fa
 
     struct variable *variable = &grid->variables.at[grid->variables.count - 1];
 
-    for (const struct variable *other = grid->variables.at; other < variable; other++)
-        if (strcasecmp(other->name, variable->name) == 0)
-            return REFUSE(failure, "%s is varied twice", variable->name);
     if (!values)
         return REFUSE(failure, "write NAME=VALUES, as in loss=0%%,5%%,20%%");
-    return parse_name(grid, variable, failure) &&
-           parse_values(grid, &variable->values, text_trim(values), variable->option, failure);
+    if (!parse_name(grid, variable, failure))
+        return false;
+    for (const struct variable *other = grid->variables.at; other < variable; other++)
+        if (other->option == variable->option && strcasecmp(other->prefix, variable->prefix) == 0)
+            return REFUSE(failure, "%s is varied twice", variable->name);
+    return parse_values(grid, &variable->values, text_trim(values), variable->option, failure);
 }
 
 static bool read_seeds(struct grid *grid, struct failure *failure)
@@ -208,6 +279,27 @@ const char *grid_value(const struct grid *grid, int64_t run, size_t variable)
     return grid->variables.at[variable].values.at[index % grid->variables.at[variable].values.count];
 }
 
+const char *grid_seed(const struct grid *grid, int64_t run)
+{
+    return grid->seeds.at[(size_t)(grid->first + run * grid->stride) % grid->seeds.count];
+}
+
+struct arguments grid_all_arguments(const struct grid *grid, struct arena *arena)
+{
+    struct arguments all = arguments_copy(grid->arguments);
+
+    for (const struct variable *variable = grid->variables.at;
+         variable < grid->variables.at + grid->variables.count; variable++)
+        for (size_t i = 0; i < variable->values.count; i++)
+            if (variable->option == OPTION_COUNT)
+                PUSH(all.words, variable->values.at[i]);
+            else
+                PUSH(all.options,
+                     (struct argument){variable->option, arena_format(arena, "%s%s", variable->prefix,
+                                                                      variable->values.at[i])});
+    return all;
+}
+
 struct arguments grid_arguments(const struct grid *grid, int64_t run, struct arena *arena)
 {
     struct arguments arguments = {0};
@@ -231,9 +323,7 @@ struct arguments grid_arguments(const struct grid *grid, int64_t run, struct are
     }
     if (!option_value(&arguments, OPTION_NET))
         PUSH(arguments.options, (struct argument){OPTION_NET, "sim"});
-    PUSH(arguments.options,
-         (struct argument){OPTION_SEED,
-                           grid->seeds.at[(size_t)(grid->first + run * grid->stride) % grid->seeds.count]});
+    PUSH(arguments.options, (struct argument){OPTION_SEED, grid_seed(grid, run)});
     if (algorithm)
         PUSH(arguments.words, algorithm);
     for (size_t i = algorithm != NULL; i < grid->arguments->words.count; i++)

@@ -29,9 +29,12 @@ void grid_free(struct grid *grid);
 
 /* Runs are numbered from 0 within the shard. */
 const char *grid_value(const struct grid *grid, int64_t run, size_t variable);
+const char *grid_seed(const struct grid *grid, int64_t run);
 /* Equal for runs that differ only in their seed. */
 int64_t grid_group(const struct grid *grid, int64_t run);
 /* The arguments of `asynet run`, for the caller to free. Their texts are in `arena`. */
 struct arguments grid_arguments(const struct grid *grid, int64_t run, struct arena *arena);
+/* The same, but the sweep's own, with every value of every variable added. */
+struct arguments grid_all_arguments(const struct grid *grid, struct arena *arena);
 
 #endif

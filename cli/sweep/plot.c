@@ -164,13 +164,17 @@ static void draw_line(struct plot *plot, const json_t *indices, enum measure mea
         json_array_foreach (indices, i, index) {
             const struct group *group = &plot->tally->groups.at[json_integer_value(index)];
             const struct statistic *statistic = &group->measures[measure];
-            double x = x_of(plot, group), y = statistic->count ? y_of(statistic_mean(statistic), top) : 0;
 
-            if (statistic->count && !pass)
+            if (!group_has_mean(group, measure))
+                continue;
+
+            double x = x_of(plot, group), y = y_of(statistic_mean(statistic), top);
+
+            if (!pass)
                 fprintf(plot->file, "%.1f,%.1f ", x, y);
-            else if (statistic->count && is_bound)
+            else if (is_bound)
                 fprintf(plot->file, "<path d=\"M%.1f %.1fh14\" stroke=\"%s\"/>\n", x - 7, y, colour);
-            else if (statistic->count)
+            else
                 fprintf(
                     plot->file,
                     "<path d=\"M%1$.1f %2$.1fV%3$.1f\" stroke=\"%5$s\" opacity=\".4\"/><circle cx=\"%1$.1f\" cy=\"%4$.1f\" r=\"3\" fill=\"%5$s\"/>\n",
@@ -222,7 +226,7 @@ static bool all_have(const struct tally *tally, enum measure measure)
     return true;
 }
 
-void tally_plot(const struct tally *tally, FILE *file)
+static void draw_plot(const struct tally *tally, FILE *file)
 {
     struct plot plot = {tally, file, .lines = json_object()};
     const json_t *bounds = json_object_get(tally->first, "bounds"), *time = json_object_get(bounds, "time");
@@ -257,4 +261,18 @@ void tally_plot(const struct tally *tally, FILE *file)
     fputs("</svg>\n", file);
     json_decref(plot.lines);
     arena_free(&plot.arena);
+}
+
+/* A group in which every run failed has no point. */
+void tally_plot(const struct tally *tally, FILE *file)
+{
+    struct tally measured = *tally;
+
+    measured.groups.at = allocate(tally->groups.count, sizeof *measured.groups.at);
+    measured.groups.count = 0;
+    for (size_t i = 0; i < tally->groups.count; i++)
+        if (tally->groups.at[i].endings[ENDING_FAILED] < tally->groups.at[i].runs)
+            measured.groups.at[measured.groups.count++] = tally->groups.at[i];
+    draw_plot(&measured, file);
+    free(measured.groups.at);
 }

@@ -7,12 +7,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/terminal.h"
-#include "runtime/value_json.h"
 
-/* Where each is in a result: up to three members deep. */
-static const struct column {
-    const char *heading, *path[3];
-} columns[] = {
+const struct column tally_columns[] = {
     [MEASURE_NODES] = {"nodes", {"topology", "nodes"}},
     [MEASURE_MESSAGES] = {"messages", {"messages"}},
     [MEASURE_MESSAGE_BOUND] = {"message_bound", {"bounds", "messages", "most"}},
@@ -25,13 +21,38 @@ static const struct column {
     {"overhead_messages", {"overhead_messages"}},
     {"datagrams", {"wire", "datagrams"}},
     {"ok", {"ok"}},
+    {0},
 };
 
-static const json_t *find(const json_t *json, const struct column *column)
+const json_t *column_find(const struct column *column, const json_t *result)
 {
+    const json_t *json = result;
+
     for (size_t i = 0; i < COUNT_OF(column->path) && column->path[i]; i++)
         json = json_object_get(json, column->path[i]);
     return json;
+}
+
+const json_t *find_verdict(const json_t *result, const char *verdict)
+{
+    size_t i;
+    json_t *property;
+
+    json_array_foreach (json_object_get(result, "properties"), i, property)
+        if (text_is(property, "verdict", verdict))
+            return property;
+    return NULL;
+}
+
+static enum ending ending_of(const json_t *result)
+{
+    if (integer_at(result, "status"))
+        return ENDING_FAILED;
+    if (!flag_at(result, "ok"))
+        return ENDING_VIOLATED;
+    if (flag_at(result, "nothing_checked"))
+        return ENDING_UNCHECKED;
+    return find_verdict(result, "undecided") ? ENDING_UNDECIDED : ENDING_OK;
 }
 
 static void observe(struct statistic *statistic, const json_t *json)
@@ -59,7 +80,9 @@ static void choose_columns(struct tally *tally, json_t *result)
 
 void tally_add(struct tally *tally, int64_t run, json_t *result)
 {
-    if (!tally->first)
+    enum ending ending = ending_of(result);
+
+    if (!tally->first && ending != ENDING_FAILED)
         choose_columns(tally, result);
     if (!tally->groups.count ||
         grid_group(tally->grid, run) !=
@@ -69,9 +92,10 @@ void tally_add(struct tally *tally, int64_t run, json_t *result)
     struct group *group = &tally->groups.at[tally->groups.count - 1];
 
     group->runs++;
-    group->passed += flag_at(result, "ok");
+    group->endings[ending]++;
+    tally->endings[ending]++;
     for (int measure = 0; measure < MEASURE_FACT; measure++)
-        observe(&group->measures[measure], find(result, &columns[measure]));
+        observe(&group->measures[measure], column_find(&tally_columns[measure], result));
     for (int i = 0; i < MOST_FACTS && tally->facts[i]; i++)
         observe(&group->measures[MEASURE_FACT + i],
                 json_object_get(json_object_get(result, "facts"), tally->facts[i]));
@@ -90,72 +114,24 @@ bool tally_is_share(const struct tally *tally, enum measure measure)
                json_object_get(json_object_get(tally->first, "facts"), tally->facts[measure - MEASURE_FACT]));
 }
 
-static void write_cell(const json_t *value, struct arena *arena, FILE *file)
-{
-    putc(',', file);
-    if (json_is_string(value))
-        fputs(text_cell(arena, text_of(value)), file);
-    else if (json_is_number(value) || json_is_boolean(value))
-        json_dumpf(value, file, JSON_STYLE);
-}
-
-static void write_csv_line(const struct tally *tally, int64_t run, const json_t *result, struct arena *arena,
-                           FILE *file)
-{
-    const char *name, *violated = "";
-    json_t *item;
-    size_t i;
-
-    for (i = 0; i < tally->grid->variables.count; i++)
-        fprintf(
-            file, "%s,",
-            text_cell(arena, result ? grid_value(tally->grid, run, i) : tally->grid->variables.at[i].name));
-    if (result)
-        json_dumpf(json_object_get(result, "seed"), file, JSON_STYLE);
-    else
-        fputs("seed", file);
-    for (i = 0; i < COUNT_OF(columns); i++)
-        if (result)
-            write_cell(find(result, &columns[i]), arena, file);
-        else
-            fprintf(file, ",%s", columns[i].heading);
-    json_object_foreach (json_object_get(tally->first, "facts"), name, item)
-        if (result && !json_is_array(item))
-            write_cell(json_object_get(json_object_get(result, "facts"), name), arena, file);
-        else if (!json_is_array(item))
-            fprintf(file, ",%s", text_cell(arena, name));
-    json_array_foreach (json_object_get(result, "properties"), i, item)
-        if (text_is(item, "verdict", "violated"))
-            violated = arena_format(arena, "%s%s%s", violated, *violated ? " " : "", text_at(item, "name"));
-    fprintf(file, ",%s\n", result ? text_cell(arena, violated) : "violated");
-}
-
-void tally_write_row(const struct tally *tally, int64_t run, const json_t *result, FILE *file)
-{
-    struct arena arena = {0};
-
-    if (result == tally->first)
-        write_csv_line(tally, run, NULL, &arena, file);
-    write_csv_line(tally, run, result, &arena, file);
-    fflush(file);
-    arena_free(&arena);
-}
-
 static struct shown show_mean(const struct tally *tally, const struct group *group, enum measure measure)
 {
-    const struct statistic *statistic = &group->measures[measure];
-    double mean = statistic->count ? statistic_mean(statistic) : 0;
     struct shown shown = {"-"};
 
-    if (statistic->count && tally_is_share(tally, measure))
+    if (!group_has_mean(group, measure))
+        return shown;
+
+    double mean = statistic_mean(&group->measures[measure]);
+
+    if (tally_is_share(tally, measure))
         snprintf(shown.text, sizeof shown.text,
                  group->runs > 1 ? "%.0f%%"
                  : mean > 0      ? "yes"
                                  : "no",
                  100 * mean);
-    else if (statistic->count && (fabs(mean) >= 1000 || mean == floor(mean)) && fabs(mean) < 1e18)
+    else if ((fabs(mean) >= 1000 || mean == floor(mean)) && fabs(mean) < 1e18)
         shown = show_number(llround(mean));
-    else if (statistic->count)
+    else
         snprintf(shown.text, sizeof shown.text, fabs(mean) < 1 ? "%.3g" : "%.1f", mean);
     return shown;
 }
@@ -172,13 +148,32 @@ static bool is_shown(const struct tally *tally, enum measure measure)
         return integer_at(json_object_get(tally->first, "wire"), "datagrams");
     }
     return measure != MEASURE_NODES && measure != MEASURE_TIME && measure != MEASURE_TIME_BOUND &&
-           json_is_number(find(tally->first, &columns[measure]));
+           json_is_number(column_find(&tally_columns[measure], tally->first));
+}
+
+static enum colour colour_of(const struct group *group)
+{
+    if (group->endings[ENDING_VIOLATED] || group->endings[ENDING_FAILED])
+        return RED;
+    return group->endings[ENDING_OK] < group->runs ? YELLOW : PLAIN;
+}
+
+/* The runs that are not ok, though they violated nothing. */
+static void print_doubts(const struct group *group, FILE *file)
+{
+    static const char *const words[ENDINGS] = {
+        [ENDING_UNDECIDED] = "undecided", [ENDING_UNCHECKED] = "unchecked", [ENDING_FAILED] = "failed"};
+
+    for (enum ending ending = 0; ending < ENDINGS; ending++)
+        if (words[ending] && group->endings[ending])
+            print(file, colour_of(group), "  (%s %s)", show_number(group->endings[ending]).text,
+                  words[ending]);
 }
 
 /* Without a group, the headings. */
 static void print_line(const struct tally *tally, const struct group *group, FILE *file)
 {
-    enum colour colour = !group ? BOLD : group->passed < group->runs ? RED : PLAIN;
+    enum colour colour = group ? colour_of(group) : BOLD;
 
     for (size_t i = 0; i < tally->grid->variables.count; i++) {
         const struct variable *variable = &tally->grid->variables.at[i];
@@ -190,15 +185,17 @@ static void print_line(const struct tally *tally, const struct group *group, FIL
         print(file, colour, "%s%*s  ", text, (int)most(0, width - text_columns(text)), "");
     }
     print(file, colour, "%6s  %6s", group ? show_number(group->runs).text : "runs",
-          group ? show_number(group->passed).text : "ok");
+          group ? show_number(group->endings[ENDING_OK]).text : "ok");
     for (enum measure measure = 0; measure < MEASURES; measure++) {
         const char *heading =
-            measure < MEASURE_FACT ? columns[measure].heading : tally->facts[measure - MEASURE_FACT];
+            measure < MEASURE_FACT ? tally_columns[measure].heading : tally->facts[measure - MEASURE_FACT];
 
         if (is_shown(tally, measure))
             print(file, colour, "  %*s", (int)strlen(heading),
                   group ? show_mean(tally, group, measure).text : heading);
     }
+    if (group)
+        print_doubts(group, file);
     print(file, PLAIN, "\n");
     fflush(file);
 }

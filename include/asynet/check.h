@@ -101,15 +101,15 @@ const char *asynet_count(struct asynet_run *run, int64_t count, const char *noun
 const char *asynet_padded(struct asynet_run *run, const char *text, int columns);  /* for tables */
 int asynet_columns(const char *text);                                              /* on a terminal */
 
-/* Verdicts. A property holds unless it says otherwise; its first violation stands, and is given the step. */
+/* Verdicts, of the property whose function is running. It holds unless it says otherwise; its first violation
+ * stands, and is given the step. One with no function is undecided. */
 void asynet_violated(struct asynet_run *run, const char *format, ...) ASYNET_PRINTF;
 void asynet_undecided(struct asynet_run *run, const char *format, ...) ASYNET_PRINTF;
 void asynet_holds(struct asynet_run *run, const char *format, ...) ASYNET_PRINTF; /* words this run's proof */
 void asynet_does_not_apply(struct asynet_run *run); /* under these settings; the result leaves it out */
 
 enum asynet_property_flag {
-    /* Something must happen in the end: when --until stops the run first, a failure at the end is undecided.
-     */
+    /* Something must happen in the end: when --until stops the run first, the end is undecided. */
     ASYNET_LIVENESS = 1,
     /* `invariant` walks the whole network. On a large run it is given up as undecided. Prefer one that looks
      * only at what asynet_step() changed. */

@@ -57,6 +57,17 @@ bool trace_reopen(struct trace *trace, FILE *draft, struct failure *failure)
            trace_open(trace, path, "the trace", failure);
 }
 
+static bool check_step(struct trace *trace, struct failure *failure)
+{
+    if (!trace->wants_every_step || !json_object_get(trace->event, "step"))
+        return true;
+    return integer_at(trace->event, "step") == ++trace->steps ||
+           REFUSE(failure,
+                  "%s:%" PRId64 ": step %" PRId64
+                  " should be here; lines were lost or changed, so record the run again",
+                  trace->name, trace->line_number, trace->steps);
+}
+
 bool trace_next(struct trace *trace, struct failure *failure)
 {
     json_error_t error;
@@ -68,9 +79,10 @@ bool trace_next(struct trace *trace, struct failure *failure)
     if (!trace->event)
         return REFUSE(failure, "%s:%" PRId64 ": this is not JSON: %s", trace->name, trace->line_number,
                       error.text);
-    return (*text_at(trace->event, "event") && json_is_number(json_object_get(trace->event, "t")) &&
-            fabs(number_at(trace->event, "t")) < 1e12) ||
-           REFUSE(failure, "%s:%" PRId64 ": an event needs the members \"event\" and \"t\"", trace->name,
+    if (*text_at(trace->event, "event") && json_is_number(json_object_get(trace->event, "t")) &&
+        fabs(number_at(trace->event, "t")) < 1e12)
+        return check_step(trace, failure);
+    return REFUSE(failure, "%s:%" PRId64 ": an event needs the members \"event\" and \"t\"", trace->name,
                   trace->line_number);
 }
 

@@ -12,8 +12,10 @@ struct trace {
     FILE *file;
     int64_t line_number;
     json_t *header;
-    json_t *event; /* the current one; NULL at the end */
-    bool cut_off;  /* the last line was only begun */
+    json_t *event;         /* the current one; NULL at the end */
+    bool wants_every_step; /* for a reader that shows the verdicts without checking them again */
+    int64_t steps;
+    bool cut_off; /* the last line was only begun */
     char *line;
     size_t line_capacity;
 };

@@ -104,6 +104,32 @@ Test(hosted, sigkill_of_the_launcher_ends_every_program)
         "asynet run --exec 'tail -f /dev/null; true' --workload echo -t line:2 & await has_processes tail 2 && kill -9 $! && await has_processes 'tail|asynet' 0");
 }
 
+Test(hosted, a_child_in_a_session_of_its_own_ends_with_the_run)
+{
+    const char *daemon = "(setsid tail -f /dev/null >/dev/null &)";
+
+    expect(
+        0,
+        "asynet run --exec \"%s; /usr/bin/python3 '$DATA/node.py' echo\" --workload echo -t line:2 --duration 300ms &&\n"
+        "has_processes 'tail|keeper' 0",
+        daemon);
+    expect(
+        0,
+        "asynet run --exec '%s; sleep 100' --workload echo -t line:2 & await has_processes tail 2 && kill -9 $! &&\n"
+        "await has_processes 'tail|sleep|keeper' 0",
+        daemon);
+    assert_contains(expect(3, "asynet run --exec 'kill -SEGV $$' --workload echo -t line:2").err,
+                    "killed by SIGSEGV");
+}
+
+Test(hosted, takes_a_bound_on_messages_and_its_problem_from_the_workload)
+{
+    assert_violates(host(1, "spanning-tree", "", "-t ring:4 --duration 30s --max-messages 1").json,
+                    "max-messages");
+    assert_refused("asynet run --exec cat --workload echo --problem election", "held to its --workload");
+    assert_refused("asynet run --exec cat --workload election --max-rounds n", "has no rounds");
+}
+
 static int64_t ask(struct services *services, const char *service, int node, int64_t now_us,
                    const char *request)
 {

@@ -1,3 +1,6 @@
+#include <stdlib.h>
+
+#include "cli/sweep/tally.h"
 #include "tests/support.h"
 
 Test(sweep, shows_where_the_tree_stops_being_breadth_first)
@@ -60,4 +63,107 @@ Test(sweep, the_examples_answer_their_questions)
     assert_contains(expect(0, "\"$SOURCE/examples/when-does-it-flip\"").out, "breadth_first");
     assert_contains(expect(0, "\"$SOURCE/examples/how-often-on-a-grid\" 20").out, "grid:6x6");
     assert_contains(expect(0, "\"$SOURCE/examples/what-does-bfs-cost\" 2").out, "layered-bfs");
+}
+
+Test(sweep, a_setting_wins_over_an_option_of_its_name)
+{
+    const char *sweep = "asynet sweep bully -t complete:3 --delay 200ms --vary";
+
+    assert_contains(expect(1, "%s timeout=100ms,600ms", sweep).err, "--set timeout=100ms");
+    assert_contains(expect(1, "%s set.timeout=100ms", sweep).err, "one-leader is violated");
+    assert_contains(expect(1, "%s timeout=100ms --vary option.timeout=50s", sweep).err, "--timeout 50s");
+    expect(1, "asynet sweep -t complete:3 --delay 200ms --vary timeout=100ms --vary algorithm=bully");
+    expect(0, "asynet sweep spanning-tree --vary timeout=50s,60s");
+    assert_refused(text("%s timeout=1s --vary set.timeout=2s", sweep), "varied twice");
+    assert_refused(text("%s option.colour=red", sweep), "no option --colour");
+}
+
+Test(sweep, a_failed_run_has_its_row_its_line_and_its_count)
+{
+    const char *sweep = "asynet sweep spanning-tree -t grid:60x60 --seeds 2 --vary option.timeout=1us,60s";
+    const char *table = expect(3, "%s --csv s.csv --svg s.svg", sweep).out;
+    json_t *lines = json_lines(expect(3, "%s --summary", sweep).out);
+
+    assert_contains(table, "2       0");
+    assert_contains(table, "(2 failed)");
+    cr_assert_str_eq(
+        expect(0, "python3 -c 'import csv\nfor r in csv.DictReader(open(\"s.csv\")): "
+                  "print(r[\"seed\"], r[\"ok\"], r[\"height\"] != \"\", r[\"failure\"][:9], None in r)'")
+            .out,
+        "1 false False timed out False\n2 false False timed out False\n1 true True  False\n2 true True  False\n");
+    expect(1, "grep -i nan s.svg");
+    cr_assert_eq(json_array_size(lines), 4);
+    assert_integer(at(lines, "1"), "ok", false);
+    assert_integer(at(lines, "1"), "seed", 2);
+    cr_assert_str_eq(
+        expect(
+            3,
+            "asynet sweep spanning-tree -t grid:60x60 --timeout 1us --csv >s.csv; s=$?; wc -l <s.csv; exit $s")
+            .out,
+        "2\n");
+}
+
+Test(sweep, goes_on_after_a_worker_is_killed)
+{
+    const char *rows =
+        expect(3, "asynet sweep spanning-tree -t line:2 --net udp --vary delay=50s,1ms --csv & sweep=$!\n"
+                  "await pgrep -P $sweep >/dev/null && kill -9 $(pgrep -P $sweep); wait $sweep")
+            .out;
+
+    assert_contains(rows, "killed by SIGKILL");
+    assert_contains(rows, "\n1ms,1,2,");
+}
+
+Test(sweep, a_mean_bound_is_shown_only_if_every_run_has_a_bound)
+{
+    struct tally tally = {&(struct grid){.seeds.count = 2, .stride = 1, .count = 2}};
+    json_t *results = json_loads("[{\"ok\":true,\"messages\":10,\"bounds\":{\"messages\":{\"most\":12}}},"
+                                 "{\"ok\":true,\"messages\":90}]",
+                                 0, NULL);
+
+    for (int run = 0; run < 2; run++) {
+        char *output;
+        size_t size;
+        FILE *file = open_memstream(&output, &size);
+
+        tally_add(&tally, run, json_array_get(results, run));
+        tally_print_group(&tally, 0, file);
+        tally_plot(&tally, file);
+        fclose(file);
+        assert_contains(output, run ? "50              -\n" : "10             12\n");
+        cr_assert_eq(strstr(output, "h14\"") != NULL, !run);
+        free(output);
+    }
+    tally_free(&tally);
+    json_decref(results);
+}
+
+Test(sweep, only_a_run_that_was_decided_counts_as_ok)
+{
+    struct shell run = expect(0, "asynet sweep spanning-tree --until 1ms --seeds 3 --csv s.csv");
+
+    assert_contains(run.out, "3       0");
+    assert_contains(run.out, "(3 undecided)");
+    assert_contains(expect(0, "cat s.csv").out, ",spanning-tree ");
+    run = expect(0, "asynet sweep \"$DATA/submission.c\" --seeds 3");
+    assert_contains(run.out, "(3 unchecked)");
+    assert_contains(run.err, "nothing was checked");
+    assert_contains(expect(0, "asynet sweep spanning-tree --seeds 3 --shard 5/8 --csv s.csv").err,
+                    "nothing was checked");
+    cr_assert_str_eq(expect(0, "wc -l <s.csv").out, "1\n");
+}
+
+Test(sweep, a_full_disk_leaves_whole_rows)
+{
+    for (const char *const *output =
+             (const char *[]){"--csv disk/s", "--csv >disk/s", "--summary >disk/s", NULL};
+         *output; output++)
+        assert_contains(
+            expect(
+                3,
+                "mkdir -p disk; unshare -rm bash -c 'mount -t tmpfs -o size=4k none disk; asynet sweep spanning-tree --seeds 5000 %s\n"
+                "status=$?; test -s disk/s && test -z \"$(tail -c 1 disk/s)\" && exit $status'",
+                *output)
+                .err,
+            "No space left");
 }

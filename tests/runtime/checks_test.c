@@ -78,3 +78,74 @@ Test(checks, a_run_that_is_stopped_leaves_liveness_undecided)
     cr_assert_str_eq(verdict(simulated(&spanning_tree, "--until 1ms"), "spanning-tree"), "undecided");
     assert_violates(simulated(&spanning_tree, "--at '0ms partition 3'"), "spanning-tree");
 }
+
+Test(checks, what_holds_at_a_stop_is_not_called_final)
+{
+    json_t *result = simulated(&spanning_tree, "-t ring:4 --delay 10ms --until 25ms");
+
+    cr_assert_str_eq(verdict(result, "spanning-tree"), "undecided");
+    assert_contains(text_at(result, "report"), "true when the run was stopped");
+    assert_contains(text_at(simulated(&ring_election, "--until 1ms"), "report"),
+                    "two leaders (up to the stop)");
+}
+
+static void expect_a_round_less(struct asynet_run *run)
+{
+    asynet_expect_rounds(run, 0, asynet_diameter(run) - 1, "D - 1");
+}
+
+static void expect_a_round_more(struct asynet_run *run)
+{
+    asynet_expect_rounds(run, asynet_diameter(run) + 1, asynet_diameter(run) + 1, "D + 1");
+}
+
+Test(checks, round_count_fails_on_either_side_and_needs_rounds)
+{
+    struct asynet_algorithm algorithm = sync_floodmax;
+
+    cr_assert_str_eq(verdict(simulated(&algorithm, "-t line:4"), "round-count"), "holds");
+    algorithm.checks.measure = expect_a_round_less;
+    assert_violates(simulated(&algorithm, "-t line:4"), "round-count");
+    algorithm.checks.measure = expect_a_round_more;
+    assert_violates(simulated(&algorithm, "-t line:4"), "round-count");
+    algorithm = spanning_tree;
+    algorithm.checks.measure = expect_a_round_less;
+    cr_assert_str_eq(verdict(simulated(&algorithm, "-t line:4"), "round-count"), "undecided");
+}
+
+Test(checks, what_was_not_checked_gets_no_tick)
+{
+    struct asynet_algorithm algorithm = spanning_tree;
+
+    algorithm.checks =
+        (struct asynet_checks){.properties = (const struct asynet_property[]){{"wish", "all is well"}, {0}}};
+    cr_assert_str_eq(verdict(simulated(&algorithm, "-t ring:4"), "wish"), "undecided");
+    assert_integer(simulated(&algorithm, "-t ring:4"), "nothing_checked", false);
+    cr_assert_str_eq(verdict(simulated(&ring_election,
+                                       "-t ring:3 --at '0ms crash 0' --at '0ms crash 1' --at '0ms crash 2'"),
+                             "one-leader"),
+                     "undecided");
+    algorithm.problem = NULL;
+    algorithm.checks.properties =
+        (const struct asynet_property[]){{"excused", "", asynet_does_not_apply}, {0}};
+
+    json_t *result = simulated(&algorithm, "-t ring:4");
+
+    assert_integer(result, "nothing_checked", true);
+    assert_contains(text_at(result, "report"), "Nothing was checked");
+}
+
+static void object(struct asynet_run *run)
+{
+    asynet_violated(run, "something is wrong");
+}
+
+Test(checks, a_violation_outside_any_property_is_kept)
+{
+    struct asynet_algorithm algorithm = spanning_tree;
+
+    algorithm.checks = (struct asynet_checks){.observe = object};
+    assert_violates(simulated(&algorithm, "-t ring:3"), "unnamed-check");
+    algorithm.checks = (struct asynet_checks){.measure = object};
+    assert_violates(simulated(&algorithm, "-t ring:3"), "unnamed-check");
+}

@@ -95,3 +95,10 @@ Test(trace, the_first_format_still_opens)
             .json,
         "nodes.1.parent", "0");
 }
+
+Test(trace, view_does_not_show_the_verdicts_of_a_trace_that_lost_steps)
+{
+    assert_refused(
+        "asynet run spanning-tree --net sim --trace t >&2; grep -v '\"step\":3}' t >holed; asynet view holed",
+        "step 3 should be here");
+}

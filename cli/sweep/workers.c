@@ -1,0 +1,177 @@
+#include "cli/sweep/workers.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/interrupt.h"
+#include "base/json.h"
+#include "base/processes.h"
+#include "cli/configure.h"
+#include "cli/drive.h"
+#include "cli/outputs.h"
+#include "cli/terminal.h"
+#include "runtime/guard.h"
+#include "runtime/result.h"
+#include "runtime/value_json.h"
+
+static bool wants_whole_results(const struct grid *grid)
+{
+    return wants_json(grid->arguments) && !option_value(grid->arguments, OPTION_SUMMARY);
+}
+
+static json_t *describe_variation(const struct grid *grid, int64_t run)
+{
+    json_t *values = json_object();
+
+    for (size_t i = 0; i < grid->variables.count; i++)
+        json_object_set_new(values, grid->variables.at[i].name, text_to_json(grid_value(grid, run, i)));
+    return values;
+}
+
+static json_t *describe_failure(const struct grid *grid, int64_t run, const struct failure *failure)
+{
+    int64_t seed = 0;
+
+    parse_integer(grid_seed(grid, run), 0, INT64_MAX, &seed, &(struct failure){0});
+    return json_pack("{si sI sb si so so}", "format", RESULT_FORMAT, "seed", (json_int_t)seed, "ok", false,
+                     "status", failure->status, "error", text_to_json(failure->text), "vary",
+                     describe_variation(grid, run));
+}
+
+static bool drive_to_verdicts(struct asynet_run *run)
+{
+    if (!drive(run))
+        return false;
+    run->skips_report = true;
+    run_conclude(run);
+    return !run->failed;
+}
+
+/* A line with the summary or the failure, and after a summary, if that is wanted, one with the whole result.
+ */
+static void perform_run(const struct grid *grid, int64_t number, FILE *file)
+{
+    struct arena arena = {0};
+    struct arguments arguments = grid_arguments(grid, number, &arena);
+    struct failure failure = {0};
+    const struct asynet_algorithm *algorithm = choose_algorithm(&arguments, &failure);
+    struct setup setup = {0};
+    struct asynet_run run = {0};
+    bool whole = wants_whole_results(grid);
+    bool ready = algorithm && configure_run(&setup, algorithm, &arguments, &failure) &&
+                 drive_prepare(&run, &setup, &failure);
+    json_t *variation = json_pack("{so}", "vary", describe_variation(grid, number));
+
+    if (ready && whole)
+        world_measure_delays(&run.world);
+    if (ready && drive_to_verdicts(&run)) {
+        for (int line = 0; line <= whole; line++)
+            result_write(&run, variation, !line, file);
+    } else {
+        json_write_new(describe_failure(grid, number, &failure), "", 0, file);
+        putc('\n', file);
+    }
+    fflush(file);
+    json_decref(variation);
+    run_free(&run);
+    setup_free(&setup);
+    arguments_free(&arguments);
+    arena_free(&arena);
+}
+
+static bool start_worker(struct workers *workers, int64_t first_run, struct failure *failure)
+{
+    struct worker *worker = &workers->at[first_run % workers->count];
+    int ends[2];
+
+    if (pipe(ends) < 0)
+        return FAIL(failure, "cannot make a pipe: %s", strerror(errno));
+    worker->pipe = ends[0];
+    if (!(worker->process = process_fork(failure))) {
+        FILE *file = fdopen(ends[1], "w");
+
+        guard_resume();
+        for (int64_t run = first_run; run < workers->grid->count; run += workers->count)
+            perform_run(workers->grid, run, file);
+        _exit(0);
+    }
+    close(ends[1]);
+    return worker->process > 0;
+}
+
+bool workers_start(struct workers *workers, const struct grid *grid, int64_t count, struct failure *failure)
+{
+    *workers = (struct workers){grid, count, allocate((size_t)count, sizeof *workers->at)};
+    for (int64_t run = 0; run < count; run++)
+        if (!start_worker(workers, run, failure))
+            return false;
+    return true;
+}
+
+/* NULL if the worker has died, or after an interruption. */
+static const char *await_line(const struct workers *workers, int64_t run, struct failure *failure)
+{
+    struct worker *worker = &workers->at[run % workers->count];
+    const char *line = NULL;
+
+    while (interrupt_check(failure) && !(line = lines_next(&worker->lines))) {
+        if (progress_is_due())
+            progress_show("%s of %s", show_number(run).text, show_count(workers->grid->count, "run").text);
+        if (poll(&(struct pollfd){worker->pipe, POLLIN}, 1, 100) > 0 &&
+            !lines_fill(&worker->lines, worker->pipe))
+            break;
+    }
+    return line;
+}
+
+/* A run that takes its worker with it has failed, and another worker does the rest. */
+static json_t *replace_worker(struct workers *workers, int64_t run, struct failure *failure)
+{
+    struct worker *worker = &workers->at[run % workers->count];
+    struct failure death;
+
+    failure_set(&death, STATUS_FAILED, "a worker %s during this run",
+                process_fate(process_wait(worker->process)).text);
+    close(worker->pipe);
+    free(worker->lines.bytes);
+    *worker = (struct worker){0};
+    if (run + workers->count < workers->grid->count && !start_worker(workers, run + workers->count, failure))
+        return NULL;
+    return describe_failure(workers->grid, run, &death);
+}
+
+json_t *workers_await(struct workers *workers, int64_t run, char **line, struct failure *failure)
+{
+    const char *received = await_line(workers, run, failure);
+    json_error_t error;
+    json_t *result = received ? json_loads(received, 0, &error) : NULL;
+
+    if (received && !result)
+        failure_set(failure, STATUS_FAILED, "a worker's result is not JSON: %s", error.text);
+    if (result && !integer_at(result, "status") && wants_whole_results(workers->grid))
+        received = await_line(workers, run, failure);
+    if (received && !failure->status) {
+        *line = format_text("%s\n", received);
+        return result;
+    }
+    json_decref(result);
+    if (failure->status || !(result = replace_worker(workers, run, failure)))
+        return NULL;
+
+    char *text = json_dumps(result, JSON_STYLE);
+
+    *line = format_text("%s\n", text);
+    free(text);
+    return result;
+}
+
+void workers_end(struct workers *workers)
+{
+    for (int64_t i = 0; i < workers->count; i++) {
+        processes_end(&workers->at[i].process, 1);
+        free(workers->at[i].lines.bytes);
+    }
+    free(workers->at);
+}

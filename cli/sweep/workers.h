@@ -1,0 +1,31 @@
+/* Workers take the runs in turn, and each sends its results down a pipe. Reading the pipes in the same turn
+ * keeps the output in order, however many workers there are. */
+#ifndef CLI_SWEEP_WORKERS_H
+#define CLI_SWEEP_WORKERS_H
+
+#include <sys/types.h>
+
+#include "base/lines.h"
+#include "cli/sweep/grid.h"
+
+struct worker {
+    pid_t process; /* 0 once it has died with no run left to do */
+    int pipe;
+    struct lines lines;
+};
+
+/* It starts as zeros. Call workers_end() even after a failure. */
+struct workers {
+    const struct grid *grid;
+    int64_t count;
+    struct worker *at;
+};
+
+bool workers_start(struct workers *workers, const struct grid *grid, int64_t count, struct failure *failure);
+/* The runs are awaited in order. This gives the summary of one, or for one that failed its `vary`, `seed`,
+ * `status` and `error`; NULL if the sweep cannot go on. `line` gets the JSON that the command asks for, to
+ * free. */
+json_t *workers_await(struct workers *workers, int64_t run, char **line, struct failure *failure);
+void workers_end(struct workers *workers);
+
+#endif
