@@ -106,6 +106,7 @@ Test(formats, matrices_with_labels)
         {"f.csv", "Source,a,b,d\na,,20,5\nb,21,,6\nc,90,70,7",
          "4: a-b=20/21 a-d=5 b-d=6 c-a=90 c-b=70 c-d=7"},
         {"f.csv", ",x,y,z\na,1,2,3\nb,4,5,6", "5: a-x=1 a-y=2 a-z=3 b-x=4 b-y=5 b-z=6"},
+        {"f.csv", ",a,b\na,0,5\nb,6,0\nTotal,6,5", NULL, "\"Total\" is no node"},
         {"f.csv", ",a,b\na,0,5\nb,6,0", "2: a-b=5/6"},
         {"f.csv", ",a,b,c\na,0,20,90\nb,20,0,slow\nc,90,70,0", NULL,
          "f.csv:3: as a matrix: \"slow\" is no number"});

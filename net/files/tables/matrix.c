@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "net/files/attributes.h"
 #include "net/files/tables/sheet.h"
 
@@ -61,13 +62,30 @@ static bool add_nodes(struct matrix *matrix, struct failure *failure)
         const char *label = sheet_column_label(sheet, j);
         int32_t node = sheet->matches_by_label ? topology_find_node(&sketch->graph, label) : (int32_t)j;
 
-        if (node < 0 && matrix->row_of_node[sketch->graph.node_count - 1] != NOWHERE)
-            reading_remark(sketch->reading, "\"%.60s\" has a column but no row", label);
         if (node < 0 && (node = add_node(sketch, label, NULL, failure)) < 0)
             return false;
         matrix->node_of_column[j] = node;
         matrix->column_of_node[node] = j;
     }
+    return true;
+}
+
+/* Sources and destinations may differ, but more often a label is mistyped, or heads sums. */
+static bool check_lone_labels(const struct matrix *matrix, struct failure *failure)
+{
+    const struct topology *graph = &matrix->sketch->graph;
+    const char *lone = NULL;
+
+    for (int32_t node = graph->node_count; node--;) {
+        if (matrix->row_of_node[node] != NOWHERE && matrix->column_of_node[node] != NOWHERE)
+            continue;
+        lone = graph->names.at[node];
+        if (TEXT_IS_ANY(lone, "total", "sum", "average", "avg", "mean", "min", "max"))
+            return REFUSE(failure, "\"%s\" is no node; take its row or column out", lone);
+    }
+    if (lone)
+        reading_remark(matrix->sketch->reading,
+                       "some nodes, such as \"%s\", have only a row or only a column", lone);
     return true;
 }
 
@@ -154,7 +172,7 @@ static bool read_sheet(struct matrix *matrix, struct failure *failure)
     matrix->node_of_column = arena_allocate(arena, most_nodes, sizeof(int32_t));
     matrix->row_of_node = arena_allocate(arena, most_nodes, sizeof(size_t));
     matrix->column_of_node = arena_allocate(arena, most_nodes, sizeof(size_t));
-    if (!check_shape(matrix, failure) || !add_nodes(matrix, failure))
+    if (!check_shape(matrix, failure) || !add_nodes(matrix, failure) || !check_lone_labels(matrix, failure))
         return false;
     survey(matrix);
     for (size_t i = 0; i < matrix->sheet.height; i++)

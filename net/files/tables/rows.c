@@ -60,7 +60,8 @@ static bool is_comment(const struct rows *rows)
         strpbrk(line, rows->separators))
         return false;
     return consists_of(line, " \t,;|\"[]") || strchr("#%", line[strspn(line, SPACES)]) ||
-           strncasecmp(line, "sep=", 4) == 0 || (consists_of(line, " \t|+:=-") && strstr(line, "---"));
+           strncasecmp(line, "sep=", 4) == 0 || strncmp(line, "```", 3) == 0 ||
+           (consists_of(line, " \t|+:=-") && strstr(line, "---"));
 }
 
 /* Python prints a row of numbers as [0, 1], or (0, 1), and the first of a list as [[0, 1], */
