@@ -19,3 +19,28 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: scripts/lint
       - run: scripts/test --sanitize
+
+  systems:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        image: ["debian:12", "debian:13", "ubuntu:24.04", "ubuntu:26.04"]
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged --init
+    env:
+      DEBIAN_FRONTEND: noninteractive
+    steps:
+      - run: apt-get -qq update && apt-get -qq install --no-install-recommends git ca-certificates dpkg-dev file
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: scripts/demo --net netns
+      - run: scripts/test
+        if: startsWith(matrix.image, 'debian')
+      # Ubuntu's Chromium is a snap, which does not start in a container.
+      - run: scripts/test --filter '!(pictures/*)'
+        if: startsWith(matrix.image, 'ubuntu')
+      - run: cpack --config build/CPackConfig.cmake && apt-get -qq install ./asynet_*.deb
+      - run: asynet run spanning-tree -t random:8,0.4 --net netns --svg tree.svg

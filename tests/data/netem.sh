@@ -1,5 +1,14 @@
 #!/usr/bin/env bash
 # Prints a line of JSON for each case of netem_test.c.
+
+# An ordinary user can reach this copy, and in a guest it starts sooner.
+folder=$(mktemp -d)
+trap 'rm -r "$folder"' EXIT
+cp "$(type -P asynet)" "$folder"
+chmod a+rx "$folder"
+cd "$folder" || exit
+PATH=$folder:$PATH
+
 tree() { asynet run spanning-tree --shaper netem --json "$@"; }
 
 tree -t ring:6 --delay 100ms --link 0-5:delay=3s
@@ -11,16 +20,11 @@ tree -t line:3 --delay 100ms --at '0ms partition 0' --at '50ms link 1-2:delay=15
 tree -t ring:3 --delay 50ms --channel raw --at '0ms hold 0-1 2s'
 asynet doctor --json
 
-folder=$(mktemp -d)
-cp "$(type -P asynet)" "$folder"
-chmod a+rx "$folder"
-cd "$folder" || exit
 user=()
 ((EUID == 0)) && user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 "${user[@]}" ./asynet lab -t line:3 --delay 250ms --shaper netem -- \
   sh -c 'ping -n -c 1 -W 9 n2; asynet link 0-1:delay=1s; ping -n -c 1 -W 9 n2' |
   sed -n 's/.*time=\([0-9]*\).*/\1/p' | paste -sd, | sed 's/.*/[&]/'
-cd / && rm -r "$folder"
 
 tree -t complete:6 --delay 50ms --duplicate 50% --at '0ms partition 0/1,2,3,4,5' --at '3s heal'
 tree -t star:16 --delay 50ms --corrupt 100% --duplicate 100% --channel raw
