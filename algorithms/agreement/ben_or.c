@@ -177,6 +177,17 @@ static int last_round(const struct asynet_run *run)
     return last;
 }
 
+/* A traitor can undo every lucky toss. */
+static void observe(struct asynet_run *run)
+{
+    enum { MOST_ROUNDS_WITH_A_TRAITOR = 2000 };
+    const struct state *state = asynet_state_of(run, asynet_step(run)->node);
+
+    for (asynet_id id = 0; state->round > MOST_ROUNDS_WITH_A_TRAITOR && id < asynet_nodes(run); id++)
+        if (asynet_is_byzantine(run, id))
+            asynet_give_up(run);
+}
+
 static void measure(struct asynet_run *run)
 {
     const struct settings *settings = asynet_settings_of(run);
@@ -241,6 +252,7 @@ const struct asynet_algorithm ben_or = {
     .configure = configure,
     .start = start,
     .problem = &asynet_consensus_problem,
+    .checks.observe = observe,
     .checks.properties = (const struct asynet_property[]){CONSENSUS_UNIFORMITY, {0}},
     .checks.measure = measure,
     .checks.report = report,

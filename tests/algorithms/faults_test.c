@@ -134,6 +134,15 @@ Test(faults, paxos_ends_when_it_cannot_decide_and_says_why)
     }
 }
 
+Test(faults, ben_or_ends_when_a_traitor_keeps_it_from_deciding)
+{
+    json_t *result =
+        simulated(&ben_or, "--seed 826 --delay 10ms --at '700ms crash 4' --byzantine 1:two-faced");
+
+    assert_violates(result, "termination");
+    assert_contains(text_of(at(result, "broken_assumptions.0")), "node 1 is Byzantine");
+}
+
 Test(faults, paxos_sees_a_long_duel_through)
 {
     assert_ok(simulated(&paxos, "-t complete:3 --delay 1s --set backoff=no"));

@@ -78,3 +78,37 @@ Test(self_judging, a_rumour_told_before_it_is_known_comes_from_nowhere)
     broken.start = tell_at_once;
     assert_violates(simulated(&broken, "-t line:3 --delay 10ms --link 1-2:delay=50ms"), "not-from-nowhere");
 }
+
+static void forget_deliveries(struct asynet_node *node, asynet_port from, const void *body)
+{
+    multicast_list *delivered = &((struct member *)asynet_state(node))->delivered;
+
+    as_usual(&causal_multicast, "data", node, from, body);
+    for (int i = 0; i < delivered->count; i++)
+        delivered->at[i] = (struct multicast_id){asynet_self(node), 1};
+}
+
+Test(self_judging, causes_are_what_was_delivered_whatever_the_sender_remembers)
+{
+    struct asynet_algorithm broken = with_handler(&causal_multicast, "data", forget_deliveries);
+
+    assert_violates(
+        simulated(&broken,
+                  "-t complete:3 --delay 60ms --link 0-2:delay=400ms --set senders=0,1 --set hold-back=no"),
+        "causal-order");
+}
+
+static void declare_in_place_of_the_root(struct asynet_node *node, asynet_port from, const void *body)
+{
+    if (asynet_is_root(node))
+        return;
+    as_usual(&bcast_ack, "ack", node, from, body);
+    asynet_note(node, 0, NULL);
+}
+
+Test(self_judging, only_the_root_can_declare_the_end)
+{
+    struct asynet_algorithm broken = with_handler(&bcast_ack, "ack", declare_in_place_of_the_root);
+
+    assert_violates(simulated(&broken, "-t line:3"), "all-informed");
+}
