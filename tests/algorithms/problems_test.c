@@ -126,8 +126,9 @@ Test(problems, vouch_for_no_outcome_when_every_node_is_down)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct asynet_algorithm idle = attempt(cases[i].problem, NULL);
 
-        assert_verdict(simulated(&idle, "-t line:2 --at '0ms crash 0' --at '0ms crash 1'"), cases[i].property,
-                       "undecided", "nothing to check");
+        assert_verdict(
+            simulated(&idle, "-t line:2 --at '0ms crash 1' --at '9ms restart 0' --at '9ms crash 0'"),
+            cases[i].property, "undecided", "nothing to check");
     }
 }
 
