@@ -88,7 +88,7 @@ static void word_one_leader(struct asynet_run *run)
     const struct reign *reign = asynet_memory(run, &reign_record);
 
     if (problem_require_field(run, "status") && reign->leader == ASYNET_NO_NODE)
-        asynet_holds(run, "no node ever led");
+        asynet_holds(run, "no node ever led, so there were never two leaders");
 }
 
 void election_check_outcome(struct asynet_run *run)
