@@ -1,6 +1,8 @@
 #include "runtime/bounds.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/formula.h"
@@ -219,15 +221,29 @@ const struct asynet_checks *bounds_make_checks(struct setup *setup)
     return checks;
 }
 
+/* The violation was worded at the step that passed the limit, and the run went on. */
+static void tell_final_count(struct asynet_run *run, enum cost cost, int64_t limit)
+{
+    for (struct verdict *verdict = run->verdicts.at; verdict < run->verdicts.at + run->verdicts.count;
+         verdict++)
+        if (verdict->property.at_end == bound_properties[cost].at_end && verdict->outcome == VIOLATED) {
+            free(verdict->detail);
+            verdict->detail =
+                format_text("%s (from step %" PRId64 ")", compare(run, cost, limit), verdict->step);
+        }
+}
+
 void bounds_publish(struct asynet_run *run)
 {
     for (enum cost cost = 0; cost < COSTS; cost++) {
         const char *formula = run->world.setup->marking.bounds[cost];
         int64_t limit = formula ? find_limit(run, cost) : ASYNET_NONE;
 
-        if (limit != ASYNET_NONE)
-            json_object_set_new(run->bounds, cost_keys[cost],
-                                json_pack("{si sI so}", "least", 0, "most", (json_int_t)limit, "formula",
-                                          text_to_json(formula)));
+        if (limit == ASYNET_NONE)
+            continue;
+        tell_final_count(run, cost, limit);
+        json_object_set_new(
+            run->bounds, cost_keys[cost],
+            json_pack("{si sI so}", "least", 0, "most", (json_int_t)limit, "formula", text_to_json(formula)));
     }
 }

@@ -78,6 +78,8 @@ Test(marking, a_bound_is_exact)
 
     assert_violates(simulated(&ring_election, "%s --max-messages '2*n*ceil(log2(n))'", worst),
                     "max-messages");
+    assert_contains(text_at(simulated(&ring_election, "%s --max-messages 10n", worst), "report"),
+                    "560 messages > 320 = 10n");
     assert_ok(simulated(&ring_election, "%s --max-messages n^2", worst));
     assert_ok(simulated(&spanning_tree, "-t grid:3x4 --max-messages '2m - (n - 1)'"));
     assert_violates(simulated(&spanning_tree, "-t grid:3x4 --max-messages '2m - n'"), "max-messages");
