@@ -18,7 +18,7 @@ enum { COMPLAINTS_SHOWN = 5 };
 struct sweep {
     const struct arguments *arguments;
     struct grid grid;
-    struct workers workers;
+    struct sweep_workers workers;
     struct tally tally;
     struct csv csv;
     FILE *table;
@@ -79,7 +79,7 @@ static bool record(struct sweep *sweep, int64_t run, json_t *result, const char 
 static bool take_result(struct sweep *sweep, int64_t run, struct failure *failure)
 {
     char *line = NULL;
-    json_t *result = workers_await(&sweep->workers, run, &line, failure);
+    json_t *result = sweep_workers_await(&sweep->workers, run, &line, failure);
     bool well = result &&
                 (integer_at(result, "status") != STATUS_BAD_INPUT ||
                  REFUSE(failure, "%s", text_at(result, "error"))) &&
@@ -143,7 +143,7 @@ static bool prepare(struct sweep *sweep, struct failure *failure)
            grid_init(&sweep->grid, arguments, failure) && check_paths(sweep, failure) &&
            rehearse(sweep, &jobs, failure) &&
            option_integer(arguments, OPTION_JOBS, 1, 512, &jobs, failure) &&
-           workers_start(&sweep->workers, &sweep->grid, least(jobs, sweep->grid.count), failure);
+           sweep_workers_start(&sweep->workers, &sweep->grid, least(jobs, sweep->grid.count), failure);
 }
 
 static void sum_up(const struct sweep *sweep)
@@ -188,7 +188,7 @@ int command_sweep(const struct arguments *arguments, struct failure *failure)
     for (int64_t run = 0; well && run < sweep.grid.count; run++)
         well = take_result(&sweep, run, failure);
     well = well && finish(&sweep, failure);
-    workers_end(&sweep.workers);
+    sweep_workers_end(&sweep.workers);
     csv_close(&sweep.csv);
     draft_close(&sweep.plot);
     tally_free(&sweep.tally);

@@ -81,7 +81,7 @@ static void perform_run(const struct grid *grid, int64_t number, FILE *file)
     arena_free(&arena);
 }
 
-static bool start_worker(struct workers *workers, int64_t first_run, struct failure *failure)
+static bool start_worker(struct sweep_workers *workers, int64_t first_run, struct failure *failure)
 {
     struct worker *worker = &workers->at[first_run % workers->count];
     int ends[2];
@@ -101,9 +101,10 @@ static bool start_worker(struct workers *workers, int64_t first_run, struct fail
     return worker->process > 0;
 }
 
-bool workers_start(struct workers *workers, const struct grid *grid, int64_t count, struct failure *failure)
+bool sweep_workers_start(struct sweep_workers *workers, const struct grid *grid, int64_t count,
+                         struct failure *failure)
 {
-    *workers = (struct workers){grid, count, allocate((size_t)count, sizeof *workers->at)};
+    *workers = (struct sweep_workers){grid, count, allocate((size_t)count, sizeof *workers->at)};
     for (int64_t run = 0; run < count; run++)
         if (!start_worker(workers, run, failure))
             return false;
@@ -111,7 +112,7 @@ bool workers_start(struct workers *workers, const struct grid *grid, int64_t cou
 }
 
 /* NULL if the worker has died, or after an interruption. */
-static const char *await_line(const struct workers *workers, int64_t run, struct failure *failure)
+static const char *await_line(const struct sweep_workers *workers, int64_t run, struct failure *failure)
 {
     struct worker *worker = &workers->at[run % workers->count];
     const char *line = NULL;
@@ -127,7 +128,7 @@ static const char *await_line(const struct workers *workers, int64_t run, struct
 }
 
 /* A run that takes its worker with it has failed, and another worker does the rest. */
-static json_t *replace_worker(struct workers *workers, int64_t run, struct failure *failure)
+static json_t *replace_worker(struct sweep_workers *workers, int64_t run, struct failure *failure)
 {
     struct worker *worker = &workers->at[run % workers->count];
     struct failure death;
@@ -142,7 +143,7 @@ static json_t *replace_worker(struct workers *workers, int64_t run, struct failu
     return describe_failure(workers->grid, run, &death);
 }
 
-json_t *workers_await(struct workers *workers, int64_t run, char **line, struct failure *failure)
+json_t *sweep_workers_await(struct sweep_workers *workers, int64_t run, char **line, struct failure *failure)
 {
     const char *received = await_line(workers, run, failure);
     json_error_t error;
@@ -167,7 +168,7 @@ json_t *workers_await(struct workers *workers, int64_t run, char **line, struct 
     return result;
 }
 
-void workers_end(struct workers *workers)
+void sweep_workers_end(struct sweep_workers *workers)
 {
     for (int64_t i = 0; i < workers->count; i++) {
         processes_end(&workers->at[i].process, 1);

@@ -14,18 +14,19 @@ struct worker {
     struct lines lines;
 };
 
-/* It starts as zeros. Call workers_end() even after a failure. */
-struct workers {
+/* It starts as zeros. Call sweep_workers_end() even after a failure. */
+struct sweep_workers {
     const struct grid *grid;
     int64_t count;
     struct worker *at;
 };
 
-bool workers_start(struct workers *workers, const struct grid *grid, int64_t count, struct failure *failure);
+bool sweep_workers_start(struct sweep_workers *workers, const struct grid *grid, int64_t count,
+                         struct failure *failure);
 /* The runs are awaited in order. This gives the summary of one, or for one that failed its `vary`, `seed`,
  * `status` and `error`; NULL if the sweep cannot go on. `line` gets the JSON that the command asks for, to
  * free. */
-json_t *workers_await(struct workers *workers, int64_t run, char **line, struct failure *failure);
-void workers_end(struct workers *workers);
+json_t *sweep_workers_await(struct sweep_workers *workers, int64_t run, char **line, struct failure *failure);
+void sweep_workers_end(struct sweep_workers *workers);
 
 #endif
