@@ -59,8 +59,12 @@ static bool adopt_header(struct header *header, const struct rows *rows)
 {
     size_t source, target;
 
-    if (!find_ends(rows, &source, &target))
+    if (rows->dictionary || !find_ends(rows, &source, &target))
         return false;
+    /* Below a header, "from,to,5" is a link. */
+    for (size_t column = 0; header->line && column < rows->count; column++)
+        if (cell_is_number(rows->cells[column]))
+            return false;
     header->line = rows->next.line;
     header->count = rows->count;
     for (size_t column = 0; column < rows->count; column++)
