@@ -41,7 +41,7 @@ bool rows_are_spaced(const struct rows *rows)
 
 static void take_line(struct rows *rows)
 {
-    const char *text = rows->next.text;
+    const char *text = rows->source = rows->next.text;
     size_t length = strcspn(text, "\r\n");
 
     if (length >= rows->line_capacity)
@@ -79,11 +79,10 @@ static void erase_brackets(char *line)
 static void split(struct rows *rows)
 {
     char *rest = rows->line;
-
-    rows->has_spaces_for_tabs = *rows->separators == '\t' && consists_of(rest, "0123456789. ");
-
-    bool spaced = rows_are_spaced(rows) || rows->has_spaces_for_tabs;
-    const char *separators = rows->has_spaces_for_tabs ? SPACES : rows->separators;
+    /* Among rows with tabs, one of numbers may have spaces. */
+    bool untabbed = *rows->separators == '\t' && consists_of(rest, "0123456789. ");
+    bool spaced = rows_are_spaced(rows) || untabbed;
+    const char *separators = untabbed ? SPACES : rows->separators;
 
     for (const char *quote = rest; (quote = strchr(quote, '"')); quote++)
         rows->has_open_quote = !rows->has_open_quote;

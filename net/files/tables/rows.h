@@ -24,7 +24,7 @@ struct rows {
     size_t count, capacity;
     char *dictionary; /* networkx's {'delay': 5} after the cells, without its braces; or NULL */
     bool has_open_quote;
-    bool has_spaces_for_tabs; /* as a row of numbers may, among rows with tabs */
+    const char *source; /* where the row begins in the text */
     char *line;
     size_t line_capacity;
 };

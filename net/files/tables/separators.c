@@ -25,6 +25,19 @@ static int count_sample(struct rows *rows)
     return count;
 }
 
+/* By the separator itself, and not within quotes or networkx's dictionary. */
+static bool is_cut(const struct rows *rows)
+{
+    bool quoted = false;
+
+    for (const char *at = rows->source; !strchr("\r\n", *at) && (quoted || *at != '{'); at++) {
+        if (!quoted && strchr(rows->separators, *at))
+            return true;
+        quoted ^= *at == '"';
+    }
+    return false;
+}
+
 static void examine(struct trial *trial, const struct rows *rows, char rival)
 {
     const char *third = rows_cell(rows, 2);
@@ -32,7 +45,7 @@ static void examine(struct trial *trial, const struct rows *rows, char rival)
 
     trial->is_ragged |= trial->rows++ && rows->count != trial->columns;
     trial->columns = rows->count;
-    trial->cut += rows->count > 1 && !rows->has_spaces_for_tabs && !strstr(rows->cells[0], " {");
+    trial->cut += rows->count > 1 && is_cut(rows);
     trial->weighted += weighted;
     trial->wordy += *third && !weighted && !strchr(third, '=');
     for (size_t column = 0; column < rows->count; column++) {
