@@ -111,7 +111,7 @@ static void print_costs(const struct asynet_run *run, FILE *file)
               world->setup->round_time_us ? show_duration(world->setup->round_time_us).text : "");
     if (error_us >= 0)
         print(file, DIM, " · links within %.1f ms of their delay", ceil((double)error_us / 100) / 10);
-    print(file, DIM, " · %s%s\n", show_duration(asynet_elapsed(run)).text,
+    print(file, DIM, " · %s%s\n", show_duration(world->last_work_us).text,
           world->setup->net == NET_SIM ? " of virtual time" : "");
     if (!asynet_has_real_time(run))
         print(

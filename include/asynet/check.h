@@ -27,6 +27,9 @@ int64_t asynet_delay(const struct asynet_run *run, asynet_id from, asynet_port p
 int64_t
 asynet_largest_delay(const struct asynet_run *run);       /* d: with jitter, and with every planned change */
 bool asynet_has_exact_time(const struct asynet_run *run); /* simulated, on clean links, with no fault */
+/* Whether nothing gets through this link now. Two nodes of one component need not reach each other directly.
+ */
+bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port);
 
 /* False across hosts, where only the causal order is known: a property that needs more is undecided. */
 bool asynet_has_real_time(const struct asynet_run *run);
@@ -52,6 +55,10 @@ int64_t asynet_clock_of(const struct asynet_run *run, asynet_id id, int64_t time
 const struct asynet_message *asynet_in_flight(const struct asynet_run *run, asynet_id from, asynet_port port);
 const struct asynet_message *asynet_next_in_flight(const struct asynet_run *run,
                                                    const struct asynet_message *message);
+
+/* Messages are numbered from 1, in the order of sending. Keep such numbers in hidden fields of a memory. */
+int64_t asynet_message_number(const struct asynet_message *message);
+int64_t asynet_latest_message_number(const struct asynet_run *run);
 
 /* Counts so far, of the algorithm's own messages and rounds. */
 int64_t asynet_sent(const struct asynet_run *run);
@@ -143,6 +150,10 @@ void asynet_fact_list(struct asynet_run *run, const char *name, const int64_t *v
 /* Says that the run left the model, as with more crashes than f. The runtime says so itself for a kind of
  * fault that the model does not tolerate at all. */
 void asynet_assumption_broken(struct asynet_run *run, const char *format, ...) ASYNET_PRINTF;
+
+/* In `observe`: from here the nodes would only retry for ever. The run ends with this step, unless a fault or
+ * --until is still to come. Name the cause in `measure`, with asynet_assumption_broken(). */
+void asynet_give_up(struct asynet_run *run);
 
 /* Adds a line, or a blank one, to the text report. A report fits a screen, whatever the size of the network.
  */

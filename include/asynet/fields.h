@@ -34,6 +34,15 @@ enum asynet_type {
 
 enum asynet_shape { ASYNET_ONE, ASYNET_EACH_PORT, ASYNET_EACH_NODE, ASYNET_MANY };
 
+/* What pictures make of a field of the state. These can be combined. */
+enum asynet_look {
+    ASYNET_LOOK_PARENT = 1,  /* a port or a node: an arrow comes from it, and the arrows form a tree */
+    ASYNET_LOOK_COLOUR = 2,  /* the node is coloured once this is true, or set, or past its first label */
+    ASYNET_LOOK_CAPTION = 4, /* it stands below the node; of several, the first that is set */
+    ASYNET_LOOK_PROGRESS =
+        8, /* a number that moves towards the answer; a caption too, if there is no other */
+};
+
 struct asynet_field {
     const char *name;
     size_t offset;
@@ -44,6 +53,8 @@ struct asynet_field {
     const struct asynet_record *record;
     bool hidden;    /* left out of results, traces and pictures; as a setting, not for users to set */
     bool forgeable; /* in a message: an integer that a Byzantine sender lies about */
+    uint8_t look;   /* in the state: of enum asynet_look */
+    uint8_t chosen; /* with a colour, of an enum: the value, if not the first, that makes a node stand out */
 
     /* For settings only. */
     const char *help;

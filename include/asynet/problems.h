@@ -10,14 +10,17 @@ extern const struct asynet_checks asynet_spanning_tree_problem;
 /* The same, and each node is as few hops from the root as it can be, over links from parent to child. */
 extern const struct asynet_checks asynet_bfs_tree_problem;
 
+#define ASYNET_PARENT(owner) ASYNET_FIELD(owner, parent, ASYNET_PORT, .look = ASYNET_LOOK_PARENT)
+
 /* State: `status`. There are never two leaders, and in the end the largest UID leads and all others know that
  * they do not. A leader may resign, but only before the next one leads. */
 extern const struct asynet_checks asynet_election_problem;
 
 enum asynet_status { ASYNET_UNKNOWN, ASYNET_LEADER, ASYNET_NONLEADER };
 
-#define ASYNET_STATUS(owner) \
-    ASYNET_FIELD(owner, status, ASYNET_ENUM, .labels = ASYNET_LABELS("unknown", "leader", "nonleader"))
+#define ASYNET_STATUS(owner)                                                                            \
+    ASYNET_FIELD(owner, status, ASYNET_ENUM, .labels = ASYNET_LABELS("unknown", "leader", "nonleader"), \
+                 .look = ASYNET_LOOK_COLOUR, .chosen = ASYNET_LEADER)
 
 /* State: `section`. No two live nodes hold the critical section at once, and each that wants it gets it,
  * even if it stops asking. If no node ever asks, the run shows nothing, and both are undecided. The
@@ -28,8 +31,9 @@ extern const struct asynet_checks asynet_mutual_exclusion_problem;
 
 enum asynet_section { ASYNET_RELEASED, ASYNET_WANTED, ASYNET_HELD };
 
-#define ASYNET_SECTION(owner) \
-    ASYNET_FIELD(owner, section, ASYNET_ENUM, .labels = ASYNET_LABELS("released", "wanted", "held"))
+#define ASYNET_SECTION(owner)                                                                        \
+    ASYNET_FIELD(owner, section, ASYNET_ENUM, .labels = ASYNET_LABELS("released", "wanted", "held"), \
+                 .look = ASYNET_LOOK_COLOUR | ASYNET_LOOK_CAPTION, .chosen = ASYNET_HELD)
 
 /* State: `decision`, an int64_t that is ASYNET_NONE until the node decides. The algorithm takes inputs. Every
  * correct node decides, once, and all the same: some node's input or, among traitors, the correct nodes'
@@ -37,7 +41,8 @@ enum asynet_section { ASYNET_RELEASED, ASYNET_WANTED, ASYNET_HELD };
  * asynchronous algorithm may count its own rounds in a field `round`, for the report. */
 extern const struct asynet_checks asynet_consensus_problem;
 
-#define ASYNET_DECISION(owner) ASYNET_FIELD(owner, decision, ASYNET_MAYBE)
+#define ASYNET_DECISION(owner) \
+    ASYNET_FIELD(owner, decision, ASYNET_MAYBE, .look = ASYNET_LOOK_COLOUR | ASYNET_LOOK_CAPTION)
 
 /* State: `informed`, a boolean, true once the node has the root's message. No node has it before it can have
  * heard from the root, and in the end the root and every other correct node do.
@@ -46,18 +51,6 @@ extern const struct asynet_checks asynet_consensus_problem;
  * same. */
 extern const struct asynet_checks asynet_broadcast_problem;
 
-/* For writing a problem, or checks of one's own, besides all of check.h. */
-
-/* Whether nothing gets through this link now. Two nodes of one component need not reach each other directly.
- */
-bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port);
-
-/* Messages are numbered from 1, in the order of sending. Keep such numbers in hidden fields of a memory. */
-int64_t asynet_message_number(const struct asynet_message *message);
-int64_t asynet_latest_message_number(const struct asynet_run *run);
-
-/* In `observe`: from here the nodes would only retry for ever. The run ends with this step, unless a fault or
- * --until is still to come. Name the cause in `measure`, with asynet_assumption_broken(). */
-void asynet_give_up(struct asynet_run *run);
+#define ASYNET_INFORMED(owner) ASYNET_FIELD(owner, informed, ASYNET_BOOL, .look = ASYNET_LOOK_COLOUR)
 
 #endif
