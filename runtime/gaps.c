@@ -14,22 +14,16 @@ static const struct asynet_field *next_field(const struct asynet_record *record,
     return next;
 }
 
-static void visit_items(const struct asynet_field *field, struct items items, struct extent extent,
-                        gap_visitor *visit, void *context)
+static void visit_tail(const struct asynet_field *field, char *text, gap_visitor *visit, void *context)
 {
-    for (int i = 0; i < items.count; i++) {
-        char *item = items.at + (size_t)i * field->size;
-        size_t used = field->type == ASYNET_TEXT ? strnlen(item, field->size) + 1 : 0;
+    size_t used = strnlen(text, field->size) + 1;
 
-        if (field->type == ASYNET_STRUCT)
-            gaps_visit(field->record, item, extent, visit, context);
-        else if (used < field->size)
-            visit(context, item + used, field->size - used);
-    }
+    if (used < field->size)
+        visit(context, text + used, field->size - used);
 }
 
-void gaps_visit(const struct asynet_record *record, const void *value, struct extent extent,
-                gap_visitor *visit, void *context)
+static void visit_value(const struct asynet_record *record, const void *value, struct extent extent,
+                        bool tails, gap_visitor *visit, void *context)
 {
     for (size_t offset = 0; record && offset < record->size;) {
         const struct asynet_field *next = next_field(record, offset);
@@ -39,9 +33,20 @@ void gaps_visit(const struct asynet_record *record, const void *value, struct ex
             visit(context, (char *)value + offset, end - offset);
         offset = next ? end + member_size(next) : end;
     }
-    FOR_EACH_FIELD (field, record)
-        if (field->type == ASYNET_STRUCT || field->type == ASYNET_TEXT)
-            visit_items(field, field_items(field, value, extent), extent, visit, context);
+    FOR_EACH_FIELD (field, record) {
+        struct items items = field_items(field, value, extent);
+
+        for (int i = 0; field->type == ASYNET_STRUCT && i < items.count; i++)
+            visit_value(field->record, items.at + (size_t)i * field->size, extent, tails, visit, context);
+        for (int i = 0; field->type == ASYNET_TEXT && tails && i < items.count; i++)
+            visit_tail(field, items.at + (size_t)i * field->size, visit, context);
+    }
+}
+
+void gaps_visit(const struct asynet_record *record, const void *value, struct extent extent,
+                gap_visitor *visit, void *context)
+{
+    visit_value(record, value, extent, false, visit, context);
 }
 
 static void hash_gap(void *hash, char *bytes, size_t size)
@@ -51,6 +56,6 @@ static void hash_gap(void *hash, char *bytes, size_t size)
 
 uint64_t gaps_hash(const struct asynet_record *record, const void *value, struct extent extent, uint64_t hash)
 {
-    gaps_visit(record, value, extent, hash_gap, &hash);
+    visit_value(record, value, extent, true, hash_gap, &hash);
     return hash;
 }

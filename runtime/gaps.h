@@ -1,6 +1,6 @@
-/* The bytes of a value that its fields leave out: those between and after the members that have one, and
- * those after a text's zero. They may be padding, or members without a field, and C cannot tell which. So in
- * a user's algorithm they are saved, sent and counted as state like any other. */
+/* The bytes of a value that its fields leave out: those between and after the members that have one. They may
+ * be padding, or members without a field, and C cannot tell which. So in a user's algorithm they are saved,
+ * sent and counted as state like any other. */
 #ifndef RUNTIME_GAPS_H
 #define RUNTIME_GAPS_H
 
@@ -11,6 +11,7 @@ typedef void gap_visitor(void *context, char *bytes, size_t size);
 /* At every depth, and in an order that depends only on what the fields hold. */
 void gaps_visit(const struct asynet_record *record, const void *value, struct extent extent,
                 gap_visitor *visit, void *context);
+/* It also takes in what lies after the zero of a text, which value_hash() does not. */
 uint64_t gaps_hash(const struct asynet_record *record, const void *value, struct extent extent,
                    uint64_t hash);
 

@@ -1,5 +1,6 @@
 #include "runtime/run.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/interrupt.h"
@@ -71,8 +72,8 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
     if (!run->failed &&
         world->in_flight > (world->setup->source ? MOST_IN_FLIGHT_OF_A_USER : MOST_IN_FLIGHT) +
                                2 * (int64_t)world->setup->links.arc_count)
-        run->failed = !FAIL(run->failure, "%s: the network is flooded, with %s in flight",
-                            host_describe_step(world->setup, cause, &run->scratch),
+        run->failed = !FAIL(run->failure, "step %" PRId64 ": %s: the network is flooded, with %s in flight",
+                            world->step.number, host_describe_step(world->setup, cause, &run->scratch),
                             show_count(world->in_flight, "message").text);
     run->is_stepping = true;
     if (!run->failed)

@@ -2,6 +2,8 @@
 
 #include <regex.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "runtime/guard.h"
@@ -103,6 +105,13 @@ static void refuse_exec(void)
     guard_stop("called exec, or one of its kin");
 }
 
+static long filter_system_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    if (number == SYS_exit || number == SYS_exit_group)
+        refuse_exit((int)a);
+    return syscall(number, a, b, c, d, e, f);
+}
+
 /* The guard hears of exit() itself, whoever calls it. */
 static void *stand_in_for(const char *name)
 {
@@ -114,7 +123,7 @@ static void *stand_in_for(const char *name)
         return refuse_fork;
     if (TEXT_IS_ANY(name, "execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "fexecve"))
         return refuse_exec;
-    return NULL;
+    return strcmp(name, "syscall") == 0 ? filter_system_call : NULL;
 }
 
 void calls_intercept(const struct object *object)

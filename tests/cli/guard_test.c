@@ -27,6 +27,7 @@ Test(guard, a_handler_cannot_end_or_copy_the_process)
                                            {"_Exit(1)", "called _exit(1)"},
                                            {"fork()", "called fork"},
                                            {"execlp(\"true\", \"true\", NULL)", "called exec"},
+                                           {"syscall(SYS_exit_group, 0)", "called _exit(0)"},
                                            {"abort()", "crashed: it called abort"}};
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum place { HANDLER, CONFIGURE, OBSERVE, INVARIANT, AT_END, MEASURE, REPORT };
