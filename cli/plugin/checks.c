@@ -8,21 +8,25 @@
 #include "runtime/guard.h"
 #include "runtime/run.h"
 
+/* Above its flags, the copy of a property holds its place in the original table. */
+enum { INDEX_SHIFT = 16 };
+
+typedef void check_function(struct asynet_run *run);
+
 struct call {
     struct asynet_run *run;
     const char *name;
-    void (*check)(struct asynet_run *run);
+    check_function *check;
     bool is_settled;
 };
 
-static const struct guarded_algorithm *guarded_of(const struct asynet_run *run)
-{
-    return (const struct guarded_algorithm *)run->world.setup->algorithm;
-}
+struct stand_ins {
+    check_function *observe, *invariant, *at_end, *measure, *report;
+};
 
 static const struct asynet_algorithm *original_of(const struct asynet_run *run)
 {
-    return guarded_of(run)->original;
+    return ((const struct guarded_algorithm *)run->world.setup->algorithm)->original;
 }
 
 static void blame(const struct call *call)
@@ -59,7 +63,7 @@ static void run_check(void *context)
 
 /* A search concludes run after run, and looks for a failure each time. Whoever else concludes a run goes
  * straight on to show its verdicts, so there a failure ends the process. */
-static void check(struct asynet_run *run, const char *name, void (*function)(struct asynet_run *run))
+static void check(struct asynet_run *run, const char *name, check_function *function)
 {
     struct call call = {run, name, function};
 
@@ -78,34 +82,38 @@ static void report_with(struct asynet_run *run, const struct asynet_checks *chec
     plugin_accept_globals(run->world.setup->algorithm);
 }
 
-/* Each copy has a name of its own, whose address tells which property a verdict is of. */
-static const struct asynet_property *find_original(const struct asynet_property *copies,
-                                                   const struct asynet_checks *originals, const char *name)
+static const struct asynet_property *current_property(const struct asynet_run *run,
+                                                      const struct asynet_checks *originals)
 {
-    for (size_t i = 0; copies && copies[i].name; i++)
-        if (copies[i].name == name)
-            return &originals->properties[i];
-    return NULL;
-}
-
-static const struct asynet_property *current_property(const struct asynet_run *run)
-{
-    const struct guarded_algorithm *guarded = guarded_of(run);
-    const char *name = run->verdicts.at[run->current].property.name;
-    const struct asynet_property *own =
-        find_original(guarded->algorithm.checks.properties, &guarded->original->checks, name);
-
-    return own ? own : find_original(guarded->problem.properties, guarded->original->problem, name);
+    return &originals->properties[run->verdicts.at[run->current].property.flags >> INDEX_SHIFT];
 }
 
 static void invariant(struct asynet_run *run)
 {
-    check(run, current_property(run)->name, current_property(run)->invariant);
+    const struct asynet_property *property = current_property(run, &original_of(run)->checks);
+
+    check(run, property->name, property->invariant);
 }
 
 static void at_end(struct asynet_run *run)
 {
-    check(run, current_property(run)->name, current_property(run)->at_end);
+    const struct asynet_property *property = current_property(run, &original_of(run)->checks);
+
+    check(run, property->name, property->at_end);
+}
+
+static void invariant_of_problem(struct asynet_run *run)
+{
+    const struct asynet_property *property = current_property(run, original_of(run)->problem);
+
+    check(run, property->name, property->invariant);
+}
+
+static void at_end_of_problem(struct asynet_run *run)
+{
+    const struct asynet_property *property = current_property(run, original_of(run)->problem);
+
+    check(run, property->name, property->at_end);
 }
 
 static void observe(struct asynet_run *run)
@@ -165,25 +173,30 @@ static bool settled(struct asynet_run *run)
     return call.is_settled || run->failed;
 }
 
-static struct asynet_checks stand_in_for(const struct asynet_checks *original, struct asynet_checks stand_ins,
-                                         struct arena *arena)
+static check_function *replace(check_function *original, check_function *stand_in)
 {
-    size_t count = 0;
+    return !original || is_built_in(original) ? original : stand_in;
+}
+
+static struct asynet_checks copy_checks(const struct asynet_checks *original, struct stand_ins stand_ins,
+                                        struct arena *arena)
+{
+    unsigned count = 0;
 
     while (original->properties && original->properties[count].name)
         count++;
 
     struct asynet_property *copies = arena_allocate(arena, count + 1, sizeof *copies);
 
-    for (size_t i = 0; i < count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         copies[i] = original->properties[i];
-        copies[i].name = arena_format(arena, "%s", copies[i].name);
-        copies[i].invariant = copies[i].invariant ? invariant : NULL;
-        copies[i].at_end = copies[i].at_end ? at_end : NULL;
+        copies[i].flags = copies[i].flags % (1U << INDEX_SHIFT) | i << INDEX_SHIFT;
+        copies[i].invariant = replace(copies[i].invariant, stand_ins.invariant);
+        copies[i].at_end = replace(copies[i].at_end, stand_ins.at_end);
     }
-    return (struct asynet_checks){original->observe ? stand_ins.observe : NULL, count ? copies : NULL,
-                                  original->measure ? stand_ins.measure : NULL,
-                                  original->report ? stand_ins.report : NULL};
+    return (struct asynet_checks){replace(original->observe, stand_ins.observe), count ? copies : NULL,
+                                  replace(original->measure, stand_ins.measure),
+                                  replace(original->report, stand_ins.report)};
 }
 
 void guard_checks(struct guarded_algorithm *guarded, const struct asynet_algorithm *original,
@@ -192,12 +205,13 @@ void guard_checks(struct guarded_algorithm *guarded, const struct asynet_algorit
     *guarded = (struct guarded_algorithm){*original, .original = original};
     guarded->algorithm.configure = original->configure ? configure : NULL;
     guarded->algorithm.settled = original->settled ? settled : NULL;
-    guarded->algorithm.checks =
-        stand_in_for(&original->checks, (struct asynet_checks){observe, NULL, measure, report}, arena);
+    guarded->algorithm.checks = copy_checks(
+        &original->checks, (struct stand_ins){observe, invariant, at_end, measure, report}, arena);
     if (!original->problem || is_built_in(original->problem))
         return;
-    guarded->problem =
-        stand_in_for(original->problem,
-                     (struct asynet_checks){observe_problem, NULL, measure_problem, report_problem}, arena);
+    guarded->problem = copy_checks(original->problem,
+                                   (struct stand_ins){observe_problem, invariant_of_problem,
+                                                      at_end_of_problem, measure_problem, report_problem},
+                                   arena);
     guarded->algorithm.problem = &guarded->problem;
 }

@@ -42,7 +42,7 @@ bool search_is_stalled(struct search *search, const struct choice *listed, size_
         timers = count_without_crashes(choices.at, choices.count);
         if (!has_only_timers(choices.at, timers))
             break;
-        choice = choices.at[random_below(&random, (int64_t)timers)];
+        choice = choices.at[random_below(&random, most(1, (int64_t)timers))];
     }
     free(choices.at);
     checkpoint_restore(&search->stack, here, explorer->run);
@@ -70,7 +70,7 @@ static bool meets_goal_with_delays(struct search *search, struct random *random,
         at_rest = explorer_list(explorer, &choices);
 
         const struct choice *choice =
-            at_rest ? NULL : &choices.at[random_below(random, most(1, (int64_t)choices.count))];
+            at_rest ? NULL : &choices.at[random_below(random, (int64_t)choices.count)];
 
         if (choice && choice->kind == CHOOSE_DELIVERY)
             explorer->run->world.now_us += random_below(random, longest_us);

@@ -233,6 +233,12 @@ static void leave_undecided(struct asynet_run *run)
                              run->world.step.number);
 }
 
+/* A run that cannot succeed is given up with work left. */
+static bool has_work_left(const struct world *world)
+{
+    return (world->certain || world->unstarted || world->host.foreground_timers) && !world->hopeless_step;
+}
+
 static void end(struct replayer *replayer)
 {
     struct asynet_run *run = replayer->run;
@@ -242,7 +248,7 @@ static void end(struct replayer *replayer)
     run->stopped = !is_next(replayer, "end") || flag_at(json_object_get(trace->event, "result"), "stopped");
     if (!is_next(replayer, "end"))
         leave_undecided(run);
-    else if (!run->stopped && (world->certain || world->unstarted || world->host.foreground_timers))
+    else if (!run->stopped && has_work_left(world))
         run->failed =
             !FAIL(run->failure,
                   "%s:%" PRId64 ": the trace ends here, but the run has not come to rest; are lines "

@@ -59,6 +59,9 @@ Test(guard, nor_can_a_check)
             cr_assert_null(strstr(run.out, "✓"));
         }
     }
+    write_sinner("AT_END", "exit(0)");
+    assert_contains(expect(3, "CFLAGS=-DAS_PROBLEM asynet run ./sinner.c --net sim --max-messages 9").err,
+                    "the check \"shared\": it called exit(0)");
     write_sinner("REPORT", "*(volatile int *)node = 1");
     assert_contains(expect(3, "asynet run ./sinner.c --net sim").err, "the check \"report\": it crashed");
 }

@@ -57,6 +57,11 @@ const struct asynet_algorithm asynet_algorithm = {
     .messages = (const struct asynet_message_type[]){{"ping", on_ping}, {0}},
     .configure = configure,
     .start = start,
+#ifdef AS_PROBLEM
+    .problem =
+        &(const struct asynet_checks){
+            NULL, (const struct asynet_property[]){{"idle", "", observe}, {"shared", "", NULL, at_end}, {0}}},
+#endif
     .checks = {observe, (const struct asynet_property[]){{"calm", "all is calm", invariant, at_end}, {0}},
                measure, report},
 };
