@@ -65,7 +65,7 @@ void judge_open(struct asynet_run *run)
     run->current = NO_VERDICT;
 }
 
-static void give_up(struct asynet_run *run)
+static void leave_too_costly(struct asynet_run *run)
 {
     asynet_undecided(run, "checked only before step %" PRId64 " and at the end, as the run is too large",
                      run->world.step.number);
@@ -80,21 +80,39 @@ static bool charge(const struct world *world, struct verdict *verdict)
     return verdict->work + size * world->unstarted <= INVARIANT_BUDGET;
 }
 
-void judge_step(struct asynet_run *run)
+static void observe(struct asynet_run *run, size_t first, size_t end)
 {
     const struct asynet_checks *checks;
 
-    for (size_t i = 0; (checks = checks_at(run, i)); i++)
+    for (size_t i = first; i < end && (checks = checks_at(run, i)); i++)
         call_for(run, IN_OBSERVE_OR_MEASURE, checks->observe);
-    for (size_t i = 0; i < run->verdicts.count; i++) {
+}
+
+static void check_invariants(struct asynet_run *run, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
         struct verdict *verdict = &run->verdicts.at[i];
 
         if (verdict->property.invariant && verdict->outcome == HOLDS)
             call_for(run, i,
                      !(verdict->property.flags & ASYNET_COSTLY) || charge(&run->world, verdict)
                          ? verdict->property.invariant
-                         : give_up);
+                         : leave_too_costly);
     }
+}
+
+/* What the command chose is judged before the algorithm's own checks can touch its memory, and a user's
+ * checks cannot cut such a run short. */
+void judge_step(struct asynet_run *run)
+{
+    const struct setup *setup = run->world.setup;
+
+    observe(run, 0, setup->marking.chosen_checks);
+    check_invariants(run, 0, setup->marking.chosen_properties);
+    observe(run, setup->marking.chosen_checks, MOST_CHECKS);
+    check_invariants(run, setup->marking.chosen_properties, run->verdicts.count);
+    if (setup->marking.chosen_checks && setup->source)
+        run->world.hopeless_step = 0;
 }
 
 static bool is_open(const struct asynet_run *run, size_t verdict)

@@ -43,39 +43,21 @@ bool marking_set_bound(struct setup *setup, enum cost cost, const char *formula,
     return bound_check_syntax(formula, failure);
 }
 
-/* The property of this name among the checks that are listed so far, or NULL. */
-static const struct asynet_property *find_listed(const struct marking *marking, const char *name)
+static bool has_property(const struct asynet_checks *checks, const struct asynet_property *wanted)
 {
-    for (const struct asynet_checks *const *checks = marking->checks; *checks; checks++)
-        for (const struct asynet_property *property = (*checks)->properties; property && property->name;
-             property++)
-            if (strcmp(property->name, name) == 0)
-                return property;
-    return NULL;
+    for (const struct asynet_property *property = checks->properties; property && property->name; property++)
+        if (property->invariant == wanted->invariant && property->at_end == wanted->at_end)
+            return true;
+    return false;
 }
 
-/* Leaves out those that are listed already, and renames any other that has the name of a listed one. */
-static const struct asynet_property *distinct_properties(struct setup *setup,
-                                                         const struct asynet_property *own)
+static size_t count_properties(const struct asynet_checks *checks)
 {
     size_t count = 0;
 
-    while (own && own[count].name)
+    while (checks->properties && checks->properties[count].name)
         count++;
-
-    struct asynet_property *kept = arena_allocate(&setup->arena, count + 1, sizeof *kept), *next = kept;
-
-    for (size_t i = 0; i < count; i++) {
-        const struct asynet_property *listed = find_listed(&setup->marking, own[i].name);
-
-        if (listed && listed->invariant == own[i].invariant && listed->at_end == own[i].at_end)
-            continue;
-        *next = own[i];
-        if (listed)
-            next->name = arena_format(&setup->arena, "own-%s", own[i].name);
-        next++;
-    }
-    return kept;
+    return count;
 }
 
 /* The algorithm's checks stay, as its others may build on them. What they share with the chosen problem runs
@@ -85,9 +67,14 @@ static const struct asynet_checks *distinct_checks(struct setup *setup, const st
     const struct asynet_checks *chosen =
         setup->marking.problem ? setup->marking.problem->checks : &(struct asynet_checks){0};
     struct asynet_checks *checks = arena_allocate(&setup->arena, 1, sizeof *checks);
+    struct asynet_property *properties =
+        arena_allocate(&setup->arena, count_properties(own) + 1, sizeof *properties);
 
+    for (size_t i = 0, count = count_properties(own), kept = 0; i < count; i++)
+        if (!has_property(chosen, &own->properties[i]))
+            properties[kept++] = own->properties[i];
     checks->observe = own->observe == chosen->observe ? NULL : own->observe;
-    checks->properties = distinct_properties(setup, own->properties);
+    checks->properties = properties;
     checks->measure = own->measure == chosen->measure ? NULL : own->measure;
     checks->report = own->report == chosen->report ? NULL : own->report;
     return checks;
@@ -105,6 +92,8 @@ bool marking_finish(struct setup *setup, struct failure *failure)
     if (marking->problem && marking->problem->effort)
         marking->checks[count++] = marking->problem->effort;
     marking->checks[count++] = bounds_make_checks(setup);
+    for (; marking->chosen_checks < count; marking->chosen_checks++)
+        marking->chosen_properties += count_properties(marking->checks[marking->chosen_checks]);
     if (setup->algorithm->problem)
         marking->checks[count++] = distinct_checks(setup, setup->algorithm->problem);
     marking->checks[count] = distinct_checks(setup, &setup->algorithm->checks);

@@ -34,6 +34,7 @@ struct marking {
     const char *bounds[COSTS];     /* formulas, or NULL */
     /* Once it is finished, and if anything was chosen: all the checks of the run, up to NULL. */
     const struct asynet_checks *checks[MOST_CHECKS + 1];
+    size_t chosen_checks, chosen_properties; /* so many come first, and are not the algorithm's own */
 };
 
 /* The setup has adopted its algorithm. These refuse one that cannot be held to the problem, or to the bound.

@@ -126,6 +126,18 @@ json_t *result_describe_node(const struct asynet_run *run, asynet_id id)
     return json;
 }
 
+/* An algorithm's own property must not pass for one that the command chose. */
+static json_t *name_verdict(const struct asynet_run *run, size_t index)
+{
+    const char *name = run->verdicts.at[index].property.name;
+    size_t chosen = run->world.setup->marking.chosen_properties;
+
+    for (size_t i = 0; index >= chosen && i < chosen; i++)
+        if (strcmp(run->verdicts.at[i].property.name, name) == 0)
+            return json_sprintf("own-%s", name);
+    return text_to_json(name);
+}
+
 static json_t *describe_verdicts(const struct asynet_run *run)
 {
     json_t *list = json_array();
@@ -136,7 +148,7 @@ static json_t *describe_verdicts(const struct asynet_run *run)
 
         if (verdict->outcome != INAPPLICABLE)
             json_array_append_new(
-                list, json_pack("{ss ss so so*}", "name", verdict->property.name, "verdict",
+                list, json_pack("{so ss so so*}", "name", name_verdict(run, i), "verdict",
                                 outcome_names[verdict->outcome], "detail", text_to_json(detail ? detail : ""),
                                 "step", verdict->outcome == VIOLATED ? json_integer(verdict->step) : NULL));
     }

@@ -52,6 +52,12 @@ Test(marking, a_submission_cannot_talk_its_way_out_of_the_problem)
     cr_assert_str_eq(verdict(result, "own-largest-uid-leads"), "holds");
 }
 
+Test(marking, a_submissions_checks_cannot_blind_the_chosen_ones_or_end_the_run)
+{
+    assert_violates(mark(1, "-DBLINDS", "run", "--problem mutual-exclusion --json").json, "mutual-exclusion");
+    assert_violates(mark(1, "-DCHATTER -DQUITS", "run", "--max-messages n --json").json, "max-messages");
+}
+
 Test(marking, doing_nothing_solves_no_problem)
 {
     assert_violates(mark(1, "", "run", "--problem mutual-exclusion --json").json, "some-entry");

@@ -21,6 +21,9 @@ static void start(struct asynet_node *node)
 
     state->status = asynet_uid(node) == asynet_network_size(node) - 1 ? ASYNET_LEADER : ASYNET_NONLEADER;
     state->decision = 0;
+#ifdef BLINDS
+    state->section = ASYNET_HELD;
+#endif
 #ifdef WAITS
     asynet_set_timer(node, 0, 5000000);
 #endif
@@ -45,6 +48,14 @@ static void claim_plenty(struct asynet_run *run)
 static void excuse_early(struct asynet_run *run, void *settings)
 {
     asynet_does_not_apply(run);
+}
+#endif
+
+#ifdef BLINDS
+/* A second look at the same step makes the problem forget the first. */
+static void look_again(struct asynet_run *run)
+{
+    asynet_mutual_exclusion_problem.observe(run);
 }
 #endif
 
@@ -89,6 +100,12 @@ const struct asynet_algorithm asynet_algorithm = {
 #ifdef EXCUSES
     .configure = excuse_early,
     .checks = {asynet_does_not_apply, NULL, asynet_does_not_apply, asynet_does_not_apply},
+#endif
+#ifdef BLINDS
+    .checks.observe = look_again,
+#endif
+#ifdef QUITS
+    .checks.observe = asynet_give_up,
 #endif
 #ifdef NAMESAKE
     .checks.properties = (const struct asynet_property[]){{"largest-uid-leads", "", approve, approve}, {0}},
