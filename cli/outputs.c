@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "algorithms/storage/storage.h"
+#include "algorithms/storage/history.h"
 #include "base/interrupt.h"
 #include "cli/page/page.h"
 #include "cli/paths.h"

@@ -3,12 +3,7 @@
 #define ALGORITHMS_STORAGE_STORAGE_H
 
 #include "algorithms/storage/client.h"
-#include "history/check.h"
-
-bool storage_keeps_history(const struct asynet_run *run);
-/* Adds the run's events to an empty history, which the caller frees. Event i is note i, and a process is a
- * node's name. False if the run's algorithm keeps no history. */
-bool storage_history(struct asynet_run *run, struct history *history);
+#include "algorithms/storage/history.h"
 
 enum { EXPLANATION_BYTES = 512 };
 
