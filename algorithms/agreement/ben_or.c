@@ -2,7 +2,7 @@
  * crash; this one tosses coins until enough of them fall alike. */
 #include <inttypes.h>
 
-#include "algorithms/problems/consensus.h"
+#include "algorithms/problems/consensus/consensus.h"
 
 enum { REPORT, PROPOSE, DECIDE };
 enum { ROUND_ENDED };

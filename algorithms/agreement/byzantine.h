@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_AGREEMENT_BYZANTINE_H
 #define ALGORITHMS_AGREEMENT_BYZANTINE_H
 
-#include "algorithms/problems/consensus.h"
+#include "algorithms/problems/consensus/consensus.h"
 
 enum { ORDER, VOTE, DECREE }; /* messages */
 enum { PHASE_ENDED };         /* notes */

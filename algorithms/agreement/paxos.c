@@ -2,7 +2,7 @@
  * an acceptor, so a ballot hears of every value that an earlier one may have chosen, and takes it over. */
 #include <inttypes.h>
 
-#include "algorithms/problems/consensus.h"
+#include "algorithms/problems/consensus/consensus.h"
 
 enum { PREPARE, PROMISE, ACCEPT, ACCEPTED, REFUSE, DECIDE };
 enum { RETRY };

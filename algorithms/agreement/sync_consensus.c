@@ -2,7 +2,7 @@
  * rounds has no crash, and after it all live nodes know the same values. */
 #include <inttypes.h>
 
-#include "algorithms/problems/consensus.h"
+#include "algorithms/problems/consensus/consensus.h"
 
 enum { VALUES };
 

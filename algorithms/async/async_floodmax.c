@@ -2,7 +2,7 @@
  * A neighbour can be a round ahead, so what it sends early is put aside for the next one. */
 #include <string.h>
 
-#include "algorithms/problems/election.h"
+#include "algorithms/problems/election/election.h"
 
 enum { UID };
 

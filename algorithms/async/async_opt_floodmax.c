@@ -1,8 +1,8 @@
 /* OptFloodMax without rounds: a node passes its max_uid on whenever it grows. No node can tell that the last
  * UID has come, so the root takes snapshots until one finds none in flight, and then tells all to decide. */
-#include "algorithms/async/ending.h"
-#include "algorithms/problems/election.h"
-#include "algorithms/problems/tree.h"
+#include "algorithms/async/shared/ending.h"
+#include "algorithms/problems/election/election.h"
+#include "algorithms/problems/tree/tree.h"
 
 enum { UID, SEARCH, REPORT, DECIDE };
 

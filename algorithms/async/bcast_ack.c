@@ -1,7 +1,7 @@
 /* Broadcast with acknowledgements: the flood builds a tree, and acks flow back up it to tell the root that
  * every node has the message. */
-#include "algorithms/async/ending.h"
-#include "algorithms/problems/tree.h"
+#include "algorithms/async/shared/ending.h"
+#include "algorithms/problems/tree/tree.h"
 
 enum { BCAST, ACK };
 

@@ -1,6 +1,6 @@
 /* Election by n broadcasts: every node starts a wave of bcast-ack, whose acks bring the largest UID home. */
-#include "algorithms/problems/election.h"
-#include "algorithms/problems/tree.h"
+#include "algorithms/problems/election/election.h"
+#include "algorithms/problems/tree/tree.h"
 
 enum { BCAST, ACK };
 enum { MOST_NODES = 5000 };

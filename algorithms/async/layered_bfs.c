@@ -1,7 +1,7 @@
 /* Breadth-first search a layer at a time. The root starts a phase only when the one before is over, so no
  * search along a long path can overtake one along a short path, and nothing needs correcting. */
-#include "algorithms/async/ending.h"
-#include "algorithms/problems/tree.h"
+#include "algorithms/async/shared/ending.h"
+#include "algorithms/problems/tree/tree.h"
 
 enum { GO, SEARCH, YES, NO, DONE };
 

@@ -1,5 +1,5 @@
 /* The asynchronous spanning tree: the sender of the first search to arrive is the parent. */
-#include "algorithms/problems/tree.h"
+#include "algorithms/problems/tree/tree.h"
 
 enum { SEARCH };
 

@@ -1,7 +1,7 @@
 /* Broadcast down a spanning tree. Every search gets a reply, so that parents learn their children. The parent
  * reply waits until the subtree is built, so that the root knows when to begin. */
-#include "algorithms/async/ending.h"
-#include "algorithms/problems/tree.h"
+#include "algorithms/async/shared/ending.h"
+#include "algorithms/problems/tree/tree.h"
 
 enum { SEARCH, PARENT, NONPARENT, BROADCAST };
 

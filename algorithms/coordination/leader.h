@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_COORDINATION_LEADER_H
 #define ALGORITHMS_COORDINATION_LEADER_H
 
-#include "algorithms/problems/election.h"
+#include "algorithms/problems/election/election.h"
 
 void leader_check_known(struct asynet_run *run);
 

@@ -2,7 +2,7 @@
  * once, the one with the smaller (Lamport stamp, UID) makes the other wait for its reply. */
 #include <inttypes.h>
 
-#include "algorithms/problems/mutex.h"
+#include "algorithms/problems/mutex/mutex.h"
 
 enum { REQUEST, REPLY };
 enum { THINKING, HOLDING };

@@ -1,5 +1,5 @@
 /* Mutual exclusion by a token that goes round a ring: only the node that has it may enter. */
-#include "algorithms/problems/mutex.h"
+#include "algorithms/problems/mutex/mutex.h"
 
 enum { TOKEN };
 enum { HOLDING, LONE_LAP };

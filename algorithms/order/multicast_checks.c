@@ -1,6 +1,6 @@
 /* What is claimed and told of any multicast. */
+#include "algorithms/common/problem.h"
 #include "algorithms/order/multicast.h"
-#include "algorithms/problems/problem.h"
 
 struct receiver {
     multicast_list delivered; /* a set */

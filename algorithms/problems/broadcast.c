@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "algorithms/problems/problem.h"
+#include "algorithms/common/problem.h"
 
 struct spread {
     bool *reached;   /* by a chain of messages from the root */

@@ -1,6 +1,6 @@
 /* Election without knowing n or D: every node roots a breadth-first tree that gathers the largest UID. */
-#include "algorithms/rounds/forest.h"
-#include "algorithms/rounds/progress.h"
+#include "algorithms/common/progress.h"
+#include "algorithms/rounds/shared/forest.h"
 
 struct state {
     struct forest forest;

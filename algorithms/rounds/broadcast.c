@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "algorithms/rounds/progress.h"
-#include "algorithms/rounds/sync_bfs.h"
+#include "algorithms/common/progress.h"
+#include "algorithms/rounds/sync_bfs/state.h"
 
 enum { PAYLOAD = SYNC_BFS_MESSAGE_TYPES };
 

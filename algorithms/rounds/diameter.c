@@ -2,8 +2,8 @@
  * eccentricity, and then the largest eccentricity of all. */
 #include <inttypes.h>
 
-#include "algorithms/problems/problem.h"
-#include "algorithms/rounds/forest.h"
+#include "algorithms/common/problem.h"
+#include "algorithms/rounds/shared/forest.h"
 
 enum { WIDEST = FOREST_MESSAGE_TYPES };
 

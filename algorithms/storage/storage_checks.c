@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "algorithms/problems/problem.h"
+#include "algorithms/common/problem.h"
 #include "algorithms/storage/storage.h"
 
 enum {

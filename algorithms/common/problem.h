@@ -1,0 +1,17 @@
+/* What the problems share, so that none of them vouches for what it had no way to see. */
+#ifndef ALGORITHMS_COMMON_PROBLEM_H
+#define ALGORITHMS_COMMON_PROBLEM_H
+
+#include <asynet/asynet.h>
+
+/* Whether the state has a field of this name that asynet_read() can make sense of. */
+bool problem_can_read(const struct asynet_run *run, const char *name);
+
+/* Each of these gives a verdict when it is false: violated for the first, and undecided for the second. */
+bool problem_require_field(struct asynet_run *run, const char *name);
+bool problem_require_correct_node(struct asynet_run *run);
+
+/* For the proof of a property that only correct nodes are held to: "; nothing is asked of 2 faulty nodes". */
+const char *problem_tell_excused(struct asynet_run *run);
+
+#endif

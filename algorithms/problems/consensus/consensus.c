@@ -1,0 +1,284 @@
+#include "algorithms/problems/consensus/consensus.h"
+
+#include <inttypes.h>
+
+#include "algorithms/common/problem.h"
+
+struct watch {
+    int64_t *decisions; /* as they were after each node's last step */
+    int *lives;         /* each node's restarts by then */
+    int64_t *bonds;     /* each node's first decision, which binds it even if a restart makes it forget */
+    int64_t revoked;    /* a decision that the latest step undid */
+};
+
+struct precedent {
+    asynet_id node;
+    int64_t decision;
+};
+
+static const struct asynet_record watch_record = ASYNET_RECORD(
+    struct watch, ASYNET_PER_NODE(struct watch, decisions, ASYNET_MAYBE),
+    ASYNET_PER_NODE(struct watch, lives, ASYNET_INT), ASYNET_PER_NODE(struct watch, bonds, ASYNET_MAYBE),
+    ASYNET_FIELD(struct watch, revoked, ASYNET_MAYBE));
+
+static const struct asynet_record precedent_record =
+    ASYNET_RECORD(struct precedent, ASYNET_FIELD(struct precedent, node, ASYNET_NODE, .hidden = true),
+                  ASYNET_FIELD(struct precedent, decision, ASYNET_MAYBE));
+
+static const struct asynet_record history_record =
+    ASYNET_RECORD(struct consensus_history,
+                  ASYNET_PER_NODE(struct consensus_history, decided_us, ASYNET_MAYBE, .hidden = true),
+                  ASYNET_PER_NODE(struct consensus_history, rounds, ASYNET_MAYBE, .hidden = true));
+
+int64_t consensus_input(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_input(asynet_node(run, id));
+}
+
+int64_t consensus_decision(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_read(run, id, "decision");
+}
+
+asynet_id consensus_dissenter(const struct asynet_run *run, int64_t value)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        int64_t decision = consensus_decision(run, id);
+
+        if (asynet_is_correct(run, id) && decision != ASYNET_NONE && decision != value)
+            return id;
+    }
+    return ASYNET_NO_NODE;
+}
+
+const struct consensus_history *consensus_history(struct asynet_run *run)
+{
+    return asynet_memory(run, &history_record);
+}
+
+void consensus_observe(struct asynet_run *run)
+{
+    struct watch *watch = asynet_memory(run, &watch_record);
+    struct consensus_history *history = asynet_memory(run, &history_record);
+    asynet_id id = asynet_step(run)->node;
+    int64_t before = watch->lives[id] == asynet_restarts(run, id) ? watch->decisions[id] : ASYNET_NONE;
+
+    watch->lives[id] = asynet_restarts(run, id);
+    watch->decisions[id] = consensus_decision(run, id);
+    watch->revoked = watch->decisions[id] == before ? ASYNET_NONE : before;
+    if (watch->decisions[id] == before)
+        return;
+    if (watch->bonds[id] == ASYNET_NONE)
+        watch->bonds[id] = watch->decisions[id];
+    history->decided_us[id] = asynet_step(run)->time_us;
+    history->rounds[id] =
+        asynet_rounds_done(run, id) ? asynet_rounds_done(run, id) : asynet_read(run, id, "round");
+}
+
+static void disagree(struct asynet_run *run, asynet_id first, int64_t decision, asynet_id second,
+                     int64_t other)
+{
+    asynet_violated(run, "node %s decided %" PRId64 ", but node %s decided %" PRId64, asynet_name(run, first),
+                    decision, asynet_name(run, second), other);
+}
+
+/* Only at the end is it known which nodes are correct. */
+void consensus_check_agreement(struct asynet_run *run)
+{
+    asynet_id first = consensus_dissenter(run, ASYNET_NONE);
+
+    if (first == ASYNET_NO_NODE) {
+        asynet_holds(run, "no correct node decided, so none could disagree");
+        return;
+    }
+
+    asynet_id second = consensus_dissenter(run, consensus_decision(run, first));
+
+    if (second != ASYNET_NO_NODE)
+        disagree(run, first, consensus_decision(run, first), second, consensus_decision(run, second));
+}
+
+void consensus_check_uniformity(struct asynet_run *run)
+{
+    struct precedent *first = asynet_memory(run, &precedent_record);
+    asynet_id id = asynet_step(run)->node;
+    int64_t decision = consensus_decision(run, id);
+
+    if (decision == ASYNET_NONE || asynet_is_byzantine(run, id))
+        return;
+    if (first->decision == ASYNET_NONE)
+        *first = (struct precedent){id, decision};
+    else if (decision != first->decision)
+        disagree(run, first->node, first->decision, id, decision);
+}
+
+void consensus_check_unanimity(struct asynet_run *run)
+{
+    int64_t shared = ASYNET_NONE;
+
+    if (!problem_require_correct_node(run))
+        return;
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        if (!asynet_is_correct(run, id))
+            continue;
+        if (shared != ASYNET_NONE && shared != consensus_input(run, id)) {
+            asynet_holds(run, "the correct nodes' inputs differ, so any decision is valid");
+            return;
+        }
+        shared = consensus_input(run, id);
+    }
+
+    asynet_id id = consensus_dissenter(run, shared);
+
+    if (id != ASYNET_NO_NODE)
+        asynet_violated(run, "every correct node's input is %" PRId64 ", but node %s decided %" PRId64,
+                        shared, asynet_name(run, id), consensus_decision(run, id));
+    else
+        asynet_holds(run, "the correct nodes share one input, and decide no other value");
+}
+
+static bool is_an_input(const struct asynet_run *run, int64_t value)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (consensus_input(run, id) == value)
+            return true;
+    return false;
+}
+
+/* Its decision, or the one that it has forgotten. */
+static int64_t lasting_decision(struct asynet_run *run, asynet_id id)
+{
+    const struct watch *watch = asynet_memory(run, &watch_record);
+
+    return consensus_decision(run, id) == ASYNET_NONE ? watch->bonds[id] : consensus_decision(run, id);
+}
+
+/* A crash excuses no decision that is nobody's input. */
+static void check_validity(struct asynet_run *run)
+{
+    int64_t valid = ASYNET_NONE;
+    bool decided = false;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (asynet_is_byzantine(run, id)) {
+            consensus_check_unanimity(run);
+            return;
+        }
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        int64_t decision = lasting_decision(run, id);
+
+        decided |= decision != ASYNET_NONE;
+        if (decision == ASYNET_NONE || decision == valid || decision == consensus_input(run, id))
+            continue;
+        if (!is_an_input(run, decision)) {
+            asynet_violated(run, "node %s decided %" PRId64 ", which is nobody's input", asynet_name(run, id),
+                            decision);
+            return;
+        }
+        valid = decision;
+    }
+    if (!decided)
+        asynet_holds(run, "no node decided, so none decided wrongly");
+}
+
+static bool inputs_differ(const struct asynet_run *run)
+{
+    for (asynet_id id = 1; id < asynet_nodes(run); id++)
+        if (consensus_input(run, id) != consensus_input(run, 0))
+            return true;
+    return false;
+}
+
+/* A node that has come back takes part again, and so must agree too. */
+static void check_agreement_of_the_living(struct asynet_run *run)
+{
+    asynet_id first = ASYNET_NO_NODE;
+    int64_t agreed = ASYNET_NONE;
+    int deciders = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        int64_t decision = lasting_decision(run, id);
+
+        if (!asynet_is_up(run, id) || asynet_is_byzantine(run, id) || decision == ASYNET_NONE)
+            continue;
+        if (!deciders++) {
+            first = id;
+            agreed = decision;
+        } else if (decision != agreed) {
+            disagree(run, first, agreed, id, decision);
+            return;
+        }
+    }
+    if (deciders < 2)
+        asynet_holds(run, "%s live node decided, so none could disagree", deciders ? "only one" : "no");
+    else if (!inputs_differ(run))
+        asynet_holds(run, "no two live nodes decide differently, but all had the same input");
+}
+
+void consensus_check_termination(struct asynet_run *run)
+{
+    if (!problem_require_field(run, "decision") || !problem_require_correct_node(run))
+        return;
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (asynet_is_correct(run, id) && consensus_decision(run, id) == ASYNET_NONE) {
+            asynet_violated(run, "node %s has not decided", asynet_name(run, id));
+            return;
+        }
+    asynet_holds(run, "every correct node decides%s", problem_tell_excused(run));
+}
+
+void consensus_check_integrity(struct asynet_run *run)
+{
+    const struct watch *watch = asynet_memory(run, &watch_record);
+    asynet_id id = asynet_step(run)->node;
+
+    if (watch->revoked != ASYNET_NONE && !asynet_is_byzantine(run, id))
+        asynet_violated(run, "node %s went back on its decision for %" PRId64, asynet_name(run, id),
+                        watch->revoked);
+}
+
+static void check_integrity_across_restarts(struct asynet_run *run)
+{
+    const struct watch *watch = asynet_memory(run, &watch_record);
+    asynet_id id = asynet_step(run)->node;
+
+    consensus_check_integrity(run);
+    if (lasting_decision(run, id) != watch->bonds[id] && !asynet_is_byzantine(run, id))
+        asynet_violated(run, "node %s decided %" PRId64 ", restarted, and decided %" PRId64,
+                        asynet_name(run, id), watch->bonds[id], consensus_decision(run, id));
+}
+
+void consensus_assume_at_most(struct asynet_run *run, int f)
+{
+    int faulty = asynet_faulty_nodes(run);
+
+    if (faulty > f)
+        asynet_assumption_broken(run, "at most f = %d of the %s may fail, but %d did", f,
+                                 asynet_count(run, asynet_nodes(run), "node"), faulty);
+}
+
+void consensus_measure(struct asynet_run *run)
+{
+    asynet_id first = consensus_dissenter(run, ASYNET_NONE);
+    int64_t decision = first == ASYNET_NO_NODE ? ASYNET_NONE : consensus_decision(run, first), decided = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        decided += asynet_is_correct(run, id) && consensus_decision(run, id) != ASYNET_NONE;
+    asynet_fact(run, "decision",
+                consensus_dissenter(run, decision) == ASYNET_NO_NODE ? decision : ASYNET_NONE);
+    asynet_fact(run, "decided", decided);
+}
+
+const struct asynet_checks asynet_consensus_problem = {
+    .observe = consensus_observe,
+    .properties =
+        (const struct asynet_property[]){
+            {"agreement", "no two live nodes decide differently", NULL, check_agreement_of_the_living, 0},
+            {"validity", "a decision is some node's input", NULL, check_validity, 0},
+            CONSENSUS_TERMINATION,
+            {"integrity", "no node changes its decision, even after a restart",
+             check_integrity_across_restarts, NULL, 0},
+            {0}},
+    .measure = consensus_measure,
+    .report = consensus_report,
+};

@@ -1,0 +1,41 @@
+/* What the tree problems know of a run, for algorithms that claim more. All read the state's `parent`. */
+#ifndef ALGORITHMS_PROBLEMS_TREE_TREE_H
+#define ALGORITHMS_PROBLEMS_TREE_TREE_H
+
+#include <asynet/asynet.h>
+
+asynet_id tree_parent(const struct asynet_run *run, asynet_id id);
+int64_t tree_link_delay(const struct asynet_run *run, asynet_id from, asynet_id to); /* as it is now */
+bool tree_holds(const struct asynet_run *run, asynet_id id); /* it is the root, or has a parent */
+
+/* Each node's depth, or -1 where its parents do not lead to the root. It lasts until the check returns. */
+const int32_t *tree_depths(struct asynet_run *run);
+int tree_height(struct asynet_run *run);
+
+struct tree_history {
+    int64_t *chosen_us; /* when each node last chose a parent */
+    int64_t *delays_us; /* of the link from that parent, as it was then */
+    int32_t *parents;   /* each node's parent port, plus one */
+    int64_t last_choice_us;
+    int64_t corrections; /* choices after a node's first */
+    bool chose;          /* in the latest step */
+};
+
+/* Kept for an algorithm whose problem is a tree. */
+const struct tree_history *tree_history(struct asynet_run *run);
+
+/* B = 2m - (n - 1): the cost of a flood in which each node tells all neighbours but its parent. */
+int64_t flood_messages(const struct asynet_run *run);
+
+/* A property for those whose state has `children`, a set of ports. */
+void tree_check_children(struct asynet_run *run);
+
+#define TREE_CHILDREN                                                                              \
+    {                                                                                              \
+        "children", "in the end child pointers mirror parent pointers", NULL, tree_check_children, \
+            ASYNET_LIVENESS                                                                        \
+    }
+
+void tree_report(struct asynet_run *run);
+
+#endif
