@@ -33,7 +33,7 @@ jobs:
     env:
       DEBIAN_FRONTEND: noninteractive
     steps:
-      - run: apt-get -qq update && apt-get -qq install --no-install-recommends git ca-certificates dpkg-dev file
+      - run: apt-get -qq update && apt-get -qq install --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: scripts/demo --net netns
@@ -42,5 +42,5 @@ jobs:
       # Ubuntu's Chromium is a snap, which does not start in a container.
       - run: scripts/test --filter '!(pictures/*)'
         if: startsWith(matrix.image, 'ubuntu')
-      - run: cpack --config build/CPackConfig.cmake && apt-get -qq install ./asynet_*.deb
+      - run: scripts/need deb && cpack --config build/CPackConfig.cmake && apt-get -qq install ./asynet_*.deb
       - run: asynet run spanning-tree -t random:8,0.4 --net netns --svg tree.svg
