@@ -1,10 +1,8 @@
 #include "cli/plugin/checks.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "cli/plugin.h"
-#include "cli/terminal.h"
 #include "runtime/guard.h"
 #include "runtime/run.h"
 
@@ -61,18 +59,15 @@ static void run_check(void *context)
     call->check(call->run);
 }
 
-/* A search concludes run after run, and looks for a failure each time. Whoever else concludes a run goes
- * straight on to show its verdicts, so there a failure ends the process. */
+/* A run that is concluded once may use a static buffer at its end. A search concludes run after run. */
 static void check(struct asynet_run *run, const char *name, check_function *function)
 {
     struct call call = {run, name, function};
 
-    if (run->is_stepping || (run->world.setup->explored && run->skips_report)) {
+    if (run->is_stepping || (run->world.setup->explored && run->skips_report))
         perform(run_check, &call);
-    } else if (!guard_call(&run->world.host, run_check, &call, run->failure)) {
+    else if (!run->failed && !guard_call(&run->world.host, run_check, &call, run->failure))
         blame(&call);
-        _exit((int)report_failure(run->failure));
-    }
 }
 
 /* A report judges nothing, so a static buffer does no harm there. */

@@ -95,8 +95,9 @@ struct asynet_note {
 const struct asynet_note *asynet_notes(const struct asynet_run *run, int *count);
 bool asynet_happened_before(const struct asynet_note *earlier, const struct asynet_note *later);
 
-/* What checks remember between steps: one struct for each record, fresh when first asked for. Its durations
- * and hidden fields are for the report alone: a search takes states that differ only in those for one. */
+/* What checks remember between steps: one struct for each record, fresh when first asked for. In the
+ * catalogue, its durations and hidden fields are for the report alone: a search takes states that differ only
+ * in those for one. */
 void *asynet_memory(struct asynet_run *run, const struct asynet_record *record);
 
 /* Zeroed memory, and text, that last until the check returns. */
