@@ -72,20 +72,22 @@ endfunction()
 
 add_folder(base m PkgConfig::jansson ${ICONV_LIBRARY})
 add_folder(channel base msgpack PkgConfig::xxhash)
-add_folder(net base channel PkgConfig::uv PkgConfig::jansson PkgConfig::sodium PkgConfig::expat PkgConfig::graphviz)
-add_folder(netns base net PkgConfig::mnl)
-add_folder(runtime base channel net netns)
+add_folder(topology base PkgConfig::xxhash PkgConfig::expat PkgConfig::graphviz)
 add_folder(history base)
-add_folder(algorithms history runtime)
-add_folder(hosting algorithms history runtime)
-add_folder(cli algorithms hosting runtime)
+add_folder(net channel topology PkgConfig::uv PkgConfig::sodium)
+add_folder(netns net PkgConfig::mnl)
+add_folder(engine channel topology netns)
+add_folder(algorithms history engine)
+add_folder(drivers algorithms engine netns)
+add_folder(views engine cli)
+add_folder(cli algorithms drivers views)
 
 # Expat 2.9 deprecates XML_GetCurrentLineNumber for a function that no earlier version has.
-set_source_files_properties(net/files/graphml.c PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
+set_source_files_properties(topology/formats/readers/graphml.c PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
 # Files that base/embed.h puts into the program.
-file(GLOB embedded CONFIGURE_DEPENDS cli/page/*.js cli/page/*.css cli/page/*.html examples/my_tree.c)
-set_source_files_properties(cli/page/page.c cli/commands/new.c PROPERTIES
+file(GLOB embedded CONFIGURE_DEPENDS views/page/*.js views/page/*.css views/page/*.html examples/my_tree.c)
+set_source_files_properties(views/page/page.c cli/commands/new.c PROPERTIES
   OBJECT_DEPENDS "${embedded}" COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR};-fno-lto")
 
 # The program finds its header beside it in a build folder, and by this path once it is installed.

@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   {
     // A page's scripts share one scope, and tsc, which sees them together, finds the names that are undefined.
-    files: ['cli/page/*.js'],
+    files: ['views/page/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
     rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }], eqeqeq: 'error', 'prefer-const': 'error' },
   },

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/processes.h"
+#include "base/os/processes.h"
 #include "netns/namespaces.h"
 #include "netns/netlink.h"
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/json.h"
-#include "base/lines.h"
+#include "base/os/lines.h"
 
 enum { TOKENS = 50 };
 

@@ -3,7 +3,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 typedef int command_function(const struct arguments *arguments, struct failure *failure);
 

@@ -4,12 +4,12 @@
 #include <string.h>
 #include <uv.h>
 
-#include "base/interrupt.h"
+#include "base/os/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/manual.h"
-#include "cli/terminal.h"
-#include "net/generate.h"
+#include "cli/options/manual.h"
+#include "topology/generators/generate.h"
+#include "views/terminal.h"
 
 static void print_version(void)
 {

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
-#include "cli/terminal.h"
+#include "base/os/interrupt.h"
 #include "net/alarm.h"
+#include "views/terminal.h"
 
 enum {
     CHUNK_BYTES = 256 << 10,

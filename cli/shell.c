@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/terminal.h"
+#include "views/terminal.h"
 
 static void put_this_program_on_the_path(void)
 {

@@ -4,7 +4,7 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "base/files.h"
+#include "base/os/files.h"
 
 enum { KEY_FILE_LIMIT = 1 << 20, TAG_BYTES = crypto_aead_xchacha20poly1305_ietf_ABYTES };
 

@@ -4,7 +4,7 @@
 #define NET_SHAPER_H
 
 #include "base/numbers.h"
-#include "net/link.h"
+#include "topology/link.h"
 
 /* One direction of one link. */
 struct shaper {

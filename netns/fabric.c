@@ -11,8 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
 #include "base/numbers.h"
+#include "base/os/interrupt.h"
 #include "netns/namespaces.h"
 #include "netns/netem.h"
 #include "netns/routing.h"

@@ -3,7 +3,7 @@
 #ifndef NETNS_FABRIC_H
 #define NETNS_FABRIC_H
 
-#include "net/link.h"
+#include "topology/link.h"
 
 enum { FABRIC_LINK_LIMIT = 20000 };
 

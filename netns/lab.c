@@ -12,8 +12,8 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
-#include "base/files.h"
-#include "base/processes.h"
+#include "base/os/files.h"
+#include "base/os/processes.h"
 #include "netns/netem.h"
 
 static bool map_board(struct lab *lab, int file)

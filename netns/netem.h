@@ -2,8 +2,8 @@
 #ifndef NETNS_NETEM_H
 #define NETNS_NETEM_H
 
-#include "net/link.h"
 #include "netns/netlink.h"
+#include "topology/link.h"
 
 /* False for a model that the kernel would quietly turn into another. */
 bool netem_check(const struct link_model *model, struct failure *failure);

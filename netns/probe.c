@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "base/processes.h"
+#include "base/os/processes.h"
 #include "netns/fabric.h"
 #include "netns/netem.h"
 

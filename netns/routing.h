@@ -2,8 +2,8 @@
 #ifndef NETNS_ROUTING_H
 #define NETNS_ROUTING_H
 
-#include "net/topology.h"
 #include "netns/netlink.h"
+#include "topology/topology.h"
 
 /* Before the device is up: it forwards, accepts a packet that came by another way than the answer will go,
  * and gives itself no IPv6 address. */

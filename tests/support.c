@@ -7,11 +7,11 @@
 #include <unistd.h>
 #include <wordexp.h>
 
-#include "base/files.h"
-#include "cli/configure.h"
-#include "cli/report.h"
-#include "runtime/result.h"
-#include "runtime/simulator.h"
+#include "base/os/files.h"
+#include "cli/run/configure.h"
+#include "drivers/sim/simulator.h"
+#include "engine/run/result.h"
+#include "views/report.h"
 
 static struct arena arena;
 static json_t *kept;

@@ -4,8 +4,8 @@
 #include <wordexp.h>
 
 #include "base/text.h"
-#include "cli/configure.h"
-#include "runtime/explore/search.h"
+#include "cli/run/configure.h"
+#include "drivers/explore/search.h"
 
 /* Delays are kept only where they are the model: for an algorithm that relies on timing. */
 static struct arguments without_schedule(const struct arguments *given,

@@ -1,5 +1,6 @@
 /* Chandy and Lamport's snapshot, of nodes that pass money about. The markers are a layer that can wrap any
- * algorithm, in runtime/snapshot.c; here is the bank that it records, and that never stops for it. */
+ * algorithm, in engine/node/layers/snapshot.c; here is the bank that it records, and that never stops for it.
+ */
 #include "algorithms/order/snapshot.h"
 
 enum { TRANSFER };

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
-#include "base/processes.h"
+#include "base/os/processes.h"
 #include "base/text.h"
 #include "bench/channel/transport.h"
 #include "netns/lab.h"

@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
-#include "base/interrupt.h"
 #include "base/json.h"
-#include "cli/check_notes.h"
+#include "base/os/interrupt.h"
 #include "cli/commands.h"
-#include "cli/outputs.h"
-#include "cli/page/page.h"
-#include "cli/terminal.h"
-#include "history/files.h"
-#include "runtime/value_json.h"
+#include "cli/run/outputs.h"
+#include "engine/values/value_json.h"
+#include "history/formats/files.h"
+#include "views/check_notes.h"
+#include "views/page/page.h"
+#include "views/terminal.h"
 
 enum { WITNESSES_SHOWN = 20, BYSTANDERS = 40 };
 

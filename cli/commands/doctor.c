@@ -4,10 +4,10 @@
 
 #include "base/numbers.h"
 #include "cli/commands.h"
-#include "cli/plugin.h"
-#include "cli/terminal.h"
-#include "runtime/real/site.h"
-#include "runtime/value_json.h"
+#include "cli/plugin/plugin.h"
+#include "drivers/real/real_network.h"
+#include "engine/values/value_json.h"
+#include "views/terminal.h"
 
 static void tell(const char *what, bool works, const char *words)
 {

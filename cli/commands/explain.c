@@ -1,8 +1,8 @@
 #include "base/json.h"
 #include "cli/commands.h"
-#include "cli/configure.h"
-#include "cli/terminal.h"
-#include "runtime/settings.h"
+#include "cli/run/configure.h"
+#include "engine/scenario/settings.h"
+#include "views/terminal.h"
 
 enum { INDENT = 2, TABLE_COLUMN = 26 };
 

@@ -1,21 +1,21 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "base/processes.h"
+#include "base/os/processes.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/configure.h"
 #include "cli/explore/recipe.h"
 #include "cli/explore/scope.h"
-#include "cli/outputs.h"
-#include "cli/plugin.h"
-#include "cli/report.h"
-#include "cli/terminal.h"
-#include "runtime/explore/fingerprint.h"
-#include "runtime/explore/search.h"
-#include "runtime/gaps.h"
-#include "runtime/result.h"
-#include "runtime/value_json.h"
+#include "cli/plugin/plugin.h"
+#include "cli/run/configure.h"
+#include "cli/run/outputs.h"
+#include "drivers/explore/fingerprint.h"
+#include "drivers/explore/search.h"
+#include "engine/run/result.h"
+#include "engine/values/gaps.h"
+#include "engine/values/value_json.h"
+#include "views/report.h"
+#include "views/terminal.h"
 
 struct exploration {
     const struct arguments *arguments;

@@ -9,16 +9,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
-#include "base/processes.h"
+#include "base/os/interrupt.h"
+#include "base/os/processes.h"
 #include "cli/commands.h"
-#include "cli/network.h"
+#include "cli/run/network.h"
 #include "cli/shell.h"
-#include "cli/terminal.h"
+#include "engine/scenario/setup.h"
 #include "netns/namespaces.h"
 #include "netns/netem.h"
 #include "netns/relay.h"
-#include "runtime/setup.h"
+#include "views/terminal.h"
 
 struct keeper {
     struct topology topology;

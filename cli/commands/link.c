@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
+#include "engine/run/result.h"
 #include "netns/lab.h"
-#include "runtime/result.h"
+#include "views/terminal.h"
 
 static void print_direction(const struct lab *lab, int32_t arc, bool oneway)
 {

@@ -1,6 +1,6 @@
 #include "algorithms/catalogue.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
+#include "views/terminal.h"
 
 int command_list(const struct arguments *arguments, struct failure *failure)
 {

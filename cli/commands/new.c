@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/embed.h"
-#include "base/files.h"
+#include "base/os/files.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
+#include "views/terminal.h"
 
 #define PLACEHOLDER "my_tree"
 

@@ -3,10 +3,10 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/configure.h"
-#include "cli/outputs.h"
-#include "cli/plugin.h"
-#include "runtime/cluster/cluster.h"
+#include "cli/plugin/plugin.h"
+#include "cli/run/configure.h"
+#include "cli/run/outputs.h"
+#include "drivers/cluster/cluster.h"
 
 /* Of Open MPI; of MPICH and its kin; and of Slurm, last, since mpirun within a job inherits those. */
 static const char *const launcher_variables[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},

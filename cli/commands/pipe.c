@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "cli/network.h"
-#include "cli/terminal.h"
+#include "cli/run/network.h"
+#include "views/terminal.h"
 
 static bool read_address(const struct arguments *arguments, struct pipe_options *options,
                          struct failure *failure)

@@ -1,12 +1,12 @@
-#include "runtime/trace/replay.h"
+#include "drivers/replay/replay.h"
 
 #include "base/json.h"
 #include "cli/commands.h"
-#include "cli/configure.h"
-#include "cli/outputs.h"
-#include "cli/plugin.h"
-#include "cli/terminal.h"
-#include "runtime/trace/header.h"
+#include "cli/plugin/plugin.h"
+#include "cli/run/configure.h"
+#include "cli/run/outputs.h"
+#include "engine/trace/header.h"
+#include "views/terminal.h"
 
 static const struct asynet_algorithm *recorded_algorithm(const struct arguments *arguments,
                                                          const struct trace *trace, struct failure *failure)

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
-#include "cli/configure.h"
-#include "cli/drive.h"
-#include "cli/hosted.h"
-#include "cli/outputs.h"
+#include "cli/run/configure.h"
+#include "cli/run/drive.h"
+#include "cli/run/hosted.h"
+#include "cli/run/outputs.h"
 
 int command_run(const struct arguments *arguments, struct failure *failure)
 {

@@ -2,16 +2,16 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "base/processes.h"
+#include "base/os/processes.h"
 #include "cli/commands.h"
-#include "cli/configure.h"
-#include "cli/drive.h"
-#include "cli/outputs.h"
-#include "cli/paths.h"
-#include "cli/sweep/csv.h"
+#include "cli/options/paths.h"
+#include "cli/run/configure.h"
+#include "cli/run/drive.h"
+#include "cli/run/outputs.h"
 #include "cli/sweep/workers.h"
-#include "cli/terminal.h"
-#include "runtime/value_json.h"
+#include "engine/values/value_json.h"
+#include "views/sweep/csv.h"
+#include "views/terminal.h"
 
 enum { COMPLAINTS_SHOWN = 5 };
 

@@ -1,15 +1,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/interrupt.h"
 #include "base/numbers.h"
+#include "base/os/interrupt.h"
 #include "cli/commands.h"
-#include "cli/network.h"
-#include "cli/outputs.h"
-#include "cli/terminal.h"
-#include "net/files/formats.h"
-#include "net/graph.h"
-#include "runtime/value_json.h"
+#include "cli/run/network.h"
+#include "cli/run/outputs.h"
+#include "engine/values/value_json.h"
+#include "topology/formats/formats.h"
+#include "topology/graph.h"
+#include "views/terminal.h"
 
 #define WRITTEN_FORMATS "edges, csv, dot, gml, graphml and json"
 

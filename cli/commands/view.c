@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/outputs.h"
-#include "cli/paths.h"
-#include "cli/terminal.h"
+#include "cli/options/paths.h"
+#include "cli/run/outputs.h"
+#include "views/terminal.h"
 
 /* run.jsonl gives run.html. */
 static char *page_beside(const char *path)

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "base/json.h"
-#include "cli/configure.h"
-#include "runtime/simulator.h"
+#include "cli/run/configure.h"
+#include "drivers/sim/simulator.h"
 
 enum {
     PLAIN_US = 20000,

@@ -2,9 +2,9 @@
 #ifndef CLI_EXPLORE_RECIPE_H
 #define CLI_EXPLORE_RECIPE_H
 
-#include "cli/explore/account.h"
-#include "cli/options.h"
-#include "runtime/explore/explorer.h"
+#include "cli/options/options.h"
+#include "drivers/explore/explorer.h"
+#include "views/explore/account.h"
 
 /* Returns the command's words, or NULL if none was found. In the simulator the command meets the goal, also
  * when each link is a few milliseconds slower than it should be. */

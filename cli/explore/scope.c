@@ -1,8 +1,8 @@
 #include "cli/explore/scope.h"
 
 #include "base/json.h"
-#include "cli/terminal.h"
-#include "runtime/value_json.h"
+#include "engine/values/value_json.h"
+#include "views/terminal.h"
 
 enum { ITEMS_SHOWN = 16, VALUE_BYTES_SHOWN = 40 };
 

@@ -2,7 +2,7 @@
 #ifndef CLI_EXPLORE_SCOPE_H
 #define CLI_EXPLORE_SCOPE_H
 
-#include "runtime/explore/search.h"
+#include "drivers/explore/search.h"
 
 /* The members of the JSON result that say so, as a new object. */
 json_t *scope_describe(const struct search *search);

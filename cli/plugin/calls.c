@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "runtime/guard.h"
+#include "drivers/guard.h"
 
 /* clang-format off */
 static const char pure_names[] =

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "cli/plugin.h"
-#include "runtime/guard.h"
-#include "runtime/run.h"
+#include "cli/plugin/plugin.h"
+#include "drivers/guard.h"
+#include "engine/run/run.h"
 
 /* Above its flags, the copy of a property holds its place in the original table. */
 enum { INDEX_SHIFT = 16 };

@@ -9,9 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
-#include "base/processes.h"
-#include "cli/plugin.h"
+#include "base/os/interrupt.h"
+#include "base/os/processes.h"
+#include "cli/plugin/plugin.h"
 
 char *plugin_include_folder(void)
 {

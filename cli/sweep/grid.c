@@ -7,8 +7,8 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "cli/configure.h"
-#include "runtime/settings.h"
+#include "cli/run/configure.h"
+#include "engine/scenario/settings.h"
 
 #define DIGITS "0123456789."
 

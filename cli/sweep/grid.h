@@ -2,7 +2,7 @@
 #ifndef CLI_SWEEP_GRID_H
 #define CLI_SWEEP_GRID_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 enum { SWEEP_VALUE_LIMIT = 1000000, SWEEP_RUN_LIMIT = 100000000 };
 

@@ -5,16 +5,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/interrupt.h"
 #include "base/json.h"
-#include "base/processes.h"
-#include "cli/configure.h"
-#include "cli/drive.h"
-#include "cli/outputs.h"
-#include "cli/terminal.h"
-#include "runtime/guard.h"
-#include "runtime/result.h"
-#include "runtime/value_json.h"
+#include "base/os/interrupt.h"
+#include "base/os/processes.h"
+#include "cli/run/configure.h"
+#include "cli/run/drive.h"
+#include "cli/run/outputs.h"
+#include "drivers/guard.h"
+#include "engine/run/result.h"
+#include "engine/values/value_json.h"
+#include "views/terminal.h"
 
 static bool wants_whole_results(const struct grid *grid)
 {

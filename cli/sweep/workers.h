@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "base/lines.h"
+#include "base/os/lines.h"
 #include "cli/sweep/grid.h"
 
 struct worker {

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "cli/sweep/tally.h"
 #include "tests/support.h"
+#include "views/sweep/tally.h"
 
 Test(sweep, shows_where_the_tree_stops_being_breadth_first)
 {

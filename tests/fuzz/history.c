@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "history/check.h"
-#include "history/files.h"
+#include "history/formats/files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "net/files/formats.h"
+#include "topology/formats/formats.h"
 
 enum { MOST_NODES_WRITTEN = 500 };
 

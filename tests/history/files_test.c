@@ -1,4 +1,4 @@
-#include "history/files.h"
+#include "history/formats/files.h"
 
 #include <string.h>
 

@@ -1,0 +1,28 @@
+/* Reading a file whole, and writing one so that it appears whole or not at all. */
+#ifndef BASE_OS_FILES_H
+#define BASE_OS_FILES_H
+
+#include <stdio.h>
+
+#include "base/failure.h"
+
+/* Returns the bytes, followed by a zero, for the caller to free. "-" is standard input. */
+char *file_read(const char *path, size_t limit_bytes, size_t *size, struct failure *failure);
+
+/* Writes at once, past the stream's buffer. If a plain file takes only a part, as on a full disk, that part
+ * is taken back. Sets errno. */
+bool file_append_whole(FILE *file, const char *text);
+
+/* What is written to `file` stays nameless until it is committed, so even SIGKILL leaves nothing half
+ * written.
+ * "-" is standard output. With no path, the draft is only a place to write and read back. */
+struct draft {
+    const char *path;
+    FILE *file;
+};
+
+bool draft_open(struct draft *draft, const char *path, struct failure *failure);
+bool draft_commit(struct draft *draft, struct failure *failure); /* does nothing to one never opened */
+void draft_close(struct draft *draft);
+
+#endif

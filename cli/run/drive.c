@@ -1,0 +1,27 @@
+#include "cli/run/drive.h"
+
+#include "cli/plugin/plugin.h"
+#include "drivers/real/launcher.h"
+#include "drivers/real/real_network.h"
+#include "drivers/sim/simulator.h"
+#include "views/terminal.h"
+
+bool drive_prepare(struct asynet_run *run, struct setup *setup, struct failure *failure)
+{
+    struct failure fallback = {0};
+
+    if (!plugin_check_globals(setup->algorithm, failure) || !site_choose(setup, &fallback, failure) ||
+        (setup->net == NET_SIM && !simulator_check_memory(setup, failure)))
+        return false;
+    if (fallback.status)
+        remark_once("%s", fallback.text);
+    return run_init(run, setup, failure);
+}
+
+bool drive(struct asynet_run *run)
+{
+    const struct setup *setup = run->world.setup;
+
+    run->failed = !(setup->net == NET_SIM ? simulate(run) : launch(run));
+    return !run->failed;
+}

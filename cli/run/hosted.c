@@ -1,0 +1,166 @@
+#include "cli/run/hosted.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options/paths.h"
+#include "cli/run/configure.h"
+#include "cli/run/drive.h"
+#include "cli/run/network.h"
+#include "cli/run/outputs.h"
+#include "drivers/hosted/session.h"
+#include "engine/scenario/settings.h"
+
+static bool read_session(const struct arguments *arguments, struct session *session, struct failure *failure)
+{
+    const char *names[32] = {0}, *rate = option_value(arguments, OPTION_OPS_PER_SECOND);
+    const char *problem = option_value(arguments, OPTION_PROBLEM);
+    struct clients *clients = &session->clients;
+    int index;
+
+    for (size_t i = 0; workloads[i].name; i++)
+        names[i] = workloads[i].name;
+    session->command = option_value(arguments, OPTION_EXEC);
+    session->log_folder = option_value(arguments, OPTION_LOGS);
+    if (!session->command || !*session->command || !option_value(arguments, OPTION_WORKLOAD) ||
+        arguments->words.count)
+        return REFUSE(
+            failure,
+            "a program is hosted with `asynet run --exec COMMAND --workload NAME`, and no algorithm");
+    if (option_value(arguments, OPTION_BYZANTINE) || option_value(arguments, OPTION_CLOCK) ||
+        option_value(arguments, OPTION_SNAPSHOT))
+        return REFUSE(
+            failure,
+            "--byzantine, --clock and --snapshot need an algorithm's declared fields, which a hosted program lacks");
+    if (!option_choice(arguments, OPTION_WORKLOAD, names, &index, failure))
+        return false;
+    if (problem && (!workloads[index].problem || strcasecmp(problem, workloads[index].name) != 0))
+        return REFUSE(failure, "--problem %s: a hosted program is held to its --workload, which is %s",
+                      problem, workloads[index].name);
+    *clients = (struct clients){&workloads[index], .per_second = 20,
+                                .duration_us = workloads[index].problem ? 30 * SECOND : 5 * SECOND};
+    if (rate && !(parse_real(rate, &clients->per_second, failure) &&
+                  ((clients->per_second >= 0.01 && clients->per_second <= 1e6) ||
+                   REFUSE(failure, "it must lie between 0.01 and 1000000"))))
+        return blame_option(OPTION_OPS_PER_SECOND, rate, failure);
+    return option_duration(arguments, OPTION_DURATION, &clients->duration_us, failure);
+}
+
+static void name_as_maelstrom(struct topology *topology)
+{
+    struct topology names = {0};
+    char name[16];
+
+    for (int32_t node = 0; node < topology->node_count; node++) {
+        snprintf(name, sizeof name, "n%d", node);
+        topology_add_node(&names, name, &(struct failure){0});
+    }
+    topology_swap_names(topology, &names);
+    topology_free(&names);
+}
+
+/* With clients, -t is only advice, and the links form a complete graph on its nodes. */
+static bool build_networks(const struct arguments *arguments, const struct session *session,
+                           struct setup *setup, struct topology *advice, struct failure *failure)
+{
+    const char *spec = option_value(arguments, OPTION_TOPOLOGY);
+    struct arguments shape = {0};
+    struct link_table unused = {0};
+
+    for (size_t i = 0; i < arguments->options.count; i++)
+        if (option_specs[arguments->options.at[i].option].groups == GROUP_GRAPH &&
+            arguments->options.at[i].option != OPTION_LINK)
+            PUSH(shape.options, arguments->options.at[i]);
+    setup->topology_name = spec ? spec : session->algorithm.sample;
+
+    bool built = read_seed(arguments, &setup->seed, failure) &&
+                 build_network(&shape, setup->topology_name, setup->seed, NULL, advice, &unused, failure) &&
+                 (advice->node_count <= HOSTED_NODE_LIMIT ||
+                  REFUSE(failure, "at most %d programs can be hosted, and this topology has %s",
+                         HOSTED_NODE_LIMIT, show_count(advice->node_count, "node").text)) &&
+                 build_network(arguments,
+                               session->algorithm.problem
+                                   ? setup->topology_name
+                                   : arena_format(&setup->arena, "complete:%d", advice->node_count),
+                               setup->seed, NULL, &setup->topology, &setup->links, failure);
+
+    if (built)
+        name_as_maelstrom(&setup->topology);
+    arguments_free(&shape);
+    link_table_free(&unused);
+    return built;
+}
+
+/* A workload that is a standard problem counts as --problem. */
+static bool configure_workload(const struct arguments *arguments, const struct session *session,
+                               struct setup *setup, struct failure *failure)
+{
+    struct arguments marked = arguments_copy(arguments);
+
+    if (session->algorithm.problem)
+        PUSH(marked.options, (struct argument){OPTION_PROBLEM, session->algorithm.name});
+
+    bool configured = configure_algorithm(setup, &session->algorithm, &marked, failure);
+
+    arguments_free(&marked);
+    return configured;
+}
+
+static bool check_logs(const struct arguments *arguments, const struct session *session, struct setup *setup,
+                       struct failure *failure)
+{
+    for (asynet_id node = 0; session->log_folder && node < setup->topology.node_count; node++)
+        if (!paths_check_output(arguments, "--logs",
+                                arena_format(&setup->arena, LOG_PATH, session->log_folder, node), failure))
+            return false;
+    return true;
+}
+
+static bool configure(const struct arguments *arguments, struct session *session, struct setup *setup,
+                      struct topology *advice, struct failure *failure)
+{
+    const char *channel = option_value(arguments, OPTION_CHANNEL), *net = option_value(arguments, OPTION_NET);
+
+    if (net && strcasecmp(net, net_names[NET_SIM]) == 0)
+        return REFUSE(
+            failure,
+            "a hosted program runs in real time only, so --net sim cannot run it; use udp or netns, or write the algorithm in C");
+    if (!read_session(arguments, session, failure))
+        return false;
+    session->advice = advice;
+    session_make_algorithm(session, channel && strcasecmp(channel, "raw") == 0);
+    if (!build_networks(arguments, session, setup, advice, failure) ||
+        !configure_workload(arguments, session, setup, failure) ||
+        !check_logs(arguments, session, setup, failure))
+        return false;
+    setup->source = arena_format(&setup->arena, "exec:%s", session->command);
+    if (!option_value(arguments, OPTION_TIMEOUT))
+        setup->timeout_us += session->clients.duration_us;
+    return true;
+}
+
+int run_hosted(const struct arguments *arguments, struct failure *failure)
+{
+    struct session session = {0};
+    struct topology advice = {0};
+    struct setup setup = {0};
+    struct asynet_run run = {0};
+    struct outputs outputs = {0};
+    bool ready = configure(arguments, &session, &setup, &advice, failure) &&
+                 outputs_open(&outputs, arguments, failure) && drive_prepare(&run, &setup, failure);
+
+    if (ready && strcmp(session.algorithm.name, "lin-kv") == 0)
+        outputs.own_history = &session.clients.evidence.history;
+    ready = ready && outputs_attach(&outputs, &run);
+    if (ready)
+        session_run(&session, &run);
+
+    int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
+
+    outputs_close(&outputs);
+    session_free(&session);
+    run_free(&run);
+    setup_free(&setup);
+    topology_free(&advice);
+    return status;
+}

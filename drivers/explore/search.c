@@ -1,0 +1,249 @@
+#include "drivers/explore/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os/interrupt.h"
+#include "base/os/processes.h"
+
+enum {
+    FIRST_SCHEDULES = 1000,
+    SHRINKING_US = 2000000,
+    LOOK_US = 5000,
+    COSTLY_EFFECTS = 20000,
+};
+
+static void look_around(struct search *search, int64_t now_us)
+{
+    search->look_us = now_us + LOOK_US;
+    search->is_full |= search->is_wary && peak_memory() > supervisor.most_bytes;
+    if (!workers_are_well(&search->workers))
+        search->board->over = true;
+}
+
+bool search_goes_on(struct search *search)
+{
+    struct failure interrupted;
+    int64_t now_us = monotonic_us();
+
+    if (now_us >= search->look_us) {
+        look_around(search, now_us);
+        if (search->progress)
+            search->progress(search);
+    }
+    return !search->board->over && !search->is_full && now_us < search->deadline_us &&
+           interrupt_check(&interrupted);
+}
+
+static bool is_costly(const struct world *world)
+{
+    return supervisor.met_limit || world->host.effects > COSTLY_EFFECTS ||
+           world->message_count + (int64_t)world->notes.count > COSTLY_EFFECTS;
+}
+
+static void post(struct search *search, const choice_list *path, double score)
+{
+    struct board *board = search->board;
+    const struct asynet_run *run = search->explorer->run;
+
+    while (atomic_flag_test_and_set(&board->busy))
+        continue;
+    if (score > board->best) {
+        board->best = score;
+        board->length = path->count;
+        memcpy(board->schedule, path->at, path->count * sizeof *path->at);
+        board->found = true;
+        if (run->failed)
+            board->failure = *run->failure;
+        board->is_costly = run->failed && is_costly(&run->world);
+    }
+    atomic_flag_clear(&board->busy);
+}
+
+void search_report(struct search *search, const choice_list *path)
+{
+    post(search, path, INFINITY);
+    search->board->over = true;
+}
+
+void search_judge(struct search *search, const choice_list *path)
+{
+    struct explorer *explorer = search->explorer;
+    const struct asynet_run *run = explorer->run;
+
+    if (explorer_conclude(explorer))
+        search_report(search, path);
+    else if (explorer->goal.kind == GOAL_MAXIMUM)
+        post(search, path, goal_score(&explorer->goal, run));
+    coverage_add(&search->coverage, run);
+    if (explorer->goal.kind != GOAL_VIOLATION &&
+        (!search->states || !json_object_get(search->facts, explorer->goal.name)))
+        json_object_update(search->facts, run->facts);
+}
+
+static void sample(struct search *search, int64_t until_us, int64_t most_schedules)
+{
+    search->deadline_us = until_us;
+    while (search->board->schedules < most_schedules && search_goes_on(search))
+        search_at_random(search, (uint64_t)search->board->schedules++);
+}
+
+/* Those that runs have had, with commas between; or NULL if the goal's is among them. */
+static const char *list_other_names(const struct search *search)
+{
+    const struct goal *goal = &search->explorer->goal;
+    struct asynet_run *run = search->explorer->run;
+    const char *known = goal->kind == GOAL_MAXIMUM ? "messages" : "", *name;
+    json_t *unused;
+
+    if (json_object_get(search->facts, goal->name) || strcmp(known, goal->name) == 0)
+        return NULL;
+    json_object_foreach (search->facts, name, unused)
+        known = asynet_text(run, "%s%s%s", known, *known ? ", " : "", name);
+    for (size_t i = 0; goal->kind == GOAL_VIOLATION && i < search->coverage.properties.count; i++) {
+        const struct covered_property *property = &search->coverage.properties.at[i];
+
+        if (!property->endings)
+            continue;
+        if (goal_concerns(goal, property->name))
+            return NULL;
+        known = asynet_text(run, "%s%s%s", known, *known ? ", " : "", property->name);
+    }
+    return known;
+}
+
+/* Only runs that came to rest can tell. */
+static bool check_name(const struct search *search, struct failure *failure)
+{
+    const struct goal *goal = &search->explorer->goal;
+    const struct asynet_run *run = search->explorer->run;
+    const char *known =
+        goal->name && search->coverage.endings && !search->board->found ? list_other_names(search) : NULL;
+
+    return !known ||
+           REFUSE(failure, "%s has no %s \"%s\" here; it has %s%s", run->world.setup->algorithm->name,
+                  goal->kind == GOAL_VIOLATION ? "property" : "fact", goal->name, *known ? known : "none",
+                  goal->kind == GOAL_VIOLATION && json_object_get(run->facts, goal->name)
+                      ? ". That is a fact, which --find looks for"
+                      : "");
+}
+
+static bool check_value(const struct search *search, struct failure *failure)
+{
+    const struct goal *goal = &search->explorer->goal;
+    const json_t *fact = goal->kind == GOAL_FACT ? json_object_get(search->facts, goal->name) : NULL;
+
+    if (json_is_array(fact))
+        return REFUSE(failure, "--find: %s is a list", goal->name);
+    return !(json_is_number(fact) || json_is_boolean(fact)) || !isnan(goal_number(goal)) ||
+           strcmp(goal->value, "null") == 0 ||
+           REFUSE(failure, "--find: %s is %s, and never \"%s\"", goal->name,
+                  json_is_number(fact) ? "a number" : "true or false", goal->value);
+}
+
+static void work(void *context)
+{
+    struct search *search = context;
+
+    search->progress = NULL;
+    sample(search, search->deadline_us, NEVER);
+}
+
+/* While this process goes through every state, the others try schedules at random. */
+static bool search_at_length(struct search *search, int64_t began_us, struct failure *failure)
+{
+    search->deadline_us = began_us + search->budget_us;
+    workers_start(&search->workers, search->jobs - 1, work, search);
+    search->deadline_us = began_us + search->budget_us / 4 * 3;
+    search_exhaustively(search);
+    if (!search->exhaustive && !search->only_walks)
+        sample(search, began_us + search->budget_us, NEVER);
+    search->board->over = true;
+    return workers_finish(&search->workers, failure);
+}
+
+/* If a finding does not come again, the algorithm remembers something that no checkpoint holds. */
+static bool confirm(struct search *search, struct failure *failure)
+{
+    struct explorer *explorer = search->explorer;
+    choice_list done = {0};
+
+    checkpoint_restore(&search->stack, search->beginning, explorer->run);
+
+    bool met = schedule_follow(explorer, &search->schedule, SCHEDULE_LIMIT, &done) ||
+               (!explorer->run->stopped && explorer_conclude(explorer));
+
+    free(done.at);
+    if (explorer->goal.kind == GOAL_VIOLATION && explorer->found_name)
+        explorer->goal.name = explorer->found_name;
+    return met ||
+           FAIL(failure, "%s is not deterministic: what one schedule found did not come again with it%s%s",
+                explorer->run->world.setup->algorithm->name, explorer->impurity ? "; " : "",
+                explorer->impurity ? explorer->impurity : "");
+}
+
+static bool take_finding(struct search *search, struct failure *failure)
+{
+    struct explorer *explorer = search->explorer;
+
+    search->found = true;
+    for (size_t i = 0; i < search->board->length; i++)
+        PUSH(search->schedule, search->board->schedule[i]);
+    if (explorer->goal.kind == GOAL_MAXIMUM)
+        explorer->goal.at_least = search->board->best;
+    else
+        search->exhaustive = false; /* whatever the walk made of it, if a worker found it */
+    search->board->over = false;
+    search->deadline_us = monotonic_us() + SHRINKING_US;
+    supervisor_set_deadline(monotonic_us() + search->budget_us +
+                            (search->board->failure.status ? 0 : SHRINKING_US));
+    /* A handler that failed may take seconds to fail again. */
+    if (search->board->failure.status)
+        return true;
+    search_shrink(search);
+    return !search->is_wary || confirm(search, failure);
+}
+
+static void begin(struct search *search, int64_t began_us)
+{
+    struct asynet_run *run = search->explorer->run;
+
+    search->board = shared_allocate(sizeof *search->board);
+    search->board->best = -INFINITY;
+    search->facts = json_object();
+    search->beginning = checkpoint_save(&search->stack, run);
+    search->is_wary = run->world.setup->source != NULL;
+    coverage_add(&search->coverage, run);
+    run->skips_report = true;
+    supervisor.most_bytes = peak_memory() + (double)search->memory_bytes;
+    supervisor_set_deadline(began_us + search->budget_us);
+}
+
+bool search_run(struct search *search, struct failure *failure)
+{
+    struct explorer *explorer = search->explorer;
+    int64_t began_us = monotonic_us();
+
+    begin(search, began_us);
+    /* A few schedules find most bugs at once, the same on every run, and show whether clocks are read. */
+    sample(search, began_us + search->budget_us / 8, FIRST_SCHEDULES);
+
+    bool well = check_name(search, failure) && check_value(search, failure) &&
+                (search->board->over || search_at_length(search, began_us, failure)) &&
+                check_name(search, failure) && (!search->board->found || take_finding(search, failure));
+
+    checkpoint_restore(&search->stack, search->beginning, explorer->run);
+    explorer->run->skips_report = false;
+    return interrupt_check(failure) && well;
+}
+
+void search_free(struct search *search)
+{
+    if (search->board)
+        checkpoints_free(&search->stack, search->explorer->run->world.setup);
+    shared_free(search->board, sizeof *search->board);
+    json_decref(search->facts);
+    free(search->coverage.properties.at);
+    free(search->schedule.at);
+}

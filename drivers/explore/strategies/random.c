@@ -1,0 +1,111 @@
+/* Seeded schedules. Half choose evenly. The others follow priorities that change a few times, as in
+ * Burckhardt's PCT, since a bug often needs one link to stay slow for long. */
+#include <stdlib.h>
+
+#include "drivers/explore/search.h"
+
+enum { STEPS_PER_LOOK = 256 };
+
+struct temper {
+    struct random random;
+    bool by_priority;
+    uint64_t priorities;
+    double change, crash, loss, early_timer; /* chances at each step */
+    bool draws_freely;
+    size_t unfair_steps; /* after which it lets the run end: a periodic timer could stay first for ever */
+};
+
+static double one_of(struct random *random, double a, double b, double c)
+{
+    return (double[]){a, b, c}[random_below(random, 3)];
+}
+
+static struct temper temper_for(const struct setup *setup, uint64_t number)
+{
+    struct temper temper = {
+        .random = {mix(setup->seed, number)}, .by_priority = number % 2, .draws_freely = number % 4 >= 2};
+    double size = setup->topology.node_count + setup->links.arc_count;
+
+    temper.priorities = random_next(&temper.random);
+    temper.change = one_of(&temper.random, 0, 0.3 / size, 2 / size);
+    temper.crash = one_of(&temper.random, 0.1 / size, 1 / size, 0.3);
+    temper.loss = one_of(&temper.random, 0.3 / size, 2 / size, 0.3);
+    temper.early_timer = one_of(&temper.random, 0.01, 0.2, 1);
+    temper.unfair_steps = (size_t)(size * one_of(&temper.random, 10, 30, 100));
+    return temper;
+}
+
+/* Faults and early timers are rare, so they stand aside unless their chance has come. */
+static const struct choice *pick(struct temper *temper, const choice_list *choices, bool at_rest)
+{
+    bool invited[CHOOSE_CRASH + 1] = {[CHOOSE_START] = true, [CHOOSE_DELIVERY] = true},
+                                crash = random_chance(&temper->random, temper->crash / 2);
+    const struct choice *best = NULL;
+    uint64_t best_rank = 0;
+
+    invited[CHOOSE_TIMER] = invited[CHOOSE_WAIT] = invited[CHOOSE_PLANNED] =
+        random_chance(&temper->random, temper->early_timer);
+    invited[CHOOSE_LOSS] = random_chance(&temper->random, temper->loss);
+    if (!temper->by_priority || random_chance(&temper->random, temper->change))
+        temper->priorities = random_next(&temper->random);
+    for (size_t i = 0; i < choices->count; i++) {
+        const struct choice *choice = &choices->at[i];
+        uint64_t luck = mix(temper->priorities, choice_key(choice)) >> 3;
+        uint64_t standing = choice->kind == CHOOSE_CRASH ? (crash || at_rest) * 3U
+                            : invited[choice->kind]      ? 2
+                                                         : 1,
+                 rank = standing << 61 | luck;
+
+        if (rank >= best_rank) {
+            best = choice;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static struct choice vary(struct temper *temper, const struct explorer *explorer, struct choice choice)
+{
+    for (int i = 0; temper->draws_freely && i < CHOSEN_DRAWS; i++)
+        choice.draws[i] =
+            (uint8_t)random_below(&temper->random, random_chance(&temper->random, 0.5) ? 3 : UINT8_MAX);
+    if (explorer->crashes && choice.kind <= CHOOSE_TIMER && random_chance(&temper->random, temper->crash))
+        choice.crash_after =
+            (int16_t)(1 + random_below(&temper->random,
+                                       most(1, asynet_degree(asynet_node(explorer->run, choice.node)))));
+    return choice;
+}
+
+void search_at_random(struct search *search, uint64_t number)
+{
+    struct explorer *explorer = search->explorer;
+    struct temper temper = temper_for(explorer->run->world.setup, number);
+    choice_list path = {0}, choices = {0};
+
+    checkpoint_restore(&search->stack, search->beginning, explorer->run);
+    while (path.count < SCHEDULE_LIMIT &&
+           ((++search->steps % STEPS_PER_LOOK && !search->is_wary) || search_goes_on(search))) {
+        choices.count = 0;
+        if (path.count == temper.unfair_steps) {
+            temper.by_priority = false;
+            temper.early_timer = 0.01;
+        }
+
+        bool at_rest = explorer_list(explorer, &choices);
+
+        if (at_rest && (!choices.count || random_chance(&temper.random, 0.7))) {
+            search_judge(search, &path);
+            break;
+        }
+
+        struct choice choice = vary(&temper, explorer, *pick(&temper, &choices, at_rest));
+
+        PUSH(path, choice);
+        if (explorer_take(explorer, &choice)) {
+            search_report(search, &path);
+            break;
+        }
+    }
+    free(path.at);
+    free(choices.at);
+}

@@ -1,0 +1,255 @@
+#include "drivers/guard.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "base/os/processes.h"
+
+enum {
+    TICK_US = 10000, /* of processor time, so a debugger or a busy machine is no cause */
+    LOOP_TICKS = 200,
+    HEEDLESS_TICKS = 20, /* for code that is to stop to call the runtime, where that is safer */
+    GRACE_US = 500000,   /* after the deadline, in which a driver can end the run between two steps */
+    CLEARED_STACK_BYTES = 2048,
+};
+
+static struct {
+    bool (*audit)(const struct asynet_algorithm *algorithm, struct failure *failure);
+    struct host *volatile host; /* whose code is running, or NULL */
+    const char *subject;
+    volatile uint64_t calls;
+    const char *volatile complaint; /* while it wants to stop */
+    int64_t deadline_us;
+    volatile bool is_late;
+    bool is_loading;
+    int output; /* a copy of standard output, or 0 if that is not diverted */
+} guard = {.deadline_us = NEVER};
+
+static void set_alarm(int64_t after_us)
+{
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {after_us / SECOND, after_us % SECOND}}, NULL);
+}
+
+static void set_deadline(int64_t deadline_us)
+{
+    guard.deadline_us = deadline_us;
+    guard.is_late = false;
+    set_alarm(deadline_us == NEVER ? 0 : most(0, deadline_us - monotonic_us()) + GRACE_US);
+}
+
+static void point_output_at(int descriptor)
+{
+    fflush(stdout);
+    dup2(descriptor, STDOUT_FILENO);
+}
+
+/* A search counts the padding of a user's structs as state, since a member may hide there. What earlier steps
+ * left on the stack would get into it, and make equal states look different. */
+static __attribute__((noinline)) void clear_stack(void)
+{
+    char below[CLEARED_STACK_BYTES];
+
+    explicit_bzero(below, sizeof below);
+}
+
+static void enter(struct host *host)
+{
+    if (guard.output)
+        point_output_at(STDERR_FILENO);
+    if (guard.is_late)
+        set_alarm(GRACE_US);
+    guard.calls++;
+    supervisor.wants_to_stop = false;
+    guard.subject = "its handler";
+    guard.host = host;
+    if (host->setup->explored)
+        clear_stack();
+}
+
+static void leave(void)
+{
+    guard.host = NULL;
+    supervisor.wants_to_stop = false;
+    if (guard.output)
+        point_output_at(guard.output);
+}
+
+static bool leave_step(struct host *host, bool returned)
+{
+    leave();
+    return returned && guard.audit(host->setup->algorithm, host->failure);
+}
+
+bool guard_call(struct host *host, void (*code)(void *context), void *context, struct failure *failure)
+{
+    host->failure = failure;
+    if (_setjmp(host->escape)) {
+        leave();
+        return false;
+    }
+    enter(host);
+    guard.subject = "it";
+    code(context);
+    leave();
+    return true;
+}
+
+/* NOLINTBEGIN(bugprone-signal-handler): the code that was interrupted is abandoned, and the run ends. */
+void guard_stop(const char *format, ...)
+{
+    struct host *host = guard.host;
+    char words[256];
+    va_list arguments;
+
+    guard.host = NULL;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    if (host)
+        host_abort(host->nodes, "%s %s", guard.subject, words);
+    fprintf(stderr, "asynet: outside its handlers and checks, the algorithm %s\n", words);
+    _exit(STATUS_FAILED);
+}
+
+static void on_crash(int number)
+{
+    if (guard.host)
+        guard_stop("crashed: %s",
+                   number == SIGABRT ? "it called abort, or an assertion failed" : sigdescr_np(number));
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void stop_at_limit(void)
+{
+    if (!guard.host)
+        return;
+    supervisor.met_limit = true;
+    guard_stop("%s", guard.complaint);
+}
+
+static void on_tick(int number)
+{
+    static uint64_t last_call;
+    static int ticks, heedless_ticks;
+    static double first_bytes;
+
+    ticks = guard.host && guard.calls == last_call ? ticks + 1 : 0;
+    heedless_ticks = supervisor.wants_to_stop ? heedless_ticks + 1 : 0;
+    last_call = guard.calls;
+
+    double bytes = guard.host && supervisor.most_bytes > 0 ? peak_memory() : 0;
+
+    if (heedless_ticks > HEEDLESS_TICKS)
+        stop_at_limit();
+    if (!ticks)
+        first_bytes = bytes;
+    if (ticks >= LOOP_TICKS)
+        guard.complaint = "loops for ever: it has not returned after 2 seconds of processor time";
+    else if (bytes > supervisor.most_bytes && bytes > first_bytes)
+        guard.complaint = "floods: it outgrew --memory";
+    else
+        return;
+    supervisor.wants_to_stop = true;
+}
+
+/* It rings only once, so that no wait of asynet's own is disturbed. Each later call gets an alarm to itself.
+ */
+static void on_alarm(int number)
+{
+    guard.is_late = true;
+    guard.complaint = GUARD_OVERDUE;
+    stop_at_limit();
+}
+/* NOLINTEND(bugprone-signal-handler) */
+
+static void on_program_exit(int status, void *unused)
+{
+    if (guard.host || guard.is_loading) {
+        on_exit(on_program_exit, NULL);
+        guard_stop("called exit(%d)", status);
+    }
+    /* Its destructors are still to run. */
+    if (guard.output)
+        point_output_at(STDERR_FILENO);
+}
+
+static void start_ticking(void)
+{
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, TICK_US}, {0, TICK_US}}, NULL);
+}
+
+static void handle(int number, void (*handler)(int number))
+{
+    sigaction(number,
+              &(struct sigaction){.sa_handler = handler, .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART},
+              NULL);
+}
+
+void guard_install(bool (*audit)(const struct asynet_algorithm *algorithm, struct failure *failure))
+{
+    static char stack[1 << 17]; /* as the handler may have used up its own */
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+    stack_t present;
+
+    if (guard.audit)
+        return;
+    guard.audit = audit;
+    supervisor = (struct supervisor){enter, leave_step, set_deadline, guard_resume, stop_at_limit};
+    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        handle(crashes[i], on_crash);
+    handle(SIGVTALRM, on_tick);
+    handle(SIGALRM, on_alarm);
+    on_exit(on_program_exit, NULL);
+    start_ticking();
+}
+
+void guard_resume(void)
+{
+    if (!guard.audit)
+        return;
+    start_ticking();
+    set_deadline(guard.deadline_us);
+    if (guard.output) {
+        point_output_at(STDERR_FILENO);
+        setvbuf(stdout, NULL, _IONBF, 0);
+    }
+    guard.output = 0;
+}
+
+static int copy_output(void)
+{
+    return (int)most(0, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
+void guard_divert_output(void)
+{
+    if (!guard.output)
+        guard.output = copy_output();
+}
+
+void *guard_load(const char *object)
+{
+    int output = copy_output();
+
+    if (output)
+        point_output_at(STDERR_FILENO);
+    guard.is_loading = true;
+
+    void *handle = dlopen(object, RTLD_NOW);
+
+    guard.is_loading = false;
+    if (output) {
+        point_output_at(output);
+        close(output);
+    }
+    return handle;
+}

@@ -1,0 +1,24 @@
+/* The supervisor for C code. It turns a handler or a check that crashes, loops, blocks or exits into a
+ * failure that names the node and the event, and keeps what it prints out of standard output. */
+#ifndef DRIVERS_GUARD_H
+#define DRIVERS_GUARD_H
+
+#include "engine/node/stepper.h"
+
+#define GUARD_OVERDUE "had not returned when --timeout ran out; it must not sleep, wait or loop"
+
+/* `audit` is asked after each step, and is false if the step left a trace where it should not. */
+void guard_install(bool (*audit)(const struct asynet_algorithm *algorithm, struct failure *failure));
+/* In a child process, which inherits no timer, and leaves standard output to its parent. */
+void guard_resume(void);
+/* For code that may print. It costs a few system calls a step. */
+void guard_divert_output(void);
+
+/* dlopen(), which runs the object's constructors. */
+void *guard_load(const char *object);
+/* Runs users' code outside a step. False if it had to be stopped. */
+bool guard_call(struct host *host, void (*code)(void *context), void *context, struct failure *failure);
+/* Abandons the code that is running. The words follow its name: "called fork". */
+_Noreturn void guard_stop(const char *format, ...) PRINTF(1);
+
+#endif

@@ -1,0 +1,28 @@
+/* Maelstrom's key-value services, which nodes may ask like any other node. They answer at once. */
+#ifndef DRIVERS_HOSTED_SERVICES_H
+#define DRIVERS_HOSTED_SERVICES_H
+
+#include <jansson.h>
+
+#include "base/memory.h"
+#include "base/numbers.h"
+
+enum { SERVICES = 3 };
+
+struct services {
+    struct service {
+        json_t *keys;               /* for each, its [version, value] pairs, the oldest first */
+        VECTOR(int64_t) written_us; /* of each version */
+        size_t settled;             /* versions that no reader can miss any more */
+        size_t *seen;               /* per node: the latest version */
+    } at[SERVICES];
+    struct random random;
+};
+
+void services_init(struct services *services, int32_t nodes, uint64_t seed);
+void services_free(struct services *services);
+/* The body of the reply, without `in_reply_to`; NULL if `name` is no service. */
+json_t *services_answer(struct services *services, const char *name, int32_t node, const json_t *body,
+                        int64_t now_us);
+
+#endif

@@ -1,0 +1,72 @@
+/* A run of programs that speak Maelstrom's protocol.
+ *
+ * To the runtime they are one more algorithm: a step that sends a program's line, or a step that delivers
+ * one. Their handlers cannot be run again, so this one process steps the run's world in real time, and
+ * carries the messages between the nodes' sockets. */
+#ifndef DRIVERS_HOSTED_SESSION_H
+#define DRIVERS_HOSTED_SESSION_H
+
+#include "drivers/hosted/clients.h"
+#include "drivers/hosted/program.h"
+#include "drivers/hosted/services.h"
+#include "drivers/real/real_network.h"
+#include "drivers/real/transport.h"
+#include "engine/run/run.h"
+#include "net/alarm.h"
+
+enum { HOSTED_NODE_LIMIT = 200, INIT_TIMEOUT_US = 10000000 };
+
+#define LOG_PATH "%s/n%d.log" /* of a folder and a node */
+
+struct utterance {
+    asynet_id node, to; /* to no node: an output */
+    char *line;
+    json_t *body;
+};
+
+/* Fill in the first part, and the first part of the clients but for the owner and `calm_us`. */
+struct session {
+    const char *command;
+    const char *log_folder;        /* or NULL */
+    const struct topology *advice; /* what the `topology` message tells */
+    struct clients clients;
+
+    struct asynet_algorithm algorithm;
+    struct asynet_property properties[3];
+    struct asynet_run *run;
+    struct site site;
+    struct wires wires;
+    struct services services;
+    struct alarm alarm;
+    uv_loop_t loop;
+
+    struct hosted_node {
+        struct program *program; /* in its present life */
+        int log;
+        const char *awaited; /* the request of the set-up that it has yet to answer, or NULL */
+        int64_t asked_us;
+    } * nodes;
+    VECTOR(struct program *) programs;
+    VECTOR(struct utterance) utterances; /* that wait for their step */
+    const struct utterance *uttering;
+    bool started;
+    int64_t active_us, pulse_us; /* when a program last spoke, and when the run was last looked after */
+};
+
+enum { HOSTED_MESSAGE, HOSTED_SPEECH = 0 };
+
+/* algorithm.c: fills in `algorithm`. There is one session in a process. */
+void session_make_algorithm(struct session *own, bool raw);
+/* The run was set up with that algorithm, on nodes named n0, n1, … False if it failed. */
+bool session_run(struct session *session, struct asynet_run *run);
+/* Once the run has been concluded. */
+void session_free(struct session *session);
+
+/* protocol.c: all that is said to a program, and by one. */
+void protocol_greet(struct session *session, asynet_id node);
+void protocol_hear(void *context, struct program *program, char *line);
+void protocol_ask(void *session, int32_t client, int32_t node, const json_t *body);
+/* Fails the run, and shows the end of the program's log. */
+void protocol_blame(void *context, struct program *program, const char *what);
+
+#endif

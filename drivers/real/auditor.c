@@ -1,0 +1,136 @@
+#include "drivers/real/auditor.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { EVERY_STATION = -1, OVERDUE_US = 100000 };
+
+static void on_effect(void *context, const struct event *event)
+{
+    struct auditor *auditor = context;
+
+    auditor->digest = journal_digest(auditor->run->world.setup, auditor->digest, event);
+}
+
+void auditor_init(struct auditor *auditor, struct asynet_run *run, int32_t station_count,
+                  struct auditor_owner owner)
+{
+    *auditor = (struct auditor){.run = run,
+                                .owner = owner,
+                                .station_count = station_count,
+                                .stations = allocate((size_t)station_count, sizeof *auditor->stations)};
+    run->world.driver = (struct listener){on_effect, auditor};
+    world_measure_delays(&run->world);
+}
+
+void auditor_free(struct auditor *auditor)
+{
+    free(auditor->stations);
+}
+
+static void call_roll(struct auditor *auditor, int32_t only, bool thorough)
+{
+    auditor->roll_call++;
+    for (int32_t station = 0; station < auditor->station_count; station++)
+        if (auditor->stations[station] == PRESENT && (only == EVERY_STATION || only == station)) {
+            auditor->stations[station] = AWAITED;
+            auditor->awaited++;
+            auditor->owner.call(auditor->owner.context, station, auditor->roll_call, thorough);
+        }
+}
+
+static void mark(struct auditor *auditor, int32_t station, enum attendance attendance)
+{
+    auditor->awaited -= auditor->stations[station] == AWAITED;
+    auditor->stations[station] = attendance;
+}
+
+static void repeat_step(struct auditor *auditor, const struct record *record)
+{
+    struct asynet_run *run = auditor->run;
+    struct event cause = {.kind = record->event, .node = record->node, .index = record->index};
+
+    if (cause.kind == EVENT_DELIVER &&
+        !(cause.message =
+              world_find(&run->world, record->index, (uint32_t)record->number, record->message_hash)))
+        return;
+    auditor->digest = 0;
+    auditor->last_station = record->station;
+    if (run_step(run, record->time_us, &cause) && (record->flag || auditor->digest != record->digest))
+        run->failed =
+            !FAIL(run->failure,
+                  "step %" PRId64
+                  ": node %s did something else when the step was run again; a handler must keep all "
+                  "that it remembers in its declared state, and use no global, clock or rand()",
+                  run->world.step.number, NAME_OF(&run->world.setup->topology, record->node));
+}
+
+/* Retransmissions to a dead node may keep the wires busy for ever, but cannot hold up what went before. */
+static bool wires_have_emptied(struct auditor *auditor, int64_t now_us)
+{
+    const struct setup *setup = auditor->run->world.setup;
+
+    return (!setup->raw && now_us > auditor->phase_us + 2 * setup->largest_delay_us + OVERDUE_US) ||
+           !auditor->owner.wires_are_busy(auditor->owner.context);
+}
+
+static void move_on(struct auditor *auditor, const struct record *record)
+{
+    if (auditor->awaited)
+        return;
+    if (auditor->phase == AUDIT_LEAVING) {
+        auditor->phase = AUDIT_TRAVELLING;
+        auditor->phase_us = record->time_us;
+    } else if (auditor->phase == AUDIT_TRAVELLING && record->kind == RECORD_TICK &&
+               wires_have_emptied(auditor, record->time_us)) {
+        auditor->phase = AUDIT_ARRIVING;
+        call_roll(auditor, EVERY_STATION, true);
+    } else if (auditor->phase == AUDIT_ARRIVING) {
+        auditor->phase = AUDIT_RUNNING;
+        run_drained(auditor->run);
+    } else if (auditor->phase == AUDIT_CLOSING) {
+        auditor->phase = AUDIT_OVER;
+    }
+    if (auditor->phase != AUDIT_RUNNING || auditor->run->failed)
+        return;
+
+    enum rest rest = run_rest(auditor->run);
+
+    /* The datagrams of the last step are still to be counted. */
+    if (rest != REST_BUSY) {
+        auditor->phase = rest == REST_DONE ? AUDIT_CLOSING : AUDIT_LEAVING;
+        call_roll(auditor, rest == REST_DONE ? auditor->last_station : EVERY_STATION, false);
+    }
+}
+
+void auditor_take(struct auditor *auditor, const struct record *record)
+{
+    struct world *world = &auditor->run->world;
+    bool open = auditor->phase < AUDIT_CLOSING;
+
+    while (open &&
+           conditions_next_fault(&world->host.conditions) <= least(record->time_us, world->setup->until_us))
+        world_apply_fault(world);
+    if (open && record->time_us > world->setup->until_us) {
+        world->now_us = world->setup->until_us;
+        auditor->run->stopped = true;
+        auditor->phase = AUDIT_OVER;
+        return;
+    }
+    if (open)
+        world->now_us = record->time_us;
+    if (record->kind == RECORD_STEP && open)
+        repeat_step(auditor, record);
+    else if (record->kind == RECORD_DATAGRAM)
+        world_note_datagram(world, record->time_us,
+                            &(struct event){.kind = record->event,
+                                            .index = record->index,
+                                            .number = record->number,
+                                            .bound = record->bound,
+                                            .flag = record->flag});
+    else if (record->kind == RECORD_DEATH)
+        mark(auditor, record->station, DEAD);
+    else if (record->kind == RECORD_ANSWER && record->number == auditor->roll_call)
+        mark(auditor, record->station, PRESENT);
+    move_on(auditor, record);
+}

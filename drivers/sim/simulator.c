@@ -1,0 +1,334 @@
+/* On clean links a message goes straight to its receiver, after the link's delay. On any others it takes the
+ * way of a real run: the codec, the channel and the shaper, with datagrams in the agenda in place of a wire.
+ */
+#include "drivers/sim/simulator.h"
+
+#include <stdlib.h>
+
+#include "base/os/processes.h"
+#include "drivers/sim/agenda.h"
+#include "engine/wire/carrier.h"
+
+enum { ENTRIES_PER_PULSE = 512, CACHED_NODES = 10000, IDLE_ROUND_US = 1000 };
+
+enum entry_kind { DUE_FAULT, DUE_MESSAGE, DUE_TIMER, DUE_DATAGRAM, DUE_CHANNEL, DUE_DRAINED };
+
+struct simulator {
+    struct asynet_run *run;
+    struct world *world;
+    struct agenda agenda;
+    int64_t horizon_us;    /* all that is on the wires has arrived by then */
+    int64_t latest_due_us; /* the same, by the links' own delays */
+    struct carrier carrier;
+    struct shaper *shapers; /* per arc; NULL on the direct path */
+    int copies;             /* of the latest datagram, that will arrive */
+};
+
+/* In a large network nearly all that a step touches is out of the cache. Fetching it for a batch of messages,
+ * in three waves that each need the one before, lets the waits overlap. */
+static void fetch_ahead(void *context, const struct entry *entries, size_t count)
+{
+    const struct simulator *simulator = context;
+    const struct world *world = simulator->world;
+    const struct topology *topology = &world->setup->topology;
+
+    for (const struct entry *entry = entries; entry < entries + count; entry++)
+        if (entry->kind == DUE_MESSAGE) {
+            __builtin_prefetch(entry->item);
+            __builtin_prefetch((char *)entry->item + sizeof(struct message) / 2);
+            __builtin_prefetch((char *)entry->item + sizeof(struct message) - 1);
+            __builtin_prefetch(&world->oldest[entry->index]);
+            __builtin_prefetch(&world->received[entry->index]);
+            __builtin_prefetch(&topology->head[entry->index]);
+        }
+    for (const struct entry *entry = entries; entry < entries + count; entry++)
+        if (entry->kind == DUE_MESSAGE) {
+            size_t node = (size_t)topology->head[entry->index];
+
+            __builtin_prefetch(&world->host.nodes[node]);
+            __builtin_prefetch(host_state(&world->host, (asynet_id)node));
+            __builtin_prefetch(&topology->first_arc[node]);
+            for (size_t i = 0; i < simulator->run->memories.count; i++)
+                FOR_EACH_FIELD (field, simulator->run->memories.at[i].record)
+                    if (field->shape == ASYNET_EACH_NODE)
+                        __builtin_prefetch(
+                            *(char **)((char *)simulator->run->memories.at[i].value + field->offset) +
+                            node * field->size);
+        }
+    for (const struct entry *entry = entries; entry < entries + count; entry++)
+        if (entry->kind == DUE_MESSAGE) {
+            int32_t arc = topology->first_arc[topology->head[entry->index]];
+
+            __builtin_prefetch(&topology->head[arc]);
+            __builtin_prefetch(&topology->reverse[arc]);
+            __builtin_prefetch(&world->oldest[arc]);
+            __builtin_prefetch(&world->host.serials[arc]);
+            __builtin_prefetch(&world->host.conditions.links.delay_us[arc]);
+        }
+}
+
+static void schedule_arrival(struct simulator *simulator, enum entry_kind kind, int32_t arc, int64_t time_us,
+                             void *item)
+{
+    simulator->horizon_us = most(simulator->horizon_us, time_us);
+    agenda_add(&simulator->agenda,
+               (struct entry){.time_us = time_us, .kind = (int32_t)kind, .index = arc, .item = item});
+}
+
+/* On links without delay, idle rounds would follow one another in the same instant for ever, and the time of
+ * a timer or a fault would never come. So their markers take a moment. */
+static int64_t keep_clock_moving(struct simulator *simulator, int64_t due_us)
+{
+    struct world *world = simulator->world;
+
+    simulator->latest_due_us = most(simulator->latest_due_us, due_us);
+
+    bool stands_still = simulator->latest_due_us == world->now_us && setup_has_rounds(world->setup) &&
+                        !world->setup->round_time_us && world_rounds_are_over(world);
+
+    return stands_still ? due_us + IDLE_ROUND_US : due_us;
+}
+
+static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
+{
+    struct simulator *simulator = context;
+    struct link_model model = conditions_link(&simulator->world->host.conditions, label->arc);
+    struct datagram *copies[2];
+
+    world_note_datagram(simulator->world, label->sent_us,
+                        &(struct event){.kind = EVENT_DATAGRAM,
+                                        .index = label->arc,
+                                        .number = label->number,
+                                        .bound = label->size,
+                                        .flag = retransmission});
+    simulator->copies = shaper_pass(&simulator->shapers[label->arc], &model, label, bytes, copies);
+    for (int i = 0; i < simulator->copies; i++) {
+        copies[i]->due_us = keep_clock_moving(simulator, copies[i]->due_us);
+        schedule_arrival(simulator, DUE_DATAGRAM, label->arc, copies[i]->due_us, copies[i]);
+    }
+}
+
+static void deliver(struct simulator *simulator, struct message *message)
+{
+    run_step(simulator->run, simulator->agenda.now_us,
+             &(struct event){.kind = EVENT_DELIVER, .node = message->view.to, .message = message});
+}
+
+static void deliver_decoded(void *context, struct message *decoded)
+{
+    struct simulator *simulator = context;
+    struct world *world = simulator->world;
+    struct message *sent =
+        world_find(world, decoded->arc, decoded->serial, message_hash(world->setup, decoded));
+
+    if (sent && !simulator->run->failed)
+        deliver(simulator, sent);
+}
+
+static void wake_channel(void *context, int32_t arc, int64_t time_us)
+{
+    struct simulator *simulator = context;
+
+    agenda_add(&simulator->agenda, (struct entry){.time_us = time_us, .kind = DUE_CHANNEL, .index = arc});
+}
+
+static void send_message(struct simulator *simulator, struct message *message)
+{
+    struct world *world = simulator->world;
+
+    if (simulator->shapers) {
+        if (message->dropped)
+            return;
+        simulator->run->failed |=
+            !carrier_send(&simulator->carrier, world->now_us, message, simulator->run->failure);
+        if (world->setup->raw && !simulator->copies && message->in_flight)
+            world_lose(world, message);
+    } else if (message->in_flight) {
+        message->due_us = world->now_us + world->host.conditions.links.delay_us[message->arc];
+        message->due_us = keep_clock_moving(simulator, most(message->due_us, message->previous->due_us));
+        schedule_arrival(simulator, DUE_MESSAGE, message->arc, message->due_us, message_share(message));
+    }
+}
+
+static void on_event(void *context, const struct event *event)
+{
+    struct simulator *simulator = context;
+
+    if (event->kind == EVENT_SEND)
+        send_message(simulator, event->message);
+    else if (event->kind == EVENT_SET_TIMER)
+        agenda_add(&simulator->agenda, (struct entry){.time_us = event->number,
+                                                      .kind = DUE_TIMER,
+                                                      .index = event->index,
+                                                      .number = event->node});
+}
+
+static void start(struct simulator *simulator, asynet_id node)
+{
+    if (asynet_is_up(simulator->run, node) && !asynet_has_started(simulator->run, node))
+        run_step(simulator->run, simulator->agenda.now_us,
+                 &(struct event){.kind = EVENT_START, .node = node});
+    if (simulator->shapers)
+        carrier_flush(&simulator->carrier, simulator->agenda.now_us);
+}
+
+/* All faults of one moment come before the starts that they cause. */
+static void apply_faults(struct simulator *simulator)
+{
+    struct world *world = simulator->world;
+    size_t first = world->host.conditions.applied;
+
+    while (conditions_next_fault(&world->host.conditions) <= simulator->agenda.now_us) {
+        const struct fault *fault = world_apply_fault(world);
+
+        if (simulator->shapers)
+            carrier_on_fault(&simulator->carrier, fault);
+    }
+    for (size_t i = first; i < world->host.conditions.applied; i++)
+        if (world->setup->faults.at[i].kind == FAULT_RESTART)
+            start(simulator, world->setup->faults.at[i].node);
+}
+
+static void receive_datagram(struct simulator *simulator, const struct datagram *datagram)
+{
+    if (!asynet_is_up(simulator->run, simulator->world->setup->topology.head[datagram->arc]))
+        return;
+    world_note_datagram(simulator->world, datagram->due_us,
+                        &(struct event){.kind = EVENT_ARRIVAL,
+                                        .index = datagram->arc,
+                                        .number = datagram->number,
+                                        .bound = datagram->due_us - datagram->sent_us});
+    carrier_receive(&simulator->carrier, datagram->due_us, datagram);
+}
+
+static void perform(struct simulator *simulator, const struct entry *entry)
+{
+    struct world *world = simulator->world;
+    struct message *message = entry->item;
+
+    world->now_us = entry->time_us;
+    switch ((enum entry_kind)entry->kind) {
+    case DUE_FAULT:
+        apply_faults(simulator);
+        break;
+    case DUE_MESSAGE:
+        if (!message->in_flight)
+            break;
+        world_sample_delay(world, message->arc, entry->time_us - message->sent_us);
+        deliver(simulator, message);
+        break;
+    case DUE_TIMER:
+        if (*host_deadline(&world->host, (asynet_id)entry->number, entry->index) == entry->time_us)
+            run_step(simulator->run, entry->time_us,
+                     &(struct event){
+                         .kind = EVENT_TIMER, .node = (asynet_id)entry->number, .index = entry->index});
+        break;
+    case DUE_DATAGRAM:
+        receive_datagram(simulator, entry->item);
+        break;
+    case DUE_CHANNEL:
+        if (carrier_deadline(&simulator->carrier, entry->index) == entry->time_us &&
+            asynet_is_up(simulator->run, topology_tail(&world->setup->topology, entry->index)))
+            carrier_touch(&simulator->carrier, entry->index);
+        break;
+    case DUE_DRAINED:
+        run_drained(simulator->run);
+        break;
+    }
+    if (simulator->shapers)
+        carrier_flush(&simulator->carrier, entry->time_us);
+}
+
+static void discard(struct simulator *simulator, const struct entry *entry)
+{
+    if (entry->kind == DUE_MESSAGE)
+        message_release(simulator->world->setup, entry->item);
+    else if (entry->kind == DUE_DATAGRAM)
+        free(entry->item);
+}
+
+static void run_agenda(struct simulator *simulator)
+{
+    struct asynet_run *run = simulator->run;
+    struct entry entry;
+
+    for (uint64_t count = 1; !run->failed && !run->stopped; count++) {
+        enum rest rest = run_rest(run);
+
+        if (rest == REST_DRAIN)
+            schedule_arrival(simulator, DUE_DRAINED, 0, most(simulator->horizon_us, simulator->agenda.now_us),
+                             NULL);
+        if (rest == REST_DONE || !agenda_take(&simulator->agenda, &entry))
+            return;
+        run->stopped = entry.time_us > run->world.setup->until_us;
+        if (run->stopped)
+            run->world.now_us = run->world.setup->until_us;
+        else
+            perform(simulator, &entry);
+        discard(simulator, &entry);
+        if (count % ENTRIES_PER_PULSE == 0)
+            run_pulse(run);
+    }
+}
+
+bool simulator_needs_datagrams(const struct setup *setup)
+{
+    for (size_t i = 0; i < setup->faults.count; i++)
+        if (setup->faults.at[i].kind == FAULT_PARTITION)
+            return true;
+    return !setup->clean_links || setup->raw;
+}
+
+bool simulator_check_memory(const struct setup *setup, struct failure *failure)
+{
+    enum { NODE_BYTES = 48, ARC_BYTES = 28, CHANNEL_BYTES = 1000 };
+    double nodes = setup->topology.node_count, arcs = setup->links.arc_count;
+    double bytes = nodes * (double)(NODE_BYTES + setup->algorithm->state->size) +
+                   arcs * (simulator_needs_datagrams(setup) ? CHANNEL_BYTES : ARC_BYTES);
+
+    FOR_EACH_FIELD (field, setup->algorithm->state)
+        bytes += (double)field->size * (field->shape == ASYNET_EACH_NODE   ? nodes * nodes
+                                        : field->shape == ASYNET_EACH_PORT ? arcs
+                                                                           : 0);
+    return check_memory(bytes, failure) || WITHIN(failure, "%s on %s", setup->algorithm->name,
+                                                  show_count(setup->topology.node_count, "node").text);
+}
+
+bool simulate(struct asynet_run *run)
+{
+    const struct setup *setup = run->world.setup;
+    struct simulator *simulator = allocate(1, sizeof *simulator);
+    int32_t arcs = topology_arc_count(&setup->topology);
+
+    simulator->agenda.foresee = setup->topology.node_count > CACHED_NODES ? fetch_ahead : NULL;
+    simulator->agenda.context = simulator;
+    simulator->run = run;
+    simulator->world = &run->world;
+    run->world.driver = (struct listener){on_event, simulator};
+    if (simulator_needs_datagrams(setup)) {
+        carrier_init(&simulator->carrier, &run->world.host.conditions, 0, arcs,
+                     (struct carrier_owner){transmit, deliver_decoded, wake_channel, simulator});
+        simulator->shapers = allocate((size_t)arcs, sizeof *simulator->shapers);
+        for (int32_t arc = 0; arc < arcs; arc++)
+            simulator->shapers[arc].random = random_stream(setup->seed, STREAM_SHAPER, (uint64_t)arc);
+    }
+    for (size_t i = 0; i < setup->faults.count; i++)
+        agenda_add(&simulator->agenda,
+                   (struct entry){.time_us = setup->faults.at[i].time_us, .kind = DUE_FAULT});
+    apply_faults(simulator);
+    for (asynet_id node = 0; node < setup->topology.node_count && !run->failed; node++) {
+        start(simulator, node);
+        if (node % ENTRIES_PER_PULSE == 0)
+            run_pulse(run);
+    }
+    run_agenda(simulator);
+
+    for (struct entry entry; agenda_take(&simulator->agenda, &entry);)
+        discard(simulator, &entry);
+    if (simulator->shapers)
+        carrier_free(&simulator->carrier);
+    agenda_free(&simulator->agenda);
+    free(simulator->shapers);
+    free(simulator);
+    return !run->failed;
+}

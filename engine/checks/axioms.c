@@ -1,0 +1,208 @@
+/* What is checked on every run, whatever the algorithm: the channel's axioms, a snapshot's cut, and the
+ * model. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/units.h"
+#include "engine/checks/judge.h"
+
+static const char *const axiom_statements[AXIOMS] = {
+    "every message received was sent",
+    "every message sent is received",
+    "none is received twice",
+    "they are received in the order sent",
+};
+
+static void violated_at(struct asynet_run *run, int64_t step, const char *words)
+{
+    struct verdict *verdict = &run->verdicts.at[run->current];
+
+    free(verdict->detail);
+    verdict->detail = format_text("%s", words);
+    verdict->outcome = VIOLATED;
+    verdict->step = step;
+}
+
+static const char *tell_breach(struct asynet_run *run, const struct breach *breach)
+{
+    return asynet_text(
+        run, "%s (step %" PRId64 ")%s", breach->first, breach->step,
+        breach->count > 1 ? asynet_text(run, ", and %s more", show_number(breach->count - 1).text) : "");
+}
+
+static const char *tell_remainder(struct asynet_run *run, int64_t count, const char *what)
+{
+    return count ? asynet_text(run, "; %s %s", show_number(count).text, what) : "";
+}
+
+void judge_channels(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    const char *broken = NULL;
+    int64_t step = NEVER, sent = asynet_sent(run) + asynet_markers_sent(run);
+
+    for (int axiom = 0; axiom < AXIOMS; axiom++) {
+        const struct breach *breach = &world->axioms[axiom];
+
+        if (!breach->count)
+            continue;
+        broken =
+            asynet_text(run, "%s%saxiom %d, \"%s\", is broken: %s", broken ? broken : "", broken ? "; " : "",
+                        axiom + 1, axiom_statements[axiom], tell_breach(run, breach));
+        step = least(step, breach->step);
+    }
+    if (world->setup->algorithm->model.tolerates & ASYNET_RAW_CHANNEL) {
+        asynet_fact_bool(run, "fifo_channels", !broken);
+        asynet_fact(run, "lost_messages", world->axioms[AXIOM_NO_LOSS].count);
+        return;
+    }
+    judge_add(run, (struct asynet_property){.name = "fifo-channels"});
+    if (broken)
+        violated_at(run, step, broken);
+    else
+        (world->certain || (run->stopped && world->doubtful) ? asynet_undecided : asynet_holds)(
+            run, "%s sent, %s delivered, once each and in order%s%s%s", show_number(sent).text,
+            show_number(world->delivered).text,
+            tell_remainder(run, world->lost_to_crashes, "lost with a crashed node"),
+            tell_remainder(run, world->cut_off, "behind a cut link"),
+            tell_remainder(run, most(0, sent - world->delivered - world->lost_to_crashes - world->cut_off),
+                           "still on the way"));
+}
+
+static bool was_unreliable(const struct world *world)
+{
+    for (int axiom = 0; axiom < AXIOMS; axiom++)
+        if (world->axioms[axiom].count)
+            return true;
+    return false;
+}
+
+/* A message on the wrong side of the cut is noticed when it is handled. Some never are, or are twice. */
+static const char *doubt_about_cut(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    if (world->forgetful != ASYNET_NO_NODE)
+        return asynet_text(run, "node %s restarted after the snapshot began, and knows nothing of it",
+                           asynet_name(run, world->forgetful));
+    if (world->axioms[AXIOM_NO_LOSS].count || world->axioms[AXIOM_NO_DUPLICATION].count || world->late.count)
+        return "messages were lost, late or repeated, so the record may have too few or too many";
+    for (int32_t arc = 0; world->setup->raw && arc < world->setup->links.arc_count; arc++)
+        for (const struct message *message = world->oldest[arc]; message;
+             message = world_next_in_flight(world, message))
+            if (message->view.type < world->setup->own_messages && message->colour < world->snapshots)
+                return "a message from before the cut is still on its way";
+    return NULL;
+}
+
+void judge_snapshot(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    int64_t caught = 0;
+
+    if (!world->snapshots)
+        return;
+    judge_add(run, (struct asynet_property){.name = "consistent-cut"});
+    if (world->broken_cut.count) {
+        violated_at(run, world->broken_cut.step, tell_breach(run, &world->broken_cut));
+        return;
+    }
+
+    const char *doubt = doubt_about_cut(run);
+
+    if (doubt) {
+        asynet_undecided(run, "%s", doubt);
+        return;
+    }
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        const struct asynet_cut *cut = asynet_cut_of(run, id);
+
+        if (!cut || cut->number != world->snapshots || !cut->complete) {
+            asynet_undecided(run, "snapshot %d did not complete at node %s", world->snapshots,
+                             asynet_name(run, id));
+            return;
+        }
+        caught += cut->message_count;
+    }
+    asynet_holds(run, "%s recorded %s and %s in flight, with %s%s",
+                 world->snapshots > 1 ? asynet_text(run, "the last of %d snapshots", world->snapshots)
+                                      : "the snapshot",
+                 asynet_count(run, asynet_nodes(run), "node"), asynet_count(run, caught, "message"),
+                 asynet_count(run, asynet_markers_sent(run), "marker"),
+                 world->snapshots > 1 ? " in all" : "");
+}
+
+static bool is_still_cut(const struct world *world)
+{
+    for (int32_t arc = 0; world->was_cut && arc < world->setup->links.arc_count; arc++)
+        if (conditions_is_cut(&world->host.conditions, arc))
+            return true;
+    return false;
+}
+
+static asynet_id first_node(struct asynet_run *run, bool (*is)(const struct asynet_run *run, asynet_id id))
+{
+    for (asynet_id id = 0; (run->world.setup->quirks || run->world.crashed.count) && id < asynet_nodes(run);
+         id++)
+        if (is(run, id))
+            return id;
+    return ASYNET_NO_NODE;
+}
+
+static bool has_restarted(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_restarts(run, id) > 0;
+}
+
+/* What must be true of live nodes in the end is trivially true when there are none. */
+static void doubt_liveness_if_all_are_down(struct asynet_run *run)
+{
+    if (first_node(run, asynet_is_up) != ASYNET_NO_NODE || !run->world.crashed.count)
+        return;
+    for (run->current = 0; run->current < run->verdicts.count; run->current++) {
+        const struct verdict *verdict = &run->verdicts.at[run->current];
+
+        if (verdict->property.flags & ASYNET_LIVENESS && verdict->outcome == HOLDS)
+            asynet_undecided(run, "every node is down, so there was nothing to check");
+    }
+}
+
+/* A snapshot tolerates less than the algorithm under it may. */
+static void judge_snapshot_model(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    unsigned tolerates = world->setup->algorithm->model.tolerates;
+
+    if (world->forgetful != ASYNET_NO_NODE && tolerates & (ASYNET_RESTARTS | ASYNET_TRAITORS))
+        asynet_assumption_broken(run, "no node restarts once a snapshot has begun, but node %s did",
+                                 asynet_name(run, world->forgetful));
+    if (world->snapshots && tolerates & ASYNET_RAW_CHANNEL && (was_unreliable(world) || world->late.count))
+        asynet_assumption_broken(run, "a snapshot has reliable FIFO channels, but these were not");
+}
+
+void judge_model(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    const struct asynet_model *model = &world->setup->algorithm->model;
+    asynet_id restarted = first_node(run, has_restarted), traitor = first_node(run, asynet_is_byzantine);
+
+    doubt_liveness_if_all_are_down(run);
+    if (world->crashed.count && !(model->tolerates & (ASYNET_CRASHES | ASYNET_TRAITORS)))
+        asynet_assumption_broken(run, "no node crashes, but node %s did",
+                                 asynet_name(run, world->crashed.at[0]));
+    else if (restarted != ASYNET_NO_NODE && !(model->tolerates & (ASYNET_RESTARTS | ASYNET_TRAITORS)))
+        asynet_assumption_broken(run, "a crashed node stays down, but node %s restarted",
+                                 asynet_name(run, restarted));
+    if (traitor != ASYNET_NO_NODE && !(model->tolerates & ASYNET_TRAITORS))
+        asynet_assumption_broken(run, "every node follows the algorithm, but node %s is Byzantine",
+                                 asynet_name(run, traitor));
+    if (!(model->tolerates & ASYNET_PARTITIONS) && is_still_cut(world))
+        asynet_assumption_broken(run, "every link delivers in the end, but some stayed cut");
+    if (!(model->tolerates & ASYNET_RAW_CHANNEL) && was_unreliable(world))
+        asynet_assumption_broken(run, "channels are reliable and FIFO, but these were not");
+    if (!(model->tolerates & ASYNET_RAW_CHANNEL) && world->late.count)
+        asynet_assumption_broken(run, "synchrony, with rounds of %s: %s",
+                                 show_duration(world->setup->round_time_us).text,
+                                 tell_breach(run, &world->late));
+    judge_snapshot_model(run);
+}

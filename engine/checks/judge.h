@@ -1,0 +1,20 @@
+/* Runs the checks: the algorithm's, its problem's, and those that hold for every run. */
+#ifndef ENGINE_CHECKS_JUDGE_H
+#define ENGINE_CHECKS_JUDGE_H
+
+#include "engine/run/run.h"
+
+void judge_open(struct asynet_run *run);
+void judge_step(struct asynet_run *run);
+/* Adds a verdict, which asynet_violated() and its kin then speak of. */
+void judge_add(struct asynet_run *run, struct asynet_property property);
+
+/* Of a concluded run: no property applied but those that the runtime checks on every run. */
+bool judge_checked_nothing(const struct asynet_run *run);
+
+/* At the end of every run. */
+void judge_channels(struct asynet_run *run);
+void judge_snapshot(struct asynet_run *run);
+void judge_model(struct asynet_run *run);
+
+#endif

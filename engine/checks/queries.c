@@ -1,0 +1,361 @@
+/* The reading half of <asynet/check.h>. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "engine/node/layers/layers.h"
+#include "engine/run/run.h"
+#include "topology/graph.h"
+
+static const struct setup *setup_of(const struct asynet_run *run)
+{
+    return run->world.setup;
+}
+
+static const struct topology *topology_of(const struct asynet_run *run)
+{
+    return &setup_of(run)->topology;
+}
+
+static const int32_t *keep_until_return(struct asynet_run *run, int32_t *per_node)
+{
+    size_t nodes = (size_t)asynet_nodes(run);
+    int32_t *copy = memcpy(asynet_check_scratch(run, nodes, sizeof *copy), per_node, nodes * sizeof *copy);
+
+    free(per_node);
+    return copy;
+}
+
+int asynet_nodes(const struct asynet_run *run)
+{
+    return topology_of(run)->node_count;
+}
+
+int64_t asynet_links(const struct asynet_run *run)
+{
+    return (int64_t)topology_of(run)->links.count;
+}
+
+int64_t asynet_edges(const struct asynet_run *run)
+{
+    return asynet_links(run) * (asynet_is_directed(run) ? 1 : 2);
+}
+
+bool asynet_is_directed(const struct asynet_run *run)
+{
+    return topology_of(run)->directed;
+}
+
+asynet_id asynet_root_of(const struct asynet_run *run)
+{
+    return setup_of(run)->root;
+}
+
+const struct asynet_node *asynet_node(const struct asynet_run *run, asynet_id id)
+{
+    return &run->world.host.nodes[id];
+}
+
+const int32_t *asynet_hops(struct asynet_run *run, asynet_id from)
+{
+    if (from != asynet_root_of(run))
+        return keep_until_return(run, graph_hops(topology_of(run), from, FORWARD));
+    if (!run->root_hops)
+        run->root_hops = graph_hops(topology_of(run), from, FORWARD);
+    return run->root_hops;
+}
+
+int asynet_eccentricity(struct asynet_run *run)
+{
+    const int32_t *hops = asynet_hops(run, asynet_root_of(run));
+    int64_t farthest = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        farthest = most(farthest, hops[id]);
+    return (int)farthest;
+}
+
+int asynet_diameter_bound(struct asynet_run *run)
+{
+    if (run->diameter_bound < 0)
+        run->diameter_bound = graph_diameter_bound(topology_of(run));
+    return run->diameter_bound;
+}
+
+int asynet_diameter(struct asynet_run *run)
+{
+    if (run->diameter < 0)
+        run->diameter = graph_diameter(topology_of(run), 0, FORWARD);
+    return run->diameter;
+}
+
+static bool joins_live_nodes(const void *context, int32_t arc)
+{
+    const struct asynet_run *run = context;
+
+    return asynet_is_up(run, topology_of(run)->head[arc]) &&
+           asynet_is_up(run, topology_tail(topology_of(run), arc)) &&
+           !conditions_is_cut(&run->world.host.conditions, arc);
+}
+
+const asynet_id *asynet_components(struct asynet_run *run)
+{
+    int32_t *labels = graph_components(topology_of(run), joins_live_nodes, run);
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (!asynet_is_up(run, id))
+            labels[id] = ASYNET_NO_NODE;
+    return keep_until_return(run, labels);
+}
+
+int64_t asynet_delay(const struct asynet_run *run, asynet_id from, asynet_port port)
+{
+    return run->world.host.conditions.links.delay_us[topology_of(run)->first_arc[from] + port];
+}
+
+int64_t asynet_largest_delay(const struct asynet_run *run)
+{
+    return setup_of(run)->largest_delay_us;
+}
+
+bool asynet_has_real_time(const struct asynet_run *run)
+{
+    return setup_of(run)->net != NET_HOSTS;
+}
+
+bool asynet_has_exact_time(const struct asynet_run *run)
+{
+    const struct setup *setup = setup_of(run);
+
+    return setup->net == NET_SIM && !setup->explored && setup->snapshot_us == NEVER && setup->clean_links &&
+           !setup->faults.count && !run_had_faults(run);
+}
+
+const void *asynet_state_of(const struct asynet_run *run, asynet_id id)
+{
+    return host_state(&run->world.host, id);
+}
+
+const void *asynet_settings_of(const struct asynet_run *run)
+{
+    return setup_of(run)->settings;
+}
+
+const struct asynet_field *asynet_find_field(const struct asynet_run *run, const char *name)
+{
+    return record_find(setup_of(run)->algorithm->state, name);
+}
+
+static __attribute__((noinline)) const struct asynet_field *find_scalar(const struct asynet_run *run,
+                                                                        const char *name)
+{
+    const struct asynet_field *field = asynet_find_field(run, name);
+
+    return field && field->shape == ASYNET_ONE ? field : NULL;
+}
+
+/* Checks read the first field most, by the very text that declared it. */
+inline __attribute__((always_inline)) int64_t asynet_read(const struct asynet_run *run, asynet_id id,
+                                                          const char *name)
+{
+    const struct asynet_field *field = run->first_field;
+
+    if (field->name != name || field->shape != ASYNET_ONE)
+        field = find_scalar(run, name);
+    return field ? item_read(field, (const char *)asynet_state_of(run, id) + field->offset) : ASYNET_NONE;
+}
+
+const struct asynet_cut *asynet_cut_of(const struct asynet_run *run, asynet_id id)
+{
+    const struct layers *layers = asynet_node(run, id)->layers;
+
+    return layers && layers->cut.number ? &layers->cut : NULL;
+}
+
+bool asynet_has_started(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_node(run, id)->started;
+}
+
+bool asynet_is_up(const struct asynet_run *run, asynet_id id)
+{
+    return conditions_is_up(&run->world.host.conditions, id);
+}
+
+bool asynet_is_correct(const struct asynet_run *run, asynet_id id)
+{
+    return !conditions_health(&run->world.host.conditions, id).has_crashed && !asynet_is_byzantine(run, id);
+}
+
+bool asynet_is_byzantine(const struct asynet_run *run, asynet_id id)
+{
+    return setup_strategy(setup_of(run), id) != LOYAL;
+}
+
+int asynet_restarts(const struct asynet_run *run, asynet_id id)
+{
+    return conditions_health(&run->world.host.conditions, id).restarts;
+}
+
+int asynet_faulty_nodes(const struct asynet_run *run)
+{
+    int count = 0;
+
+    for (asynet_id id = 0; (run->world.crashed.count || setup_of(run)->quirks) && id < asynet_nodes(run);
+         id++)
+        count += !asynet_is_correct(run, id);
+    return count;
+}
+
+int64_t asynet_clock_of(const struct asynet_run *run, asynet_id id, int64_t time_us)
+{
+    return setup_clock(setup_of(run), id, time_us);
+}
+
+static const struct asynet_message *own_from(const struct asynet_run *run, const struct message *message)
+{
+    while (message && message->view.type >= setup_of(run)->own_messages)
+        message = world_next_in_flight(&run->world, message);
+    return message ? &message->view : NULL;
+}
+
+const struct asynet_message *asynet_in_flight(const struct asynet_run *run, asynet_id from, asynet_port port)
+{
+    return own_from(run, run->world.oldest[topology_of(run)->first_arc[from] + port]);
+}
+
+const struct asynet_message *asynet_next_in_flight(const struct asynet_run *run,
+                                                   const struct asynet_message *message)
+{
+    return own_from(run, world_next_in_flight(&run->world, (const struct message *)message));
+}
+
+int64_t asynet_sent(const struct asynet_run *run)
+{
+    return run->world.message_count - asynet_markers_sent(run) - run->world.sent[ROUND_MARKER(setup_of(run))];
+}
+
+int64_t asynet_sent_of_type(const struct asynet_run *run, int type)
+{
+    return run->world.sent[type];
+}
+
+int64_t asynet_markers_sent(const struct asynet_run *run)
+{
+    return run->world.sent[SNAPSHOT_MARKER(setup_of(run))];
+}
+
+int asynet_rounds(const struct asynet_run *run)
+{
+    return run->world.last_own_round;
+}
+
+int asynet_rounds_done(const struct asynet_run *run, asynet_id id)
+{
+    const struct layers *layers = asynet_node(run, id)->layers;
+
+    return layers ? layers->rounds_done : 0;
+}
+
+int64_t asynet_elapsed(const struct asynet_run *run)
+{
+    return run->world.last_delivery_us;
+}
+
+bool asynet_came_to_rest(const struct asynet_run *run)
+{
+    return run->ended && !run->stopped;
+}
+
+const struct asynet_step *asynet_step(const struct asynet_run *run)
+{
+    return &run->world.step;
+}
+
+const struct asynet_note *asynet_notes(const struct asynet_run *run, int *count)
+{
+    *count = (int)run->world.notes.count;
+    return run->world.notes.at;
+}
+
+bool asynet_happened_before(const struct asynet_note *earlier, const struct asynet_note *later)
+{
+    return earlier != later && later->past[earlier->node] >= earlier->past[earlier->node];
+}
+
+static __attribute__((noinline)) void *add_memory(struct asynet_run *run, const struct asynet_record *record)
+{
+    PUSH(run->memories, (struct memory){record, value_create(record, NULL, setup_extent(setup_of(run)))});
+    return run->memories.at[run->memories.count - 1].value;
+}
+
+void *asynet_memory(struct asynet_run *run, const struct asynet_record *record)
+{
+    for (size_t i = 0; i < run->memories.count; i++)
+        if (run->memories.at[i].record == record)
+            return run->memories.at[i].value;
+    return add_memory(run, record);
+}
+
+void *asynet_check_scratch(struct asynet_run *run, size_t count, size_t size)
+{
+    supervisor_heed();
+    return arena_allocate(&run->scratch, count, size);
+}
+
+const char *asynet_text(struct asynet_run *run, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *text = arena_format_list(&run->scratch, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *asynet_name(struct asynet_run *run, asynet_id id)
+{
+    return id < 0 || id >= asynet_nodes(run) ? "nobody"
+                                             : asynet_text(run, "%s", NAME_OF(topology_of(run), id));
+}
+
+const char *asynet_duration(struct asynet_run *run, int64_t duration_us)
+{
+    return asynet_text(run, "%s", show_duration(duration_us).text);
+}
+
+const char *asynet_count(struct asynet_run *run, int64_t count, const char *noun)
+{
+    return asynet_text(run, "%s", show_count(count, noun).text);
+}
+
+const char *asynet_padded(struct asynet_run *run, const char *text, int columns)
+{
+    return asynet_text(run, "%s%*s", text, (int)most(0, columns - text_columns(text)), "");
+}
+
+int asynet_columns(const char *text)
+{
+    return text_columns(text);
+}
+
+bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port)
+{
+    return conditions_is_cut(&run->world.host.conditions, run->world.setup->topology.first_arc[from] + port);
+}
+
+int64_t asynet_message_number(const struct asynet_message *message)
+{
+    return ((const struct message *)message)->id;
+}
+
+int64_t asynet_latest_message_number(const struct asynet_run *run)
+{
+    return run->world.message_count;
+}
+
+void asynet_give_up(struct asynet_run *run)
+{
+    run->world.hopeless_step = run->world.step.number;
+}

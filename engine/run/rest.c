@@ -1,0 +1,78 @@
+/* When a run is over: the part of run.h that drivers ask after each step. */
+#include "engine/run/run.h"
+
+/* A fault that is still to come matters only if something would notice it. */
+static bool awaits_fault(const struct world *world)
+{
+    const struct setup *setup = world->setup;
+
+    for (size_t i = world->host.conditions.applied; i < setup->faults.count; i++) {
+        enum fault_kind kind = setup->faults.at[i].kind;
+
+        if (kind == FAULT_RESTART || world->host.background_timers || setup->algorithm->settled ||
+            (world->doubtful && !setup->raw && kind != FAULT_CRASH))
+            return true;
+    }
+    return false;
+}
+
+/* Asking costs as much as the network is large, so a large one is asked only every so many steps. */
+bool run_is_unsettled(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    const struct setup *setup = world->setup;
+    bool ticking =
+        world->host.background_timers || (setup_has_rounds(setup) && !world_rounds_are_over(&run->world));
+
+    if (!setup->algorithm->settled)
+        return setup_has_rounds(setup) && ticking;
+    if (!ticking && !world->certain_background)
+        return false;
+    if (ticking && run->unsettled_step &&
+        world->step.number <= run->unsettled_step + setup->topology.node_count / 64)
+        return true;
+    arena_reset(&run->scratch);
+    run->unsettled_step = setup->algorithm->settled(run) ? 0 : world->step.number;
+    return run->unsettled_step != 0;
+}
+
+/* A fault may bring new hope, until all that was sent before it has had time to arrive. */
+static bool is_given_up(const struct world *world)
+{
+    const struct setup *setup = world->setup;
+    size_t faults = setup->faults.count;
+
+    return world->hopeless_step && world->hopeless_step == world->step.number && setup->until_us == NEVER &&
+           (!faults || setup->faults.at[faults - 1].time_us + setup->largest_delay_us < world->step.time_us);
+}
+
+enum rest run_rest(struct asynet_run *run)
+{
+    struct world *world = &run->world;
+
+    if (is_given_up(world))
+        return REST_DONE;
+    if (world->certain || world->unstarted || world->host.foreground_timers || run->drain_us != NEVER ||
+        awaits_fault(world))
+        return REST_BUSY;
+    if (!world->doubtful && run_is_unsettled(run)) {
+        world->undrained = world->setup->raw;
+        return REST_BUSY;
+    }
+    if (!world->doubtful && !world->undrained)
+        return REST_DONE;
+    run->drain_us = world->now_us;
+    run->drain_upsets = world->upsets;
+    run->drain_messages = world->message_count;
+    world->undrained = false;
+    return REST_DRAIN;
+}
+
+void run_drained(struct asynet_run *run)
+{
+    if (run->world.upsets == run->drain_upsets)
+        world_give_up(&run->world, run->drain_messages);
+    else
+        run->world.undrained = run->world.setup->raw;
+    run->drain_us = NEVER;
+}

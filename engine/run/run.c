@@ -1,0 +1,133 @@
+#include "engine/run/run.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/os/interrupt.h"
+#include "base/os/processes.h"
+#include "base/units.h"
+#include "engine/checks/judge.h"
+
+enum {
+    MOST_IN_FLIGHT = 20000000,
+    MOST_IN_FLIGHT_OF_A_USER = 250000, /* a new algorithm's flood is more often a bug, and is being traced */
+    CAUSAL_NODE_LIMIT = 4096,
+    PULSES_PER_MEMORY_CHECK = 256,
+};
+
+#define MEMORY_HEADROOM 1.25 /* so that a run that keeps growing ends with a message, and is not killed */
+
+bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure)
+{
+    *run = (struct asynet_run){
+        .failure = failure,
+        .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : monotonic_us() + setup->timeout_us,
+        .drain_us = NEVER,
+        .first_field = setup->algorithm->state->fields,
+        .diameter = -1,
+        .diameter_bound = -1,
+        .facts = json_object(),
+        .bounds = json_object(),
+        .broken_assumptions = json_array(),
+        .report = json_array(),
+    };
+    if (setup->algorithm->causal && setup->topology.node_count > CAUSAL_NODE_LIMIT)
+        return REFUSE(failure, "%s tracks causality with n numbers a message, and so takes at most %d nodes",
+                      setup->algorithm->name, CAUSAL_NODE_LIMIT);
+    world_init(&run->world, setup);
+    supervisor_set_deadline(run->wall_deadline_us);
+    judge_open(run);
+    if (setup->algorithm->configure)
+        setup->algorithm->configure(run, setup->settings);
+    return !run->failed;
+}
+
+void run_free(struct asynet_run *run)
+{
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        free(run->verdicts.at[i].detail);
+    for (size_t i = 0; i < run->memories.count; i++)
+        value_free(run->memories.at[i].record, run->memories.at[i].value, setup_extent(run->world.setup));
+    if (run->world.setup)
+        world_free(&run->world);
+    free(run->verdicts.at);
+    free(run->memories.at);
+    free(run->root_hops);
+    arena_free(&run->scratch);
+    json_decref(run->facts);
+    json_decref(run->bounds);
+    json_decref(run->broken_assumptions);
+    json_decref(run->report);
+}
+
+bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause)
+{
+    struct world *world = &run->world;
+
+    /* The message must outlive its delivery, for the invariants to see it. */
+    if (cause->kind == EVENT_DELIVER)
+        run->last_message = message_share(cause->message)->view;
+    run->last_cause = *cause;
+    run->failed |= !world_step(world, time_us, cause, run->failure);
+    if (!run->failed &&
+        world->in_flight > (world->setup->source ? MOST_IN_FLIGHT_OF_A_USER : MOST_IN_FLIGHT) +
+                               2 * (int64_t)world->setup->links.arc_count)
+        run->failed = !FAIL(run->failure, "step %" PRId64 ": %s: the network is flooded, with %s in flight",
+                            world->step.number, host_describe_step(world->setup, cause, &run->scratch),
+                            show_count(world->in_flight, "message").text);
+    run->is_stepping = true;
+    if (!run->failed)
+        judge_step(run);
+    run->is_stepping = false;
+    world->step.message = NULL;
+    if (cause->kind == EVENT_DELIVER)
+        message_release(world->setup, cause->message);
+    return !run->failed;
+}
+
+static const char *tell_last_step(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+    struct message message = {.view = run->last_message};
+    struct event cause = run->last_cause;
+
+    cause.message = &message;
+    return world->step.number ? asynet_text(run, " (step %s was %s)", show_number(world->step.number).text,
+                                            host_describe_step(world->setup, &cause, &run->scratch))
+                              : "";
+}
+
+bool run_pulse(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    if (run->pulse)
+        run->pulse(run->pulse_context, run);
+    if (!run->failed && monotonic_us() > run->wall_deadline_us)
+        run->failed =
+            !FAIL(run->failure,
+                  "timed out after %s, at %s of the run, with %s in flight%s; raise --timeout, or plan a "
+                  "stop with --until",
+                  show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
+                  show_count(world->in_flight, "message").text, tell_last_step(run));
+    if (!run->failed && ++run->pulses % PULSES_PER_MEMORY_CHECK == 0 &&
+        !check_memory(peak_memory() * MEMORY_HEADROOM, run->failure))
+        run->failed = !WITHIN(run->failure, "at %s of the run", show_duration(world->now_us).text);
+    run->failed = run->failed || !interrupt_check(run->failure);
+    return !run->failed;
+}
+
+bool run_had_faults(const struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    return world->setup->raw || world->was_cut || world->late.count || asynet_faulty_nodes(run);
+}
+
+bool run_is_ok(const struct asynet_run *run)
+{
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        if (run->verdicts.at[i].outcome == VIOLATED)
+            return false;
+    return true;
+}

@@ -1,0 +1,86 @@
+/* One run: a world, and the checks that watch it. Drivers take it from its start to its end. */
+#ifndef ENGINE_RUN_RUN_H
+#define ENGINE_RUN_RUN_H
+
+#include <jansson.h>
+
+#include "engine/world/world.h"
+
+enum outcome { HOLDS, VIOLATED, UNDECIDED, INAPPLICABLE };
+
+extern const char *const outcome_names[];
+
+struct verdict {
+    struct asynet_property property;
+    enum outcome outcome;
+    char *detail;
+    int64_t step; /* of a violation */
+    int64_t work; /* spent on a costly invariant */
+};
+
+struct memory {
+    const struct asynet_record *record;
+    void *value;
+};
+
+struct asynet_run {
+    struct world world;
+    struct failure *failure;
+    bool failed;
+
+    /* Called now and then, whatever the driver; may be NULL. */
+    void (*pulse)(void *context, const struct asynet_run *run);
+    void *pulse_context;
+    int64_t wall_deadline_us, pulses;
+    struct event last_cause; /* for a timeout to tell */
+    struct asynet_message last_message;
+
+    /* Ending. */
+    bool ended, stopped;                  /* stopped: by --until */
+    int64_t drain_us;                     /* when the drain under way began, or NEVER */
+    int64_t drain_upsets, drain_messages; /* the world's counts at that time */
+    int64_t unsettled_step;               /* when the algorithm was last found unsettled */
+
+    /* Checking. */
+    VECTOR(struct verdict) verdicts;
+    size_t current;   /* the verdict that asynet_violated() speaks of */
+    bool is_stepping; /* a check that runs now judges a step, and not the end */
+    VECTOR(struct memory) memories;
+    struct arena scratch;
+    const struct asynet_field *first_field; /* of the state */
+    int32_t *root_hops;
+    int diameter, diameter_bound; /* or -1 */
+
+    /* What the checks say at the end. */
+    bool skips_report;
+    json_t *facts, *bounds, *broken_assumptions, *report;
+};
+
+/* The setup is finished, and outlives the run. The algorithm may still change its settings, or refuse. Later
+ * failures go to `failure` as well. Call run_free() in any case. */
+bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure);
+void run_free(struct asynet_run *run);
+
+/* These are false once the run has failed. */
+bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause);
+bool run_pulse(struct asynet_run *run); /* looks for Ctrl-C and the timeout */
+
+enum rest {
+    REST_BUSY,
+    /* All that is left may or may not arrive. The driver finds out when the wires hold nothing that was sent
+     * up to `drain_us`, and then calls run_drained(). */
+    REST_DRAIN,
+    REST_DONE,
+};
+
+enum rest run_rest(struct asynet_run *run);
+void run_drained(struct asynet_run *run);
+/* With only background work or rounds left: whether the algorithm wants to go on. */
+bool run_is_unsettled(struct asynet_run *run);
+
+/* Gives the final verdicts, facts and report. */
+void run_conclude(struct asynet_run *run);
+bool run_is_ok(const struct asynet_run *run);
+bool run_had_faults(const struct asynet_run *run);
+
+#endif

@@ -1,0 +1,101 @@
+#include "engine/scenario/marking.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "engine/checks/bounds.h"
+#include "engine/scenario/setup.h"
+
+static bool check_fit(const struct asynet_algorithm *algorithm, const struct problem *problem,
+                      struct failure *failure)
+{
+    const struct asynet_field *field = record_find(algorithm->state, problem->field);
+
+    if (!field || field->type != problem->type || field->shape != ASYNET_ONE)
+        return REFUSE(failure, "the state of %s has %s field \"%s\"%s; declare it with %s", algorithm->name,
+                      field ? "a" : "no", problem->field, field ? " of another type" : "",
+                      problem->declaration);
+    return !problem->takes_inputs || algorithm->inputs_below >= 2 ||
+           REFUSE(failure, "every node of %s has the same input; give it an .inputs_below of 2 or more",
+                  algorithm->name);
+}
+
+bool marking_set_problem(struct setup *setup, const struct problem *problems, const char *name,
+                         struct failure *failure)
+{
+    const char *known = NULL;
+
+    for (const struct problem *problem = problems; problem->name; problem++) {
+        if (strcasecmp(name, problem->name) == 0) {
+            setup->marking.problem = problem;
+            return check_fit(setup->algorithm, problem, failure);
+        }
+        known = known ? arena_format(&setup->arena, "%s, %s", known, problem->name) : problem->name;
+    }
+    return REFUSE(failure, "\"%s\" is none of %s", name, known);
+}
+
+bool marking_set_bound(struct setup *setup, enum cost cost, const char *formula, struct failure *failure)
+{
+    setup->marking.bounds[cost] = formula;
+    if (cost == COST_ROUNDS && !setup_has_rounds(setup))
+        return REFUSE(failure, "%s has no rounds", setup->algorithm->name);
+    return bound_check_syntax(formula, failure);
+}
+
+static bool has_property(const struct asynet_checks *checks, const struct asynet_property *wanted)
+{
+    for (const struct asynet_property *property = checks->properties; property && property->name; property++)
+        if (property->invariant == wanted->invariant && property->at_end == wanted->at_end)
+            return true;
+    return false;
+}
+
+static size_t count_properties(const struct asynet_checks *checks)
+{
+    size_t count = 0;
+
+    while (checks->properties && checks->properties[count].name)
+        count++;
+    return count;
+}
+
+/* The algorithm's checks stay, as its others may build on them. What they share with the chosen problem runs
+ * once. */
+static const struct asynet_checks *distinct_checks(struct setup *setup, const struct asynet_checks *own)
+{
+    const struct asynet_checks *chosen =
+        setup->marking.problem ? setup->marking.problem->checks : &(struct asynet_checks){0};
+    struct asynet_checks *checks = arena_allocate(&setup->arena, 1, sizeof *checks);
+    struct asynet_property *properties =
+        arena_allocate(&setup->arena, count_properties(own) + 1, sizeof *properties);
+
+    for (size_t i = 0, count = count_properties(own), kept = 0; i < count; i++)
+        if (!has_property(chosen, &own->properties[i]))
+            properties[kept++] = own->properties[i];
+    checks->observe = own->observe == chosen->observe ? NULL : own->observe;
+    checks->properties = properties;
+    checks->measure = own->measure == chosen->measure ? NULL : own->measure;
+    checks->report = own->report == chosen->report ? NULL : own->report;
+    return checks;
+}
+
+bool marking_finish(struct setup *setup, struct failure *failure)
+{
+    struct marking *marking = &setup->marking;
+    size_t count = 0;
+
+    if (!marking_is_chosen(marking))
+        return true;
+    if (marking->problem)
+        marking->checks[count++] = marking->problem->checks;
+    if (marking->problem && marking->problem->effort)
+        marking->checks[count++] = marking->problem->effort;
+    marking->checks[count++] = bounds_make_checks(setup);
+    for (; marking->chosen_checks < count; marking->chosen_checks++)
+        marking->chosen_properties += count_properties(marking->checks[marking->chosen_checks]);
+    if (setup->algorithm->problem)
+        marking->checks[count++] = distinct_checks(setup, setup->algorithm->problem);
+    marking->checks[count] = distinct_checks(setup, &setup->algorithm->checks);
+    return bounds_check_variables(setup, failure);
+}

@@ -1,0 +1,53 @@
+/* Checks that the command chooses, whatever the algorithm declares: a standard problem, and bounds on the
+ * cost. docs/marking.md describes them. */
+#ifndef ENGINE_SCENARIO_MARKING_H
+#define ENGINE_SCENARIO_MARKING_H
+
+#include <asynet/asynet.h>
+
+#include "base/failure.h"
+
+struct setup;
+
+struct problem {
+    const char *name;
+    const struct asynet_checks *checks;
+    const char *field; /* of the state, which the checks read */
+    enum asynet_type type;
+    const char *declaration; /* of that field, as it is typed */
+    bool takes_inputs;
+    /* Fails an algorithm that meets the problem by doing nothing; or NULL, if none can. */
+    const struct asynet_checks *effort;
+};
+
+/* Up to one without a name. The program defines it, as the runtime knows no particular problem. */
+extern const struct problem standard_problems[];
+
+enum cost { COST_MESSAGES, COST_ROUNDS, COSTS };
+enum {
+    MOST_CHECKS = 5
+}; /* the problem, its effort, the bounds, and the algorithm's problem and own checks */
+
+/* It starts as zeros, and what it points to lasts as long as its setup. */
+struct marking {
+    const struct problem *problem; /* or NULL */
+    const char *bounds[COSTS];     /* formulas, or NULL */
+    /* Once it is finished, and if anything was chosen: all the checks of the run, up to NULL. */
+    const struct asynet_checks *checks[MOST_CHECKS + 1];
+    size_t chosen_checks, chosen_properties; /* so many come first, and are not the algorithm's own */
+};
+
+/* The setup has adopted its algorithm. These refuse one that cannot be held to the problem, or to the bound.
+ */
+bool marking_set_problem(struct setup *setup, const struct problem *problems, const char *name,
+                         struct failure *failure);
+bool marking_set_bound(struct setup *setup, enum cost cost, const char *formula, struct failure *failure);
+/* After those, and after the settings. */
+bool marking_finish(struct setup *setup, struct failure *failure);
+
+static inline bool marking_is_chosen(const struct marking *marking)
+{
+    return marking->problem || marking->bounds[COST_MESSAGES] || marking->bounds[COST_ROUNDS];
+}
+
+#endif

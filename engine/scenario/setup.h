@@ -1,0 +1,130 @@
+/* Everything that is decided before a run. It starts as zeros and owns all that it points to, but for the
+ * algorithm. Fill in the first part, then call setup_finish(). */
+#ifndef ENGINE_SCENARIO_SETUP_H
+#define ENGINE_SCENARIO_SETUP_H
+
+#include <asynet/asynet.h>
+
+#include "base/numbers.h"
+#include "engine/scenario/marking.h"
+#include "engine/values/value.h"
+#include "topology/link.h"
+
+enum net { NET_AUTO, NET_NETNS, NET_UDP, NET_SIM, NET_HOSTS };
+enum shaping { SHAPER_AUTO, SHAPER_NETEM, SHAPER_BUILTIN };
+
+extern const char *const net_names[], *const shaper_names[]; /* each up to NULL */
+
+enum fault_kind {
+    FAULT_CRASH,
+    FAULT_RESTART,
+    FAULT_LINK,
+    FAULT_PARTITION,
+    FAULT_HEAL,
+    FAULT_DROP,
+    FAULT_HOLD
+};
+
+extern const char *const fault_names[];
+
+enum { ANY_TYPE = -1 };
+
+struct fault {
+    const char *text; /* as typed */
+    int64_t time_us;
+    int round; /* if the time was given as one */
+    enum fault_kind kind;
+    asynet_id node;
+    int64_t sends;             /* crash: after so many more */
+    struct link_change change; /* link; drop and hold use its arc */
+    int32_t *sides;            /* partition: one for each node */
+    int type;                  /* drop, hold */
+    int64_t hold_us;
+};
+
+enum strategy { LOYAL, SILENT, RANDOM_LIES, TWO_FACED, ALWAYS };
+
+extern const char *const strategy_names[];
+
+/* What --clock and --byzantine say of one node. */
+struct quirk {
+    int64_t offset_us;
+    double drift_ppm;
+    enum strategy strategy;
+    int64_t lie;
+};
+
+struct setup {
+    const struct asynet_algorithm *algorithm;
+    const char *source; /* the file of a user's algorithm, or NULL */
+    bool explored;      /* a search chooses the schedule, the draws and perhaps crashes */
+    const char *topology_name;
+    struct topology topology;
+    struct link_table links;
+    uint64_t seed;
+    enum net net;
+    enum shaping shaper;
+    struct lab *lab; /* whose namespaces a real run uses, or NULL */
+    bool raw;
+    asynet_id root;
+    int64_t *uids, *inputs; /* or NULL for the default */
+    struct quirk *quirks;   /* or NULL */
+    void *settings;
+    VECTOR(const char *) assignments;          /* NAME=VALUE, as they were applied to the settings */
+    VECTOR(struct fault) faults;               /* in order of time, once finished */
+    int64_t round_time_us;                     /* 0 where markers keep the rounds */
+    int64_t snapshot_us, until_us, timeout_us; /* or NEVER */
+    struct marking marking;
+    struct arena arena;
+
+    /* The algorithm's tables, followed by the layers' entries. */
+    struct asynet_message_type *messages;
+    struct asynet_timer_type *timers;
+    int message_count, own_messages, timer_count, own_timers, note_count;
+    int32_t *ring_ports;
+    int64_t largest_delay_us;
+    bool clean_links; /* every link has a fixed delay and nothing else, at all times */
+};
+
+/* Checks the algorithm's tables and gives the settings their defaults. The topology must be finished. */
+bool setup_adopt_algorithm(struct setup *setup, const struct asynet_algorithm *algorithm,
+                           struct failure *failure);
+/* Checks the topology against the algorithm's model, and puts the faults in order. */
+bool setup_finish(struct setup *setup, struct failure *failure);
+void setup_free(struct setup *setup);
+
+int64_t setup_uid(const struct setup *setup, asynet_id node);
+int64_t setup_input(const struct setup *setup, asynet_id node);
+int64_t setup_clock(const struct setup *setup, asynet_id node, int64_t time_us);
+
+static inline struct extent setup_extent(const struct setup *setup)
+{
+    return (struct extent){.nodes = setup->topology.node_count};
+}
+
+static inline struct extent setup_extent_at(const struct setup *setup, asynet_id node)
+{
+    return (struct extent){topology_degree(&setup->topology, node), setup->topology.node_count};
+}
+
+static inline int64_t setup_default_round_time(const struct setup *setup)
+{
+    return 2 * setup->largest_delay_us + 100 * MILLISECOND;
+}
+
+static inline bool setup_has_rounds(const struct setup *setup)
+{
+    return setup->algorithm->model.timing >= ASYNET_ROUNDS;
+}
+
+static inline enum strategy setup_strategy(const struct setup *setup, asynet_id node)
+{
+    return setup->quirks ? setup->quirks[node].strategy : LOYAL;
+}
+
+#define SNAPSHOT_MARKER(setup) ((setup)->own_messages)
+#define ROUND_MARKER(setup) ((setup)->own_messages + 1)
+#define ROUND_TIMER(setup) ((setup)->own_timers)
+#define SNAPSHOT_TIMER(setup) ((setup)->own_timers + 1)
+
+#endif

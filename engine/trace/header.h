@@ -1,0 +1,21 @@
+/* The first line of a trace: the whole configuration of its run. docs/traces.md describes it. */
+#ifndef ENGINE_TRACE_HEADER_H
+#define ENGINE_TRACE_HEADER_H
+
+#include <jansson.h>
+
+#include "engine/scenario/setup.h"
+
+enum { TRACE_FORMAT = 1 };
+
+/* Nodes and links are written one by one, as there may be millions. */
+void header_write(const struct setup *setup, FILE *file);
+
+/* Both start as zeros, and are the caller's to free even after a failure. */
+bool header_read_network(const json_t *header, struct topology *topology, struct link_table *links,
+                         struct failure *failure);
+/* Gives a finished setup, which borrows from the header. */
+bool header_read_setup(const json_t *header, const struct asynet_algorithm *algorithm, struct setup *setup,
+                       struct failure *failure);
+
+#endif

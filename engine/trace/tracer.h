@@ -1,0 +1,27 @@
+/* Turns what happens in a run into the lines of its trace. docs/traces.md describes them. */
+#ifndef ENGINE_TRACE_TRACER_H
+#define ENGINE_TRACE_TRACER_H
+
+#include "engine/run/run.h"
+
+/* Fill in the first part. Each is optional. */
+struct tracer {
+    FILE *file;
+    void (*inspect)(void *context, const json_t *event);
+    void *context;
+
+    struct asynet_run *run;
+    size_t field_count;
+    struct traced_field {
+        uint64_t hash; /* of the value last written */
+        int32_t steps_unseen;
+    } * fields; /* per node and field of its state */
+};
+
+/* Writes the header, and listens to the run. */
+void tracer_attach(struct tracer *tracer, struct asynet_run *run);
+/* Writes the last line: the result of a run that has been concluded, or its failure. */
+void tracer_end(struct tracer *tracer);
+void tracer_free(struct tracer *tracer);
+
+#endif

@@ -1,0 +1,44 @@
+/* Whoever watches over users' code. The runtime tells it when such code runs, and gives it chances to stop
+ * that code; signals and timers are its own affair. Until a user's file is loaded, all is zero. */
+#ifndef ENGINE_VALUES_SUPERVISOR_H
+#define ENGINE_VALUES_SUPERVISOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct host;
+
+struct supervisor {
+    /* Around each step. The second is false, with the host's failure set, if the step broke a rule. */
+    void (*enter)(struct host *host);
+    bool (*leave)(struct host *host, bool returned);
+    /* Code that still runs well after this time of monotonic_us(), which may be NEVER, is stopped. */
+    void (*set_deadline)(int64_t deadline_us);
+    /* In a child process, which inherits no timer. */
+    void (*resume)(void);
+
+    void (*stop)(void);
+    volatile bool wants_to_stop;
+    volatile bool met_limit; /* it has stopped code that took too much time or memory */
+    double most_bytes;       /* that a step may bring the process to; 0 for no limit */
+};
+
+extern struct supervisor supervisor;
+
+/* Where users' code has called the runtime, and no allocation is half done. It may not return. */
+static inline void supervisor_heed(void)
+{
+    if (supervisor.wants_to_stop)
+        supervisor.stop();
+}
+
+static inline void supervisor_set_deadline(int64_t deadline_us)
+{
+    if (supervisor.set_deadline)
+        supervisor.set_deadline(deadline_us);
+}
+
+/* Whether this table or function is part of asynet itself. */
+bool is_built_in(const void *address);
+
+#endif

@@ -1,0 +1,16 @@
+/* Messages as MessagePack: [serial, round, type, [field, ...]], where an array or a struct is an array too.
+ * If a user's message has gaps between its fields, their bytes follow as a fifth item. */
+#ifndef ENGINE_WIRE_CODEC_H
+#define ENGINE_WIRE_CODEC_H
+
+#include <msgpack.h>
+
+#include "engine/node/message.h"
+
+/* Replaces what the buffer holds. */
+void codec_encode(const struct setup *setup, const struct message *message, msgpack_sbuffer *buffer);
+/* NULL if the bytes are no message of this algorithm. */
+struct message *codec_decode(const struct setup *setup, int32_t arc, const void *bytes, size_t size,
+                             msgpack_zone *zone);
+
+#endif

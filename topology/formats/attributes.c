@@ -1,0 +1,224 @@
+#include "topology/formats/attributes.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { WEIGHT = LINK_SETTINGS, NO_SETTING, TIME_UNITS = 4 };
+
+/* "Back delay (ms)" */
+struct link_key {
+    int setting;
+    bool back;
+    const char *unit;
+};
+
+/* Each unit, and then how else a heading spells it. Those of time come first. */
+static const char *const units[][6] = {
+    {"ns", "nsec", "nanoseconds"},
+    {"us", "µs", "μs", "usec", "microseconds"},
+    {"ms", "msec", "millis", "milliseconds"},
+    {"s", "sec", "seconds"},
+    {"%", "pct", "percent"},
+    {"bit", "bps"},
+    {"kbit", "kbps"},
+    {"mbit", "mbps"},
+    {"gbit", "gbps"},
+};
+
+static const char *unit_named(const char *word, size_t among)
+{
+    for (size_t i = 0; i < among; i++)
+        if (text_find(word, units[i]) >= 0)
+            return units[i][0];
+    return NULL;
+}
+
+static int setting_named(const char *word)
+{
+    for (int setting = 0; setting < LINK_SETTINGS; setting++)
+        if (strcasecmp(word, link_setting_names[setting]) == 0)
+            return setting;
+    if (TEXT_IS_ANY(word, "latency", "linkdelay"))
+        return LINK_DELAY;
+    if (TEXT_IS_ANY(word, "packetloss", "lossrate"))
+        return LINK_LOSS;
+    return TEXT_IS_ANY(word, "weight") ? WEIGHT : NO_SETTING;
+}
+
+/* The words of "packet_loss", "Packet loss (%)" or "packetLoss", one a call. False after the last. */
+static bool next_word(const char **rest, char word[static 32])
+{
+    static const char separators[] = " _-/()[],:";
+    const char *start = *rest + strspn(*rest, separators), *end = start;
+
+    while (!strchr(separators, *end) &&
+           !(end > start + 1 && isupper((unsigned char)*end) && islower((unsigned char)end[-1])))
+        end++;
+    snprintf(word, 32, "%.*s", (int)(end - start), start);
+    *rest = end;
+    return end > start;
+}
+
+static struct link_key parse_key(const char *key)
+{
+    struct link_key parsed = {.setting = NO_SETTING, .unit = ""};
+
+    for (char word[32]; next_word(&key, word);) {
+        const char *unit = unit_named(word, COUNT_OF(units));
+
+        if (parsed.setting == NO_SETTING && setting_named(word) != NO_SETTING)
+            parsed.setting = setting_named(word);
+        else if (TEXT_IS_ANY(word, "back"))
+            parsed.back = true;
+        else if (unit)
+            parsed.unit = *parsed.unit ? parsed.unit : unit;
+        else if (!TEXT_IS_ANY(word, "in", "link", "packet", "rate"))
+            return (struct link_key){.setting = NO_SETTING};
+    }
+    return parsed;
+}
+
+bool attribute_is_known(const char *key)
+{
+    return parse_key(key).setting != NO_SETTING;
+}
+
+const char *time_unit_in(const char *text)
+{
+    /* In a title, US is more likely a country. */
+    for (char word[32]; next_word(&text, word);)
+        if (unit_named(word, TIME_UNITS) && (strlen(word) > 2 || islower((unsigned char)*word)) &&
+            *text != '-')
+            return unit_named(word, TIME_UNITS);
+    return NULL;
+}
+
+void sketch_ignore(struct sketch *sketch, const char *format, ...)
+{
+    static const char more[] = " and more";
+    char *list = sketch->reading->ignored, item[96];
+    size_t length = strlen(list);
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(item, sizeof item, format, arguments);
+    va_end(arguments);
+    if (strstr(list, item) || strstr(list, more))
+        return;
+    if (length > sizeof item)
+        snprintf(list + length, sizeof more, "%s", more);
+    else
+        snprintf(list + length, sizeof sketch->reading->ignored - length, "%s%s", length ? ", " : "", item);
+}
+
+void attribute_pass_over(struct sketch *sketch, const char *key, const char *owner)
+{
+    if (parse_key(key).setting < LINK_SETTINGS || strcasestr(key, "bandwidth"))
+        sketch_ignore(sketch, "%s \"%.60s\"", owner, key);
+}
+
+/* Nobody expects these to shape a link. A label such as 10ms is another matter. */
+static bool is_for_looks(const struct attribute *attribute)
+{
+    static const char *const keys[] = {
+        "id",       "key",       "name",      "type",       "directed", "dir",      "color",     "style",
+        "penwidth", "arrowhead", "arrowtail", "arrowsize",  "fontname", "fontsize", "fontcolor", "pos",
+        "lp",       "headport",  "tailport",  "constraint", "Edge Id",  NULL};
+
+    return text_find(attribute->key, keys) >= 0 ||
+           (TEXT_IS_ANY(attribute->key, "label") && !isdigit((unsigned char)*attribute->value));
+}
+
+static bool comma_may_mark_thousands(const char *value)
+{
+    const char *comma = strchr(value, ',');
+
+    return comma && (strchr(value, '.') || (strspn(comma + 1, "0123456789") == 3 && value[0] != '0'));
+}
+
+/* Spreadsheets in much of the world write 2.5 as 2,5. */
+static bool settle_comma(struct sketch *sketch, char *value, struct failure *failure)
+{
+    char *comma = strchr(value, ',');
+
+    if (comma_may_mark_thousands(value))
+        return REFUSE(failure, "the comma in \"%s\" may mark thousands or a fraction; write 1234 or 1.234",
+                      value);
+    sketch->has_decimal_commas |= comma != NULL;
+    sketch->may_have_thousands |=
+        value[0] != '0' && strchr(value, '.') && strspn(strchr(value, '.') + 1, "0123456789") == 3;
+    if (comma)
+        *comma = '.';
+    return !sketch->has_decimal_commas || !sketch->may_have_thousands ||
+           REFUSE(
+               failure,
+               "this file has both 1,5 and 1.500, where the point may mark thousands; write all fractions with a point");
+}
+
+static bool set_link(struct sketch *sketch, struct link_patch *patch, struct link_key key, char *value,
+                     struct failure *failure)
+{
+    struct failure has_unit;
+    double number;
+
+    if (!settle_comma(sketch, value, failure))
+        return false;
+    if (!parse_real(value, &number, &has_unit))
+        return link_patch_set(patch, (enum link_setting)key.setting, value, failure);
+    if (!*key.unit && key.setting == LINK_RATE && number != 0)
+        return REFUSE(failure, "%s has no unit; write %smbit, or name the attribute rate_mbit", value, value);
+    if (!*key.unit && key.setting == LINK_RATE)
+        return true;
+    if (!*key.unit && key.setting > LINK_JITTER && number >= 1)
+        return REFUSE(failure, "a bare number is a fraction below 1; write %s%% for a percentage", value);
+
+    bool fraction = !*key.unit && key.setting > LINK_JITTER;
+
+    return link_patch_set(patch, (enum link_setting)key.setting,
+                          arena_format(&sketch->arena, "%.9f%s", fraction ? 100 * number : number,
+                                       fraction    ? "%"
+                                       : *key.unit ? key.unit
+                                                   : "ms"),
+                          failure);
+}
+
+/* A run needs no weights, so one that is no plain number is no reason to refuse the file. */
+static void set_weight(struct sketch *sketch, struct link_detail *detail, const char *value)
+{
+    char *number = arena_format(&sketch->arena, "%s", value), *comma = strchr(number, ',');
+    struct failure no_number;
+
+    if (comma && !comma_may_mark_thousands(number))
+        *comma = '.';
+    if (parse_real(number, &detail->weight, &no_number))
+        return;
+    detail->weight = NAN;
+    if (!sketch->reading->weight_is_delay)
+        sketch_ignore(sketch, "weights that are no plain numbers");
+}
+
+bool attributes_read_link(struct sketch *sketch, struct link_detail *detail, struct failure *failure)
+{
+    for (size_t i = sketch->attributes.count; i--;) {
+        struct attribute *attribute = &sketch->attributes.at[i];
+
+        if (TEXT_IS_ANY(attribute->key, "source", "target"))
+            continue;
+
+        struct link_key key = parse_key(attribute->key);
+
+        if (key.setting == NO_SETTING && !is_for_looks(attribute))
+            sketch_ignore(sketch, "\"%.60s\"", attribute->key);
+        if (key.setting == WEIGHT && !key.back)
+            set_weight(sketch, detail, attribute->value);
+        if (sketch->reading->weight_is_delay && (key.setting == WEIGHT || key.setting == LINK_DELAY))
+            key.setting = key.setting == WEIGHT ? LINK_DELAY : NO_SETTING;
+        if (key.setting < LINK_SETTINGS &&
+            !set_link(sketch, key.back ? &detail->back : &detail->out, key, attribute->value, failure))
+            return WITHIN(failure, "%s", attribute->key);
+    }
+    return true;
+}

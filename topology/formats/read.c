@@ -1,0 +1,93 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "topology/formats/recognize.h"
+#include "topology/formats/sketch.h"
+
+static bool read_sketch(struct sketch *sketch, const char *name, const char *bytes, struct failure *failure)
+{
+    const char *text = text_skip_mark((char *)bytes), *foreign;
+    bool told = sketch->reading->format != FORMAT_UNKNOWN;
+    enum format format = told ? sketch->reading->format : recognize_format(name, text);
+
+    if (format == FORMAT_GRAPHML)
+        return read_graphml(sketch, bytes, sketch->file_size, failure);
+    if (!told && format == FORMAT_EDGES && (foreign = recognize_foreign_format(name, text)))
+        return refuse_foreign_format(foreign, failure);
+    if (strlen(bytes) < sketch->file_size)
+        return REFUSE(failure, "this is not UTF-8 text; unpack it, or save it as UTF-8");
+    switch (format) {
+    case FORMAT_DOT:
+        return read_dot(sketch, text, failure);
+    case FORMAT_GML:
+        return read_gml(sketch, text, failure);
+    case FORMAT_JSON:
+        return read_node_link(sketch, text, failure);
+    case FORMAT_PAJEK:
+        return read_pajek(sketch, text, failure);
+    case FORMAT_MATRIX_MARKET:
+        return read_matrix_market(sketch, text, failure);
+    case FORMAT_DIMACS:
+        return read_dimacs(sketch, text, failure);
+    default:
+        return read_table(sketch, text, !told && format == FORMAT_EDGES ? FORMAT_UNKNOWN : format, failure);
+    }
+}
+
+bool topology_read(struct topology *topology, struct reading *reading, const char *name, const char *bytes,
+                   size_t size, struct failure *failure)
+{
+    struct sketch sketch = {.reading = reading, .file_size = size};
+    bool valid = read_sketch(&sketch, name, bytes, failure);
+
+    if (valid && !sketch.nodes.count) {
+        sketch.line = 0;
+        valid = REFUSE(failure, "there is no node in this file");
+    }
+    if (valid)
+        sketch_finish(&sketch, topology);
+    else if (sketch.line)
+        failure_prefix(failure, "%s:%d", name, sketch.line);
+    else
+        failure_prefix(failure, "%s", name);
+    sketch_free(&sketch);
+    return valid;
+}
+
+static void apply_to_arc(const struct link_detail *detail, int32_t arc, struct topology *topology,
+                         struct link_table *links, bool *delayed)
+{
+    link_table_patch(links, arc, &detail->out);
+    delayed[arc] |= detail->out.given >> LINK_DELAY & 1;
+    if (!isnan(detail->weight))
+        topology_set_weight(topology, arc, detail->weight);
+}
+
+size_t reading_apply(const struct reading *reading, struct topology *topology, struct link_table *links)
+{
+    if (!reading->details.count)
+        return topology->links.count;
+
+    bool *delayed = allocate((size_t)links->arc_count, sizeof *delayed);
+    size_t undelayed = 0;
+
+    /* A link that is listed one way lends its settings to the way back, unless that is listed too. */
+    for (int pass = 0; pass <= reading->listed_one_way; pass++)
+        for (size_t i = reading->details.count; i--;) {
+            const struct link_detail *detail = &reading->details.at[i];
+            int32_t arc = topology_find_arc(topology, detail->link.a, detail->link.b);
+
+            if (arc >= 0)
+                apply_to_arc(detail, arc, topology, links, delayed);
+            if (arc >= 0 && !pass) {
+                apply_to_arc(detail, topology->reverse[arc], topology, links, delayed);
+                link_table_patch(links, topology->reverse[arc], &detail->back);
+            }
+        }
+    for (size_t i = 0; i < topology->links.count; i++)
+        undelayed += !delayed[topology_find_arc(topology, topology->links.at[i].a, topology->links.at[i].b)];
+    free(delayed);
+    return undelayed;
+}

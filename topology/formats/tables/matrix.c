@@ -1,0 +1,204 @@
+/* A matrix of zeros and ones says which nodes are linked. Any other gives the delays. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "topology/formats/attributes.h"
+#include "topology/formats/tables/sheet.h"
+
+#define NOWHERE SIZE_MAX
+
+struct matrix {
+    struct sketch *sketch;
+    struct sheet sheet;
+    int32_t *node_of_row, *node_of_column;
+    size_t *row_of_node, *column_of_node; /* or NOWHERE */
+    const char *key, *back_key;           /* of the numbers, or NULL */
+};
+
+static bool check_shape(const struct matrix *matrix, struct failure *failure)
+{
+    const struct sheet *sheet = &matrix->sheet;
+    const struct sheet_row *rows = &sheet->rows.at[sheet->top];
+
+    for (size_t i = 0; i < sheet->height; i++) {
+        matrix->sketch->line = rows[i].line;
+        for (size_t j = 0; j < sheet->width; j++)
+            if (entry_of(sheet_value(sheet, i, j)) == ENTRY_WORD)
+                return REFUSE(failure, "\"%s\" is no number", sheet_value(sheet, i, j));
+        if (i && !sheet_row_is_whole(sheet, i))
+            return REFUSE(failure, "this row has %zu cells, and the one before %zu; write 0 for no link",
+                          rows[i].count, rows[i - 1].count);
+    }
+    matrix->sketch->line = 0;
+    return sheet->matches_by_label || sheet->height == sheet->width ||
+           REFUSE(failure, "it has %zu rows and %zu columns, but needs one of each for every node",
+                  sheet->height, sheet->width);
+}
+
+static int32_t add_node(struct sketch *sketch, const char *id, const char *label, struct failure *failure)
+{
+    sketch_note(sketch, "id", id);
+    sketch_note(sketch, "label", label ? label : "");
+    return sketch_end_node(sketch, failure) ? sketch->graph.node_count - 1 : -1;
+}
+
+static bool add_nodes(struct matrix *matrix, struct failure *failure)
+{
+    const struct sheet *sheet = &matrix->sheet;
+    struct sketch *sketch = matrix->sketch;
+
+    for (size_t i = 0; i < sheet->height + sheet->width; i++)
+        matrix->row_of_node[i] = matrix->column_of_node[i] = NOWHERE;
+    for (size_t i = 0; i < sheet->height; i++) {
+        const char *label = sheet->has_row_labels ? sheet_row_label(sheet, i) : sheet_column_label(sheet, i);
+        const char *id = sheet->matches_by_label ? label : arena_format(&sketch->arena, "%zu", i);
+
+        if ((matrix->node_of_row[i] = add_node(sketch, id, label, failure)) < 0)
+            return false;
+        matrix->row_of_node[matrix->node_of_row[i]] = i;
+    }
+    for (size_t j = 0; j < sheet->width; j++) {
+        const char *label = sheet_column_label(sheet, j);
+        int32_t node = sheet->matches_by_label ? topology_find_node(&sketch->graph, label) : (int32_t)j;
+
+        if (node < 0 && (node = add_node(sketch, label, NULL, failure)) < 0)
+            return false;
+        matrix->node_of_column[j] = node;
+        matrix->column_of_node[node] = j;
+    }
+    return true;
+}
+
+/* Sources and destinations may differ, but more often a label is mistyped, or heads sums. */
+static bool check_lone_labels(const struct matrix *matrix, struct failure *failure)
+{
+    const struct topology *graph = &matrix->sketch->graph;
+    const char *lone = NULL;
+
+    for (int32_t node = graph->node_count; node--;) {
+        if (matrix->row_of_node[node] != NOWHERE && matrix->column_of_node[node] != NOWHERE)
+            continue;
+        lone = graph->names.at[node];
+        if (TEXT_IS_ANY(lone, "total", "sum", "average", "avg", "mean", "min", "max"))
+            return REFUSE(failure, "\"%s\" is no node; take its row or column out", lone);
+    }
+    if (lone)
+        reading_remark(matrix->sketch->reading,
+                       "some nodes, such as \"%s\", have only a row or only a column", lone);
+    return true;
+}
+
+/* The entry for the other direction. */
+static const char *mirror(const struct matrix *matrix, size_t i, size_t j)
+{
+    size_t row = matrix->row_of_node[matrix->node_of_column[j]];
+    size_t column = matrix->column_of_node[matrix->node_of_row[i]];
+
+    return row == NOWHERE || column == NOWHERE ? "" : sheet_value(&matrix->sheet, row, column);
+}
+
+static bool is_link(const char *cell)
+{
+    return entry_of(cell) > ENTRY_NO_LINK;
+}
+
+/* A blank is a direction that was not measured, and takes the other's delay. A 0 is a direction without a
+ * link, unless a whole triangle was left so. */
+static void survey(struct matrix *matrix)
+{
+    const struct sheet *sheet = &matrix->sheet;
+    struct sketch *sketch = matrix->sketch;
+    bool one_way = false, above = false, below = false, has_delays = sketch->reading->weight_is_delay;
+    const char *unit = NULL;
+
+    for (size_t i = 0; i < sheet->height; i++)
+        for (size_t j = 0; j < sheet->width; j++) {
+            if (matrix->node_of_row[i] == matrix->node_of_column[j] || !is_link(sheet_value(sheet, i, j)))
+                continue;
+            one_way |= entry_of(mirror(matrix, i, j)) == ENTRY_NO_LINK;
+            above |= matrix->node_of_row[i] < matrix->node_of_column[j];
+            below |= matrix->node_of_row[i] > matrix->node_of_column[j];
+            has_delays |= entry_of(sheet_value(sheet, i, j)) == ENTRY_NUMBER;
+        }
+    sketch->graph.directed = (one_way && above && below) || sketch->reading->directed;
+    if (one_way && !sketch->graph.directed)
+        reading_remark(sketch->reading,
+                       "only a triangle is filled in, so its links go both ways (--directed)");
+    if (!has_delays)
+        return;
+    for (size_t i = 0; !unit && i < sheet->top; i++)
+        for (size_t j = 0;
+             !unit && j < (i + sheet->has_column_labels < sheet->top ? sheet->rows.at[i].count
+                                                                     : sheet->first_column_label);
+             j++)
+            unit = time_unit_in(sheet->rows.at[i].cells[j]);
+    matrix->key = arena_format(&matrix->sheet.arena, "%s (%s)",
+                               sketch->reading->weight_is_delay ? "weight" : "delay", unit ? unit : "ms");
+    matrix->back_key = arena_format(&matrix->sheet.arena, "back %s", matrix->key);
+    reading_remark(sketch->reading, "its numbers are taken for one-way delays in %s", unit ? unit : "ms");
+}
+
+static bool add_link(const struct matrix *matrix, size_t i, size_t j, struct failure *failure)
+{
+    struct sketch *sketch = matrix->sketch;
+    int32_t from = matrix->node_of_row[i], to = matrix->node_of_column[j];
+    const char *value = sheet_value(&matrix->sheet, i, j);
+
+    if (from == to || !is_link(value))
+        return true;
+
+    const char *back = mirror(matrix, i, j);
+    bool has_back = !sketch->graph.directed && is_link(back);
+
+    if (has_back && from > to)
+        return true;
+    sketch->line = matrix->sheet.rows.at[matrix->sheet.top + i].line;
+    sketch_note(sketch, "source", sketch->graph.names.at[from]);
+    sketch_note(sketch, "target", sketch->graph.names.at[to]);
+    if (matrix->key) {
+        sketch_note(sketch, matrix->key, value);
+        sketch_note(sketch, matrix->back_key, has_back ? back : "");
+    }
+    return sketch_end_link(sketch, failure);
+}
+
+static bool read_sheet(struct matrix *matrix, struct failure *failure)
+{
+    size_t most_nodes = matrix->sheet.height + matrix->sheet.width;
+    struct arena *arena = &matrix->sheet.arena;
+
+    matrix->node_of_row = arena_allocate(arena, most_nodes, sizeof(int32_t));
+    matrix->node_of_column = arena_allocate(arena, most_nodes, sizeof(int32_t));
+    matrix->row_of_node = arena_allocate(arena, most_nodes, sizeof(size_t));
+    matrix->column_of_node = arena_allocate(arena, most_nodes, sizeof(size_t));
+    if (!check_shape(matrix, failure) || !add_nodes(matrix, failure) || !check_lone_labels(matrix, failure))
+        return false;
+    survey(matrix);
+    for (size_t i = 0; i < matrix->sheet.height; i++)
+        for (size_t j = 0; j < matrix->sheet.width; j++)
+            if (!add_link(matrix, i, j, failure))
+                return false;
+    return true;
+}
+
+bool read_matrix(struct sketch *sketch, struct rows *rows, struct failure *failure)
+{
+    struct matrix matrix = {sketch};
+    bool valid =
+        sheet_find(&matrix.sheet, rows) != FIT_NO
+            ? read_sheet(&matrix, failure)
+            : REFUSE(failure, "a matrix has a row and a column of numbers for every node, and this has not");
+
+    sheet_free(&matrix.sheet);
+    return valid;
+}
+
+enum fit matrix_fit(struct rows *rows)
+{
+    struct sheet sheet = {0};
+    enum fit fit = sheet_find(&sheet, rows);
+
+    sheet_free(&sheet);
+    return fit;
+}

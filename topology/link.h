@@ -1,0 +1,85 @@
+/* The link model: what one direction of a link does to datagrams, in netem's terms. */
+#ifndef TOPOLOGY_LINK_H
+#define TOPOLOGY_LINK_H
+
+#include <jansson.h>
+
+#include "base/units.h"
+#include "topology/topology.h"
+
+#define LONGEST_DELAY_US INT64_C(2000000000) /* it fits 32 bits, and netem */
+
+struct link_model {
+    int64_t delay_us, jitter_us;
+    double loss, duplicate, reorder, corrupt; /* probabilities */
+    int64_t rate_bps;                         /* 0 for no limit */
+};
+
+enum link_setting {
+    LINK_DELAY,
+    LINK_JITTER,
+    LINK_LOSS,
+    LINK_DUPLICATE,
+    LINK_REORDER,
+    LINK_CORRUPT,
+    LINK_RATE,
+    LINK_SETTINGS
+};
+
+enum { LINK_EVERY_SETTING = (1 << LINK_SETTINGS) - 1 };
+
+extern const char *const link_setting_names[LINK_SETTINGS];
+
+/* Some settings of a model. */
+struct link_patch {
+    unsigned given; /* a bit for each link_setting */
+    struct link_model model;
+};
+
+bool link_patch_set(struct link_patch *patch, enum link_setting setting, const char *text,
+                    struct failure *failure);
+void link_patch_apply(const struct link_patch *patch, struct link_model *model);
+/* Adds to a JSON object the settings other than the delay that are not zero, with `prefix` before their
+ * names. */
+void link_model_describe(const struct link_model *model, const char *prefix, json_t *object);
+/* The reverse, delay included. False if a value is out of range. */
+bool link_model_read(struct link_model *model, const char *prefix, const json_t *object);
+/* One setting as it is typed: "10ms", "5%". */
+struct shown link_model_spell(const struct link_model *model, enum link_setting setting);
+bool link_model_has(const struct link_model *model, enum link_setting setting); /* it is not zero */
+bool link_model_equal(const struct link_model *a, const struct link_model *b);
+bool link_model_is_clean(const struct link_model *model); /* a fixed delay, and nothing else */
+
+/* a-b:delay=200ms,loss=5%[,oneway] */
+struct link_change {
+    int32_t arc;
+    bool oneway;
+    struct link_patch patch;
+};
+
+bool link_change_parse(struct link_change *change, const struct topology *topology, const char *text,
+                       struct failure *failure);
+
+/* The model of every arc. Most graphs differ only in their delays, so the rest is kept once until it differs.
+ */
+struct link_table {
+    int32_t arc_count;
+    int32_t *delay_us;
+    struct link_model common;
+    struct link_model *models; /* per arc, or NULL */
+};
+
+void link_table_init(struct link_table *table, const struct topology *topology);
+void link_table_copy(struct link_table *copy, const struct link_table *table);
+void link_table_free(struct link_table *table);
+struct link_model link_table_get(const struct link_table *table, int32_t arc);
+bool link_table_is_symmetric(const struct link_table *table, const struct topology *topology, int32_t arc);
+void link_table_patch(struct link_table *table, int32_t arc, const struct link_patch *patch);
+void link_table_patch_all(struct link_table *table, const struct link_patch *patch);
+void link_table_change(struct link_table *table, const struct topology *topology,
+                       const struct link_change *change);
+/* Gives each link one delay from the range, the same both ways. */
+void link_table_draw_delays(struct link_table *table, const struct topology *topology, int64_t low_us,
+                            int64_t high_us, uint64_t seed);
+
+#endif

@@ -1,0 +1,41 @@
+/* What a schedule did, gathered while it runs once more: for telling it, and for making it happen again. */
+#ifndef VIEWS_EXPLORE_ACCOUNT_H
+#define VIEWS_EXPLORE_ACCOUNT_H
+
+#include "engine/trace/tracer.h"
+
+/* A message that was lost, or overtaken on its own link. */
+struct mishap {
+    int32_t arc;
+    int type, ordinal; /* among those of its type on its arc, from 0 */
+    bool lost;
+};
+
+struct sending {
+    struct mishap message;
+    int64_t step;
+    bool noted;
+};
+
+/* It starts as zeros. */
+struct account {
+    struct asynet_run *run;
+    struct tracer tracer;
+    json_t *steps;   /* the trace's events, an array for each step or fault */
+    int64_t effects; /* among those events */
+
+    VECTOR(struct sending) sendings; /* by id, from 1 */
+    int32_t *counts;                 /* per arc and type */
+    int64_t *lags;                   /* per arc: the steps that its first message took, or 0 */
+    int64_t *sends;                  /* per node */
+    VECTOR(struct mishap) mishaps;
+    VECTOR(asynet_id) crashes;
+    bool drew;
+};
+
+void account_attach(struct account *account, struct asynet_run *run);
+void account_free(struct account *account);
+/* The steps that matter, as an array of lines that fit a screen. */
+json_t *account_story(const struct account *account);
+
+#endif

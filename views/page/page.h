@@ -1,0 +1,15 @@
+/* Self-contained HTML pages. Their markup, style and scripts are the files beside this one, embedded when the
+ * program is built. Data goes in as JSON, and the scripts show it only as text. */
+#ifndef VIEWS_PAGE_PAGE_H
+#define VIEWS_PAGE_PAGE_H
+
+#include "views/pictures/scene.h"
+
+enum { PAGE_EVENT_LIMIT = 250000 };
+
+/* Plays the rest of the trace into the scene, and writes the page that plays it too. */
+bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure);
+/* The timelines of checked histories. */
+void page_write_histories(const json_t *histories, FILE *file);
+
+#endif

@@ -1,0 +1,60 @@
+#include "views/pictures/scene.h"
+
+#include <stdlib.h>
+
+#include "base/json.h"
+#include "base/numbers.h"
+#include "engine/trace/header.h"
+
+enum { LONGEST_TOPOLOGY_NAME = 40 };
+
+char *picture_title(const char *algorithm, const char *topology_name, const struct topology *topology)
+{
+    if (strlen(topology_name) > LONGEST_TOPOLOGY_NAME)
+        topology_name = basename(topology_name);
+    return format_text("%s%s%s", algorithm, *algorithm ? " on " : "",
+                       strlen(topology_name) <= LONGEST_TOPOLOGY_NAME
+                           ? topology_name
+                           : show_count((int64_t)topology->links.count, "link").text);
+}
+
+bool scene_init(struct scene *scene, const struct trace *trace, struct failure *failure)
+{
+    const json_t *header = trace->header;
+
+    if (!header_read_network(header, &scene->topology, &scene->links, failure))
+        return WITHIN(failure, "%s:1", trace->name);
+    scene->states = json_deep_copy(json_object_get(header, "nodes"));
+    scene->title = picture_title(text_at(header, "algorithm"),
+                                 text_at(json_object_get(header, "topology"), "name"), &scene->topology);
+    scene->picture =
+        (struct picture){&scene->topology, &scene->links, scene->title, scene->states,
+                         (int32_t)most(0, topology_find_node(&scene->topology, text_at(header, "root")))};
+    return true;
+}
+
+void scene_apply(struct scene *scene, json_t *event)
+{
+    json_t *state =
+        json_array_get(scene->states, (size_t)topology_find_node(&scene->topology, text_at(event, "node")));
+
+    if (text_is(event, "event", "state")) {
+        json_object_update(state, json_object_get(event, "state"));
+    } else if (text_is(event, "event", "crash")) {
+        json_object_set_new(state, "crashed", json_true());
+    } else if (text_is(event, "event", "start")) {
+        json_object_del(state, "crashed");
+    } else if (text_is(event, "event", "end") || text_is(event, "event", "failure")) {
+        json_decref(scene->end);
+        scene->end = json_incref(event);
+    }
+}
+
+void scene_free(struct scene *scene)
+{
+    topology_free(&scene->topology);
+    link_table_free(&scene->links);
+    json_decref(scene->states);
+    json_decref(scene->end);
+    free(scene->title);
+}
