@@ -1,5 +1,6 @@
 /* Election without knowing n or D: every node roots a breadth-first tree that gathers the largest UID. */
 #include "algorithms/common/progress.h"
+#include "algorithms/rounds/shared/bfs.h"
 #include "algorithms/rounds/shared/forest.h"
 
 struct state {
@@ -11,10 +12,10 @@ struct state {
 
 static const struct asynet_record state_record =
     ASYNET_RECORD(struct state, FOREST_FIELDS, ASYNET_STATUS(struct state),
-                  ASYNET_FIELD(struct state, max_uid, ASYNET_MAYBE),
+                  ASYNET_FIELD(struct state, max_uid, ASYNET_MAYBE, .look = ASYNET_LOOK_PROGRESS),
                   ASYNET_FIELD(struct state, decided_in_round, ASYNET_MAYBE, .hidden = true));
 
-static void decide(struct asynet_node *node)
+static void decide_when_done(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
@@ -28,7 +29,7 @@ static void decide(struct asynet_node *node)
 static void start(struct asynet_node *node)
 {
     forest_start(node, asynet_uid(node));
-    decide(node); /* a lone node needs no round */
+    decide_when_done(node); /* a lone node needs no round */
 }
 
 static void on_search(struct asynet_node *node, asynet_port from, const void *body)
@@ -38,7 +39,8 @@ static void on_search(struct asynet_node *node, asynet_port from, const void *bo
 
 static void measure(struct asynet_run *run)
 {
-    int64_t messages = 2 * asynet_edges(run) * asynet_nodes(run), rounds = wave_rounds(asynet_diameter(run));
+    int64_t messages = 2 * asynet_edges(run) * asynet_nodes(run),
+            rounds = bfs_rounds_with_replies(asynet_diameter(run));
 
     forest_measure(run);
     asynet_expect_messages(run, messages, messages, "2nE");
@@ -78,7 +80,7 @@ const struct asynet_algorithm sync_bfs_election = {
             {0}},
     .configure = forest_configure,
     .start = start,
-    .compute = decide,
+    .compute = decide_when_done,
     .problem = &asynet_election_problem,
     .checks.measure = measure,
     .checks.report = report,

@@ -1,35 +1,43 @@
 /* Broadcast in rounds: the payload rides on the searches of SynchBFS, or follows on its finished tree. */
-
 #include <inttypes.h>
 
 #include "algorithms/common/progress.h"
-#include "algorithms/rounds/sync_bfs/state.h"
+#include "algorithms/rounds/shared/bfs.h"
+#include "algorithms/rounds/shared/reply.h"
 
-enum { PAYLOAD = SYNC_BFS_MESSAGE_TYPES };
-
-struct payload {
-    ASYNET_LIST(char) bytes;
-};
+enum { PAYLOAD = FLOODED_REPLY + 1 };
 
 struct state {
-    struct sync_bfs tree;
+    asynet_port parent;
+    int unanswered; /* searches */
+    int64_t depth;  /* none until the node is marked */
+    bool *children;
+    flooded_replies seen;
+
     bool informed;
     int64_t payload; /* its checksum: the bytes are passed on at once, and need not be kept */
     int64_t informed_in_round;
 };
 
-struct settings {
-    enum { FLOOD, TREE } via;
-    int size;
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_PARENT(struct state), ASYNET_FIELD(struct state, depth, ASYNET_MAYBE),
+    ASYNET_FIELD(struct state, unanswered, ASYNET_INT, .hidden = true),
+    ASYNET_PER_PORT(struct state, children, ASYNET_BOOL),
+    ASYNET_LIST_OF(struct state, seen, ASYNET_STRUCT, .record = &flooded_reply_record, .hidden = true),
+    ASYNET_INFORMED(struct state), ASYNET_FIELD(struct state, payload, ASYNET_MAYBE),
+    ASYNET_FIELD(struct state, informed_in_round, ASYNET_MAYBE, .hidden = true));
+
+struct payload {
+    ASYNET_LIST(char) bytes;
 };
 
 static const struct asynet_record payload_record =
     ASYNET_RECORD(struct payload, ASYNET_LIST_OF(struct payload, bytes, ASYNET_BYTE, .forgeable = true));
 
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, SYNC_BFS_FIELDS, ASYNET_FIELD(struct state, informed, ASYNET_BOOL),
-                  ASYNET_FIELD(struct state, payload, ASYNET_MAYBE),
-                  ASYNET_FIELD(struct state, informed_in_round, ASYNET_MAYBE, .hidden = true));
+struct settings {
+    enum { FLOOD, TREE } via;
+    int size;
+};
 
 static const struct asynet_record settings_record =
     ASYNET_RECORD(struct settings,
@@ -39,14 +47,7 @@ static const struct asynet_record settings_record =
                   ASYNET_FIELD(struct settings, size, ASYNET_INT, .initial = "1000", .most = 16 << 20,
                                .help = "of the payload, in bytes"));
 
-static bool floods(const void *chosen)
-{
-    const struct settings *settings = chosen;
-
-    return settings->via == FLOOD;
-}
-
-/* FNV-1a. */
+/* The FNV-1a hash. */
 static uint32_t checksum(const struct payload *payload)
 {
     uint32_t hash = 2166136261U;
@@ -56,51 +57,124 @@ static uint32_t checksum(const struct payload *payload)
     return hash;
 }
 
-static void on_payload(struct asynet_node *node, asynet_port from, const void *body)
+static struct payload make_payload(struct asynet_node *node, int size)
+{
+    struct payload payload = {{asynet_scratch(node, (size_t)size, 1), size}};
+
+    /* A prime period shows up pieces that were put together in the wrong order. */
+    for (int i = 0; i < size; i++)
+        payload.bytes.at[i] = (char)(i % 127);
+    return payload;
+}
+
+static void mark(struct asynet_node *node, asynet_port parent)
 {
     struct state *state = asynet_state(node);
 
-    if (state->informed)
-        return;
-    state->informed = true;
-    state->payload = checksum(body);
-    state->informed_in_round = asynet_round(node);
-    if (floods(asynet_settings(node)))
-        wave_mark(node, &state->tree.wave, from, PAYLOAD, body);
-    else
-        for (asynet_port port = 0; port < asynet_degree(node); port++)
-            if (state->tree.children[port])
-                asynet_send(node, port, PAYLOAD, body);
+    state->parent = parent;
+    state->depth = asynet_round(node);
+    state->unanswered = bfs_out_degree(node);
 }
 
-static void publish_when_ready(struct asynet_node *node)
+static void accept_and_pass_on(struct asynet_node *node, asynet_port from, const struct payload *payload)
+{
+    const struct settings *settings = asynet_settings(node);
+    struct state *state = asynet_state(node);
+
+    state->informed = true;
+    state->payload = checksum(payload);
+    state->informed_in_round = asynet_round(node);
+    if (settings->via == FLOOD) {
+        mark(node, from);
+        asynet_send_all(node, PAYLOAD, payload);
+    } else {
+        for (asynet_port port = 0; port < asynet_degree(node); port++)
+            if (state->children[port])
+                asynet_send(node, port, PAYLOAD, payload);
+    }
+}
+
+static void begin_when_ready(struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
     const struct state *state = asynet_state(node);
+    bool ready = settings->via == FLOOD || state->unanswered <= 0;
 
-    if (!asynet_is_root(node) || state->informed || !(floods(settings) || wave_is_done(&state->tree.wave)))
-        return;
+    if (asynet_is_root(node) && ready && !state->informed) {
+        struct payload payload = make_payload(node, settings->size);
 
-    struct payload payload = {{asynet_scratch(node, (size_t)settings->size, 1), settings->size}};
-
-    /* A prime period shows up pieces that were put together in the wrong order. */
-    for (int i = 0; i < settings->size; i++)
-        payload.bytes.at[i] = (char)(i % 127);
-    on_payload(node, ASYNET_NO_PORT, &payload);
+        accept_and_pass_on(node, ASYNET_NO_PORT, &payload);
+    }
 }
 
 static void start(struct asynet_node *node)
 {
-    if (!floods(asynet_settings(node)))
-        sync_bfs_start(node);
-    publish_when_ready(node);
+    const struct settings *settings = asynet_settings(node);
+
+    if (settings->via == TREE && asynet_is_root(node)) {
+        mark(node, ASYNET_NO_PORT);
+        asynet_send_all(node, SEARCH, NULL);
+    }
+    begin_when_ready(node);
+}
+
+static void on_payload(struct asynet_node *node, asynet_port from, const void *body)
+{
+    const struct state *state = asynet_state(node);
+
+    if (!state->informed)
+        accept_and_pass_on(node, from, body);
+}
+
+/* With via=tree, the tree is first built as in sync-bfs with child pointers. */
+
+static void on_search(struct asynet_node *node, asynet_port from, const void *body)
+{
+    struct state *state = asynet_state(node);
+
+    if (state->depth == ASYNET_NONE) {
+        mark(node, from);
+        asynet_send_all(node, SEARCH, NULL);
+    } else {
+        reply_send(node, &state->seen, from, NONPARENT);
+    }
+}
+
+static void count_reply(struct asynet_node *node)
+{
+    struct state *state = asynet_state(node);
+
+    state->unanswered--;
+    if (state->unanswered == 0 && state->parent != ASYNET_NO_PORT)
+        reply_send(node, &state->seen, state->parent, PARENT);
+}
+
+static void on_parent(struct asynet_node *node, asynet_port from, const void *body)
+{
+    struct state *state = asynet_state(node);
+
+    state->children[from] = true;
+    count_reply(node);
+}
+
+static void on_nonparent(struct asynet_node *node, asynet_port from, const void *body)
+{
+    count_reply(node);
+}
+
+static void on_flooded_reply(struct asynet_node *node, asynet_port from, const void *body)
+{
+    struct state *state = asynet_state(node);
+
+    reply_relay(node, &state->seen, body, on_parent, on_nonparent);
 }
 
 /* Theorems. */
 
 static void check_copies(struct asynet_run *run)
 {
-    bool flood = floods(asynet_settings_of(run));
+    const struct settings *settings = asynet_settings_of(run);
+    bool flood = settings->via == FLOOD;
     int64_t copies = asynet_sent_of_type(run, PAYLOAD);
     int64_t expected = flood ? asynet_edges(run) : asynet_nodes(run) - 1;
     const char *formula = flood ? "E" : "n - 1";
@@ -111,16 +185,29 @@ static void check_copies(struct asynet_run *run)
         asynet_holds(run, "%" PRId64 " = %s", copies, formula);
 }
 
+static void expect_tree_costs(struct asynet_run *run)
+{
+    int64_t edges = asynet_edges(run), copies = asynet_nodes(run) - 1, height = asynet_eccentricity(run);
+    int64_t messages = 2 * edges + copies, rounds = bfs_rounds_with_replies(height) + height;
+
+    if (asynet_is_directed(run)) {
+        asynet_expect_messages(run, messages, edges + edges * edges + copies, "2E + n - 1 to E + E² + n - 1");
+    } else {
+        asynet_expect_messages(run, messages, messages, "2E + n - 1");
+        asynet_expect_rounds(run, rounds, rounds, rounds ? "3e + 2" : "e");
+    }
+}
+
 static void measure(struct asynet_run *run)
 {
     const struct settings *settings = asynet_settings_of(run);
 
     asynet_fact(run, "payload_copies", asynet_sent_of_type(run, PAYLOAD));
     asynet_fact(run, "payload_bytes", asynet_sent_of_type(run, PAYLOAD) * settings->size);
-    if (floods(settings))
-        sync_bfs_expect_search_costs(run);
+    if (settings->via == FLOOD)
+        bfs_expect_search_costs(run);
     else
-        sync_bfs_expect_costs(run, true);
+        expect_tree_costs(run);
 }
 
 static int64_t round_informed(struct asynet_run *run, asynet_id id)
@@ -137,7 +224,7 @@ static void report(struct asynet_run *run)
     const char *cost = asynet_text(run, "%s, %s in all", asynet_count(run, copies, "time"),
                                    asynet_count(run, copies * settings->size, "byte"));
 
-    if (floods(settings))
+    if (settings->via == FLOOD)
         asynet_say(run, "The flood sent the payload %s; a tree would send it %s.", cost,
                    asynet_count(run, asynet_nodes(run) - 1, "time"));
     else
@@ -160,16 +247,15 @@ const struct asynet_algorithm sync_broadcast = {
     .model = {ASYNET_STRONGLY_CONNECTED, ASYNET_ROUNDS},
     .state = &state_record,
     .settings = &settings_record,
-    .messages =
-        (const struct asynet_message_type[]){
-            [SEARCH] = {"search", sync_bfs_on_search},
-            [PARENT] = {"parent", sync_bfs_on_parent},
-            [NONPARENT] = {"nonparent", sync_bfs_on_nonparent},
-            [FLOODED_REPLY] = {"flooded-reply", sync_bfs_on_flooded_reply, &sync_bfs_flooded_reply_record},
-            [PAYLOAD] = {"payload", on_payload, &payload_record},
-            {0}},
+    .messages = (const struct asynet_message_type[]){[SEARCH] = {"search", on_search},
+                                                     [PARENT] = {"parent", on_parent},
+                                                     [NONPARENT] = {"nonparent", on_nonparent},
+                                                     [FLOODED_REPLY] = {"flooded-reply", on_flooded_reply,
+                                                                        &flooded_reply_record},
+                                                     [PAYLOAD] = {"payload", on_payload, &payload_record},
+                                                     {0}},
     .start = start,
-    .compute = publish_when_ready,
+    .compute = begin_when_ready,
     .problem = &asynet_broadcast_problem,
     .checks.properties =
         (const struct asynet_property[]){{"payload-copies", "a flood sends E copies, and a tree n - 1", NULL,

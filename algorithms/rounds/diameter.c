@@ -3,9 +3,10 @@
 #include <inttypes.h>
 
 #include "algorithms/common/problem.h"
+#include "algorithms/rounds/shared/bfs.h"
 #include "algorithms/rounds/shared/forest.h"
 
-enum { WIDEST = FOREST_MESSAGE_TYPES };
+enum { WIDEST = NONPARENT + 1 }; /* carries the largest eccentricity in a subtree */
 
 struct state {
     struct forest forest;
@@ -14,7 +15,7 @@ struct state {
 
 static const struct asynet_record state_record =
     ASYNET_RECORD(struct state, FOREST_FIELDS, ASYNET_FIELD(struct state, eccentricity, ASYNET_MAYBE),
-                  ASYNET_FIELD(struct state, diameter, ASYNET_MAYBE));
+                  ASYNET_FIELD(struct state, diameter, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION));
 
 static int64_t larger(int64_t a, int64_t b)
 {
@@ -27,16 +28,16 @@ static void pass_up_when_ready(struct asynet_node *node, const struct forest_tre
     struct state *state = asynet_state(node);
     int64_t widest = larger(tree->second_largest, state->eccentricity);
 
-    if (state->eccentricity == ASYNET_NONE || !wave_is_done(&tree->wave) ||
+    if (state->eccentricity == ASYNET_NONE || !forest_has_all_replies(tree) ||
         tree->second_replies != tree->children)
         return;
-    if (tree->wave.parent == ASYNET_NO_PORT)
+    if (tree->parent == ASYNET_NO_PORT)
         state->diameter = widest;
     else
-        asynet_send(node, tree->wave.parent, WIDEST, &(struct forest_value){tree->root, widest});
+        asynet_send(node, tree->parent, WIDEST, &(struct forest_value){tree->root, widest});
 }
 
-static void learn_eccentricity(struct asynet_node *node)
+static void learn_eccentricity_when_done(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
@@ -49,8 +50,10 @@ static void learn_eccentricity(struct asynet_node *node)
 
 static void start(struct asynet_node *node)
 {
-    forest_start(node, 0);
-    learn_eccentricity(node); /* a lone node needs no round */
+    int depth = 0;
+
+    forest_start(node, depth);
+    learn_eccentricity_when_done(node); /* a lone node needs no round */
 }
 
 static void on_search(struct asynet_node *node, asynet_port from, const void *body)
@@ -63,8 +66,9 @@ static void on_search(struct asynet_node *node, asynet_port from, const void *bo
 static void on_widest(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct forest_value *reply = body;
-    struct forest_tree *tree = forest_receive(node, from, reply->root);
+    struct forest_tree *tree = forest_find_or_add(node, reply->root);
 
+    forest_count_bundle(node, from);
     tree->second_replies++;
     tree->second_largest = larger(tree->second_largest, reply->largest);
     pass_up_when_ready(node, tree);
@@ -102,13 +106,15 @@ static void check_all_learn(struct asynet_run *run)
 static int64_t common_answer(const struct asynet_run *run)
 {
     int64_t answer = ASYNET_NONE;
+    bool first = true;
 
-    for (asynet_id id = 0, asked = 0; id < asynet_nodes(run); id++) {
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
         if (!asynet_is_correct(run, id))
             continue;
-        if (asked++ && state_of(run, id)->diameter != answer)
+        if (!first && state_of(run, id)->diameter != answer)
             return ASYNET_NONE;
         answer = state_of(run, id)->diameter;
+        first = false;
     }
     return answer;
 }
@@ -116,7 +122,7 @@ static int64_t common_answer(const struct asynet_run *run)
 static void measure(struct asynet_run *run)
 {
     int64_t nodes = asynet_nodes(run), messages = nodes * (2 * asynet_edges(run) + nodes - 1);
-    int64_t rounds = wave_rounds(asynet_diameter(run)) + asynet_diameter(run);
+    int64_t rounds = bfs_rounds_with_replies(asynet_diameter(run)) + asynet_diameter(run);
 
     asynet_fact(run, "diameter", common_answer(run));
     forest_measure(run);
@@ -129,8 +135,10 @@ static void report(struct asynet_run *run)
     asynet_id centre = 0, rim = 0;
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
-        centre = state_of(run, id)->eccentricity < state_of(run, centre)->eccentricity ? id : centre;
-        rim = state_of(run, id)->eccentricity > state_of(run, rim)->eccentricity ? id : rim;
+        if (state_of(run, id)->eccentricity < state_of(run, centre)->eccentricity)
+            centre = id;
+        if (state_of(run, id)->eccentricity > state_of(run, rim)->eccentricity)
+            rim = id;
     }
     if (common_answer(run) == ASYNET_NONE)
         asynet_say(run, "The nodes have not all found the same diameter.");
@@ -173,7 +181,7 @@ const struct asynet_algorithm sync_diameter = {
             {0}},
     .configure = forest_configure,
     .start = start,
-    .compute = learn_eccentricity,
+    .compute = learn_eccentricity_when_done,
     .checks.properties =
         (const struct asynet_property[]){{"equals-diameter", "a node's answer is D", check_equals_d, NULL, 0},
                                          {"all-answer", "in the end every correct node has an answer", NULL,

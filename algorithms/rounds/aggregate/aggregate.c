@@ -1,65 +1,48 @@
 /* Global computation by convergecast: each parent reply of SynchBFS carries the aggregate of its subtree. */
+#include "algorithms/common/sorted.h"
 #include "algorithms/rounds/aggregate/state.h"
 
 enum { SEARCH, PARENT, NONPARENT };
 
-static const struct asynet_record tally_record =
-    ASYNET_RECORD(struct tally, ASYNET_FIELD(struct tally, input, ASYNET_INT),
-                  ASYNET_FIELD(struct tally, votes, ASYNET_INT));
-
-static const struct asynet_record partial_record =
-    ASYNET_RECORD(struct partial, ASYNET_FIELD(struct partial, count, ASYNET_INT),
-                  ASYNET_FIELD(struct partial, value, ASYNET_INT, .forgeable = true),
-                  ASYNET_LIST_OF(struct partial, tallies, ASYNET_STRUCT, .record = &tally_record));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, WAVE_FIELDS, ASYNET_FIELD(struct state, partial, ASYNET_STRUCT, .record = &partial_record),
-    ASYNET_FIELD(struct state, result, ASYNET_MAYBE, .hidden = true));
-
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct settings,
-    ASYNET_FIELD(struct settings, op, ASYNET_ENUM, .initial = "sum",
-                 .labels = ASYNET_LABELS("sum", "avg", "min", "max", "vote"),
-                 .help = "what to compute; a vote picks the commonest input, and of several the least"));
-
-static void configure(struct asynet_run *run, void *chosen)
+static int by_input(const void *one, const void *other)
 {
-    const struct settings *settings = chosen;
-    int64_t room = INT64_MAX - 1;
+    const struct tally *a = one, *b = other;
 
-    for (asynet_id id = 0;
-         (settings->op == SUM || settings->op == AVG) && room >= 0 && id < asynet_nodes(run); id++) {
-        int64_t input = asynet_input(asynet_node(run, id));
-
-        room -= input < 0 ? -input : input;
-    }
-    if (room < 0)
-        asynet_refuse(run, "a sum of these inputs may not fit in 64 bits; give smaller --inputs");
+    return compare_numbers(a->input, b->input);
 }
 
 static void add_tallies(struct partial *ours, const struct partial *theirs)
 {
-    for (int i = 0, place = 0; i < theirs->tallies.count; i++) {
+    for (int i = 0; i < theirs->tallies.count; i++) {
         const struct tally *tally = &theirs->tallies.at[i];
+        struct tally *known = sorted_find(&ours->tallies, tally, by_input);
 
-        while (place < ours->tallies.count && ours->tallies.at[place].input < tally->input)
-            place++;
-        if (place < ours->tallies.count && ours->tallies.at[place].input == tally->input)
-            ours->tallies.at[place].votes += tally->votes;
+        if (known)
+            known->votes += tally->votes;
         else
-            asynet_insert(&ours->tallies, place, tally);
+            sorted_add(&ours->tallies, tally, by_input);
     }
 }
 
 static void combine(const struct settings *settings, struct partial *ours, const struct partial *theirs)
 {
-    if (settings->op == VOTE)
-        add_tallies(ours, theirs);
-    else if (settings->op == SUM || settings->op == AVG) /* a duplicate or a lie may overflow it */
+    switch (settings->op) {
+    case SUM:
+    case AVG: /* unsigned, since a duplicate or a lie may overflow the sum */
         ours->value = (int64_t)((uint64_t)ours->value + (uint64_t)theirs->value);
-    else if (!ours->count ||
-             (settings->op == MIN ? theirs->value < ours->value : theirs->value > ours->value))
-        ours->value = theirs->value;
+        break;
+    case MIN:
+        if (ours->count == 0 || theirs->value < ours->value)
+            ours->value = theirs->value;
+        break;
+    case MAX:
+        if (ours->count == 0 || theirs->value > ours->value)
+            ours->value = theirs->value;
+        break;
+    case VOTE:
+        add_tallies(ours, theirs);
+        break;
+    }
     ours->count += theirs->count;
 }
 
@@ -73,44 +56,88 @@ static int64_t winner(const struct partial *partial)
     return best.input;
 }
 
-static void conclude(struct asynet_node *node)
+static void conclude_when_done(struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
     struct state *state = asynet_state(node);
 
-    if (asynet_is_root(node) && wave_is_done(&state->wave) && state->result == ASYNET_NONE)
+    if (asynet_is_root(node) && has_all_replies(state) && state->result == ASYNET_NONE)
         state->result = settings->op == VOTE ? winner(&state->partial) : state->partial.value;
+}
+
+static void mark(struct asynet_node *node, asynet_port parent)
+{
+    struct state *state = asynet_state(node);
+
+    state->parent = parent;
+    state->depth = asynet_round(node);
+    state->unanswered = asynet_degree(node);
+    asynet_send_all(node, SEARCH, NULL);
 }
 
 static void start(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
-    struct tally vote = {asynet_input(node), 1};
+    struct tally vote = {.input = asynet_input(node), .votes = 1};
+    struct partial own = {.count = 1, .value = asynet_input(node), .tallies = {.at = &vote, .count = 1}};
 
-    combine(asynet_settings(node), &state->partial, &(struct partial){1, asynet_input(node), {&vote, 1}});
+    combine(asynet_settings(node), &state->partial, &own);
     if (asynet_is_root(node))
-        wave_mark(node, &state->wave, ASYNET_NO_PORT, SEARCH, NULL);
-    conclude(node); /* a lone node needs no round */
+        mark(node, ASYNET_NO_PORT);
+    conclude_when_done(node); /* a lone node needs no round */
 }
 
 static void on_search(struct asynet_node *node, asynet_port from, const void *body)
 {
-    struct state *state = asynet_state(node);
+    const struct state *state = asynet_state(node);
 
-    if (!wave_is_marked(&state->wave))
-        wave_mark(node, &state->wave, from, SEARCH, NULL);
+    if (state->depth == ASYNET_NONE)
+        mark(node, from);
     else
         asynet_send(node, from, NONPARENT, NULL);
 }
 
-static void on_reply(struct asynet_node *node, asynet_port from, const void *subtree)
+static void count_reply(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
-    if (subtree) /* only a parent reply has a body */
-        combine(asynet_settings(node), &state->partial, subtree);
-    if (wave_take_reply(&state->wave))
-        asynet_send(node, state->wave.parent, PARENT, &state->partial);
+    state->unanswered--;
+    if (state->unanswered == 0 && state->parent != ASYNET_NO_PORT)
+        asynet_send(node, state->parent, PARENT, &state->partial);
+}
+
+static void on_parent(struct asynet_node *node, asynet_port from, const void *body)
+{
+    const struct partial *subtree = body;
+    struct state *state = asynet_state(node);
+
+    combine(asynet_settings(node), &state->partial, subtree);
+    count_reply(node);
+}
+
+static void on_nonparent(struct asynet_node *node, asynet_port from, const void *body)
+{
+    count_reply(node);
+}
+
+static bool sums_fit(const struct asynet_run *run)
+{
+    int64_t room = INT64_MAX - 1; /* the largest number stands for none */
+
+    for (asynet_id id = 0; id < asynet_nodes(run) && room >= 0; id++) {
+        int64_t input = asynet_input(asynet_node(run, id));
+
+        room -= input < 0 ? -input : input;
+    }
+    return room >= 0;
+}
+
+static void configure(struct asynet_run *run, void *values)
+{
+    const struct settings *settings = values;
+
+    if ((settings->op == SUM || settings->op == AVG) && !sums_fit(run))
+        asynet_refuse(run, "a sum of these inputs may not fit in 64 bits; give smaller --inputs");
 }
 
 const struct asynet_algorithm sync_aggregate = {
@@ -126,13 +153,13 @@ const struct asynet_algorithm sync_aggregate = {
     .state = &state_record,
     .settings = &settings_record,
     .messages = (const struct asynet_message_type[]){[SEARCH] = {"search", on_search},
-                                                     [PARENT] = {"parent", on_reply, &partial_record},
-                                                     [NONPARENT] = {"nonparent", on_reply},
+                                                     [PARENT] = {"parent", on_parent, &partial_record},
+                                                     [NONPARENT] = {"nonparent", on_nonparent},
                                                      {0}},
     .inputs_below = 10,
     .configure = configure,
     .start = start,
-    .compute = conclude,
+    .compute = conclude_when_done,
     .checks = {NULL, sync_aggregate_properties, sync_aggregate_measure, sync_aggregate_report},
     .experiments =
         (const struct asynet_experiment[]){

@@ -2,8 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "algorithms/common/sorted.h"
 #include "algorithms/problems/tree/tree.h"
 #include "algorithms/rounds/aggregate/state.h"
+#include "algorithms/rounds/shared/bfs.h"
 
 enum { SUBTREES_SHOWN = 8, TALLIES_SHOWN = 4 };
 
@@ -22,35 +24,42 @@ static unsigned op_of(const struct asynet_run *run)
     return settings->op;
 }
 
-static int ascending(const void *left, const void *right)
+static int64_t commonest(const int64_t *sorted, int count)
 {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    int64_t best = sorted[0];
+    int votes = 0, best_votes = 0;
 
-    return (a > b) - (a < b);
+    for (int i = 0; i < count; i++) {
+        votes = i > 0 && sorted[i] == sorted[i - 1] ? votes + 1 : 1;
+        if (votes > best_votes) {
+            best = sorted[i];
+            best_votes = votes;
+        }
+    }
+    return best;
 }
 
 /* For an average, the sum. */
 static int64_t central_answer(struct asynet_run *run)
 {
-    int nodes = asynet_nodes(run), longest = 0;
-    int64_t *inputs = asynet_check_scratch(run, (size_t)nodes, sizeof *inputs), answer = 0;
+    int nodes = asynet_nodes(run);
+    int64_t *inputs = asynet_check_scratch(run, (size_t)nodes, sizeof *inputs), sum = 0;
 
     for (asynet_id id = 0; id < nodes; id++)
         inputs[id] = asynet_input(asynet_node(run, id));
-    qsort(inputs, (size_t)nodes, sizeof *inputs, ascending);
-    if (op_of(run) == MIN || op_of(run) == MAX)
-        return inputs[op_of(run) == MIN ? 0 : nodes - 1];
+    qsort(inputs, (size_t)nodes, sizeof *inputs, sorted_by_value);
+    if (op_of(run) == MIN)
+        return inputs[0];
+    if (op_of(run) == MAX)
+        return inputs[nodes - 1];
+    if (op_of(run) == VOTE)
+        return commonest(inputs, nodes);
     for (int i = 0; i < nodes; i++)
-        if (op_of(run) != VOTE) {
-            answer += inputs[i];
-        } else if (inputs[i] == inputs[i - longest]) { /* one more than the longest run so far */
-            answer = inputs[i];
-            longest++;
-        }
-    return answer;
+        sum += inputs[i];
+    return sum;
 }
 
-static const char *show(struct asynet_run *run, int64_t value, int64_t count)
+static const char *show_answer(struct asynet_run *run, int64_t value, int64_t count)
 {
     return op_of(run) == AVG ? asynet_text(run, "%.10g", (double)value / (double)count)
                              : asynet_text(run, "%" PRId64, value);
@@ -60,14 +69,14 @@ static void check_answer(struct asynet_run *run)
 {
     const struct state *root = state_of(run, asynet_root_of(run));
     int64_t expected = central_answer(run);
-    const char *truth = show(run, expected, asynet_nodes(run));
+    const char *truth = show_answer(run, expected, asynet_nodes(run));
 
     if (root->result == ASYNET_NONE)
         asynet_violated(run, "the root, %s, has no answer", asynet_name(run, asynet_root_of(run)));
     else if (root->result != expected || (op_of(run) == AVG && root->partial.count != asynet_nodes(run)))
         asynet_violated(run, "the root, %s, found %s, but the %s is %s",
-                        asynet_name(run, asynet_root_of(run)), show(run, root->result, root->partial.count),
-                        nouns[op_of(run)], truth);
+                        asynet_name(run, asynet_root_of(run)),
+                        show_answer(run, root->result, root->partial.count), nouns[op_of(run)], truth);
     else
         asynet_holds(run, "the %s, computed in one place, is %s too", nouns[op_of(run)], truth);
 }
@@ -83,8 +92,7 @@ static void check_counted_once(struct asynet_run *run)
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
         const struct state *state = state_of(run, id);
 
-        if (asynet_is_correct(run, id) && wave_is_done(&state->wave) &&
-            state->partial.count != below[id] + 1) {
+        if (asynet_is_correct(run, id) && has_all_replies(state) && state->partial.count != below[id] + 1) {
             asynet_violated(run, "node %s counted %s, but it and its children have %" PRId64,
                             asynet_name(run, id), asynet_count(run, state->partial.count, "input"),
                             below[id] + 1);
@@ -106,7 +114,7 @@ const struct asynet_property sync_aggregate_properties[] = {
 void sync_aggregate_measure(struct asynet_run *run)
 {
     const struct state *root = state_of(run, asynet_root_of(run));
-    int64_t rounds = wave_rounds(asynet_eccentricity(run));
+    int64_t rounds = bfs_rounds_with_replies(asynet_eccentricity(run));
 
     if (op_of(run) == AVG && root->result != ASYNET_NONE)
         asynet_fact_real(run, "result", (double)root->result / (double)root->partial.count);
@@ -146,7 +154,7 @@ static void say_subtrees(struct asynet_run *run)
 
         if (tree_parent(run, id) == root && subtrees++ < SUBTREES_SHOWN)
             say_row(run, asynet_text(run, "from node %s", asynet_name(run, id)), state->partial.count,
-                    wave_is_done(&state->wave) ? show_partial(run, &state->partial) : "so far, and not sent");
+                    has_all_replies(state) ? show_partial(run, &state->partial) : "so far, and not sent");
     }
     if (subtrees > SUBTREES_SHOWN)
         asynet_say(run, "… and %d more", subtrees - SUBTREES_SHOWN);
@@ -164,7 +172,7 @@ void sync_aggregate_report(struct asynet_run *run)
                    root->partial.count, asynet_nodes(run));
     else
         asynet_say(run, "The %s is %s, says node %s, the root.", nouns[op_of(run)],
-                   show(run, root->result, root->partial.count), name);
-    if (wave_is_marked(&root->wave) && asynet_nodes(run) > 1)
+                   show_answer(run, root->result, root->partial.count), name);
+    if (root->depth != ASYNET_NONE && asynet_nodes(run) > 1)
         say_subtrees(run);
 }

@@ -10,32 +10,33 @@ struct change {
     int64_t max_uid;
 };
 
-struct life {
+static const struct asynet_record change_record =
+    ASYNET_RECORD(struct change, ASYNET_FIELD(struct change, round, ASYNET_INT),
+                  ASYNET_FIELD(struct change, max_uid, ASYNET_INT));
+
+/* What one node has held. */
+struct past {
     int hops; /* from the owner of the largest UID */
     int rounds_done;
     ASYNET_LIST(struct change) changes;
 };
 
+static const struct asynet_record past_record =
+    ASYNET_RECORD(struct past, ASYNET_FIELD(struct past, hops, ASYNET_INT),
+                  ASYNET_FIELD(struct past, rounds_done, ASYNET_INT),
+                  ASYNET_LIST_OF(struct past, changes, ASYNET_STRUCT, .record = &change_record));
+
 struct history {
-    asynet_id owner;
+    asynet_id owner; /* of the largest UID */
     int64_t largest;
-    bool computed; /* the latest step ended a round */
-    struct life *lives;
+    bool ended_round; /* in the latest step */
+    struct past *pasts;
 };
-
-static const struct asynet_record change_record =
-    ASYNET_RECORD(struct change, ASYNET_FIELD(struct change, round, ASYNET_INT),
-                  ASYNET_FIELD(struct change, max_uid, ASYNET_INT));
-
-static const struct asynet_record life_record =
-    ASYNET_RECORD(struct life, ASYNET_FIELD(struct life, hops, ASYNET_INT),
-                  ASYNET_FIELD(struct life, rounds_done, ASYNET_INT),
-                  ASYNET_LIST_OF(struct life, changes, ASYNET_STRUCT, .record = &change_record));
 
 static const struct asynet_record history_record = ASYNET_RECORD(
     struct history, ASYNET_FIELD(struct history, owner, ASYNET_NODE),
-    ASYNET_FIELD(struct history, largest, ASYNET_INT), ASYNET_FIELD(struct history, computed, ASYNET_BOOL),
-    ASYNET_PER_NODE(struct history, lives, ASYNET_STRUCT, .record = &life_record));
+    ASYNET_FIELD(struct history, largest, ASYNET_INT), ASYNET_FIELD(struct history, ended_round, ASYNET_BOOL),
+    ASYNET_PER_NODE(struct history, pasts, ASYNET_STRUCT, .record = &past_record));
 
 static int64_t rounds_planned(const struct asynet_run *run)
 {
@@ -51,7 +52,7 @@ static struct history *history_of(struct asynet_run *run)
     if (history->owner != ASYNET_NO_NODE)
         return history;
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (!id || asynet_uid(asynet_node(run, id)) > history->largest) {
+        if (id == 0 || asynet_uid(asynet_node(run, id)) > history->largest) {
             history->owner = id;
             history->largest = asynet_uid(asynet_node(run, id));
         }
@@ -59,17 +60,18 @@ static struct history *history_of(struct asynet_run *run)
     const int32_t *hops = asynet_hops(run, history->owner);
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        history->lives[id].hops = hops[id];
+        history->pasts[id].hops = hops[id];
     return history;
 }
 
+/* The node's latest change up to the end of this round. Its own UID counts as one in round 0. */
 static struct change last_change_by(struct asynet_run *run, asynet_id id, int round)
 {
-    const struct life *life = &history_of(run)->lives[id];
+    const struct past *past = &history_of(run)->pasts[id];
 
-    for (int i = life->changes.count - 1; i >= 0; i--)
-        if (life->changes.at[i].round <= round)
-            return life->changes.at[i];
+    for (int i = past->changes.count - 1; i >= 0; i--)
+        if (past->changes.at[i].round <= round)
+            return past->changes.at[i];
     return (struct change){0, asynet_uid(asynet_node(run, id))};
 }
 
@@ -78,12 +80,12 @@ void sync_floodmax_observe(struct asynet_run *run)
     asynet_id id = asynet_step(run)->node;
     const struct state *state = asynet_state_of(run, id);
     struct history *history = history_of(run);
-    struct life *life = &history->lives[id];
+    struct past *past = &history->pasts[id];
 
-    history->computed = asynet_rounds_done(run, id) > life->rounds_done;
-    life->rounds_done = asynet_rounds_done(run, id);
-    if (history->computed && state->max_uid != last_change_by(run, id, life->rounds_done).max_uid)
-        asynet_append(&life->changes, &(struct change){life->rounds_done, state->max_uid});
+    history->ended_round = asynet_rounds_done(run, id) > past->rounds_done;
+    past->rounds_done = asynet_rounds_done(run, id);
+    if (history->ended_round && state->max_uid != last_change_by(run, id, past->rounds_done).max_uid)
+        asynet_append(&past->changes, &(struct change){past->rounds_done, state->max_uid});
 }
 
 static void check_never_above(struct asynet_run *run)
@@ -101,12 +103,12 @@ static void check_hop_a_round(struct asynet_run *run)
     asynet_id id = asynet_step(run)->node;
     const struct state *state = asynet_state_of(run, id);
     const struct history *history = history_of(run);
-    const struct life *life = &history->lives[id];
+    const struct past *past = &history->pasts[id];
 
-    if (life->hops <= life->rounds_done && life->hops <= rounds_planned(run) &&
+    if (past->hops <= past->rounds_done && past->hops <= rounds_planned(run) &&
         state->max_uid != history->largest)
         asynet_violated(run, "node %s is %s from the largest UID, but lacks it after round %d",
-                        asynet_name(run, id), asynet_count(run, life->hops, "hop"), life->rounds_done);
+                        asynet_name(run, id), asynet_count(run, past->hops, "hop"), past->rounds_done);
 }
 
 /* What a round of floodmax makes of the states after the round before. */
@@ -131,7 +133,7 @@ static struct state floodmax_would_hold(struct asynet_run *run, asynet_id id, in
 /* By induction on rounds, so that no second run is needed. */
 static void check_simulation(struct asynet_run *run)
 {
-    if (!history_of(run)->computed)
+    if (!history_of(run)->ended_round)
         return;
 
     asynet_id id = asynet_step(run)->node;
@@ -210,12 +212,12 @@ void sync_floodmax_report(struct asynet_run *run)
     asynet_id farthest = history->owner;
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (history->lives[id].hops > history->lives[farthest].hops)
+        if (history->pasts[id].hops > history->pasts[farthest].hops)
             farthest = id;
-    if (history->lives[farthest].hops > rounds_planned(run))
+    if (history->pasts[farthest].hops > rounds_planned(run))
         asynet_say(run, "Node %s decides after %s, but is %s from the largest UID, at node %s.",
                    asynet_name(run, farthest), asynet_count(run, rounds_planned(run), "round"),
-                   asynet_count(run, history->lives[farthest].hops, "hop"), asynet_name(run, history->owner));
+                   asynet_count(run, history->pasts[farthest].hops, "hop"), asynet_name(run, history->owner));
     else if (ignorant)
         asynet_say(run, "%s ended without the largest UID.", asynet_count(run, ignorant, "node"));
     else

@@ -11,25 +11,6 @@ struct uid {
 static const struct asynet_record uid_record =
     ASYNET_RECORD(struct uid, ASYNET_FIELD(struct uid, uid, ASYNET_INT, .forgeable = true));
 
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, max_uid, ASYNET_MAYBE),
-    ASYNET_FIELD(struct state, new_info, ASYNET_BOOL, .hidden = true));
-
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct settings,
-    ASYNET_FIELD(
-        struct settings, diameter, ASYNET_MAYBE, .most = INT32_MAX - 1,
-        .help =
-            "the rounds before deciding; any upper bound on D works; default D, or a bound on a huge graph"));
-
-static void configure(struct asynet_run *run, void *chosen)
-{
-    struct settings *settings = chosen;
-
-    if (settings->diameter == ASYNET_NONE)
-        settings->diameter = asynet_diameter_bound(run);
-}
-
 static bool is_undecided(struct asynet_node *node)
 {
     const struct state *state = asynet_state(node);
@@ -37,7 +18,7 @@ static bool is_undecided(struct asynet_node *node)
     return state->status == ASYNET_UNKNOWN;
 }
 
-static void decide(struct asynet_node *node)
+static void decide_if_last_round(struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
     struct state *state = asynet_state(node);
@@ -52,10 +33,11 @@ static void start(struct asynet_node *node)
 
     state->max_uid = asynet_uid(node);
     state->new_info = true;
-    decide(node); /* a lone node needs no round */
+    decide_if_last_round(node); /* a lone node needs no round */
 }
 
-static void send_always(struct asynet_node *node)
+/* A round of floodmax. */
+static void send_max_uid(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
@@ -64,12 +46,13 @@ static void send_always(struct asynet_node *node)
     state->new_info = false;
 }
 
-static void send_if_new(struct asynet_node *node)
+/* A round of opt-floodmax. */
+static void send_max_uid_if_new(struct asynet_node *node)
 {
     const struct state *state = asynet_state(node);
 
     if (state->new_info)
-        send_always(node);
+        send_max_uid(node);
 }
 
 static void on_uid(struct asynet_node *node, asynet_port from, const void *body)
@@ -81,6 +64,14 @@ static void on_uid(struct asynet_node *node, asynet_port from, const void *body)
         state->max_uid = heard->uid;
         state->new_info = true;
     }
+}
+
+static void configure(struct asynet_run *run, void *values)
+{
+    struct settings *settings = values;
+
+    if (settings->diameter == ASYNET_NONE)
+        settings->diameter = asynet_diameter_bound(run);
 }
 
 static const struct asynet_message_type messages[] = {[UID] = {"uid", on_uid, &uid_record}, {0}};
@@ -100,8 +91,8 @@ const struct asynet_algorithm sync_floodmax = {
     .messages = messages,
     .configure = configure,
     .start = start,
-    .round = send_always,
-    .compute = decide,
+    .round = send_max_uid,
+    .compute = decide_if_last_round,
     .pending = is_undecided,
     .problem = &asynet_election_problem,
     .checks = {sync_floodmax_observe, sync_floodmax_properties, sync_floodmax_measure, sync_floodmax_report},
@@ -133,8 +124,8 @@ const struct asynet_algorithm sync_opt_floodmax = {
     .messages = messages,
     .configure = configure,
     .start = start,
-    .round = send_if_new,
-    .compute = decide,
+    .round = send_max_uid_if_new,
+    .compute = decide_if_last_round,
     .pending = is_undecided,
     .problem = &asynet_election_problem,
     .checks = {sync_floodmax_observe, sync_opt_floodmax_properties, sync_opt_floodmax_measure,

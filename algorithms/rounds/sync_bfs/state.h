@@ -1,46 +1,32 @@
-/* What sync-bfs shares with its checks, and with broadcast, which builds the same tree. */
+/* What sync-bfs shares with its checks. */
 #ifndef ALGORITHMS_ROUNDS_SYNC_BFS_STATE_H
 #define ALGORITHMS_ROUNDS_SYNC_BFS_STATE_H
 
-#include "algorithms/rounds/shared/bfs.h"
+#include "algorithms/rounds/shared/reply.h"
 
-enum { SEARCH, PARENT, NONPARENT, FLOODED_REPLY, SYNC_BFS_MESSAGE_TYPES };
-
-/* A reply to a search that came over a one-way link. */
-struct flooded_reply {
-    asynet_id from, to;
-    bool parent;
-};
-
-struct sync_bfs {
-    struct wave wave;
+struct state {
+    asynet_port parent;
+    int unanswered; /* searches */
+    int64_t depth;  /* none until the node is marked */
     bool *children;
-    ASYNET_LIST(struct flooded_reply) seen; /* sorted */
+    flooded_replies seen;
 };
 
-struct sync_bfs_settings {
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_PARENT(struct state), ASYNET_FIELD(struct state, depth, ASYNET_MAYBE),
+    ASYNET_FIELD(struct state, unanswered, ASYNET_INT, .hidden = true),
+    ASYNET_PER_PORT(struct state, children, ASYNET_BOOL),
+    ASYNET_LIST_OF(struct state, seen, ASYNET_STRUCT, .record = &flooded_reply_record, .hidden = true));
+
+struct settings {
     bool children;
 };
 
-extern const struct asynet_record sync_bfs_flooded_reply_record;
-
-/* For the record of a state whose first member is a struct sync_bfs. */
-#define SYNC_BFS_FIELDS                                                                                \
-    WAVE_FIELDS, ASYNET_PER_PORT(struct sync_bfs, children, ASYNET_BOOL),                              \
-        ASYNET_LIST_OF(struct sync_bfs, seen, ASYNET_STRUCT, .record = &sync_bfs_flooded_reply_record, \
-                       .hidden = true)
-
-/* The handlers that build a tree with child pointers. */
-void sync_bfs_start(struct asynet_node *node);
-void sync_bfs_on_search(struct asynet_node *node, asynet_port from, const void *body);
-void sync_bfs_on_parent(struct asynet_node *node, asynet_port from, const void *body);
-void sync_bfs_on_nonparent(struct asynet_node *node, asynet_port from, const void *body);
-void sync_bfs_on_flooded_reply(struct asynet_node *node, asynet_port from, const void *body);
-
-/* Expects the costs of such a tree, and of a broadcast down it if one follows. */
-void sync_bfs_expect_costs(struct asynet_run *run, bool then_broadcast);
-/* Expects the costs of the searches alone. */
-void sync_bfs_expect_search_costs(struct asynet_run *run);
+static const struct asynet_record settings_record = ASYNET_RECORD(
+    struct settings,
+    ASYNET_FIELD(
+        struct settings, children, ASYNET_BOOL, .initial = "no",
+        .help = "answer each search, so that nodes learn their children and the root learns of the end"));
 
 extern const struct asynet_property sync_bfs_properties[];
 

@@ -1,111 +1,65 @@
 /* SynchBFS: a node that a search marks in one round searches all its out-neighbours in the next. With child
  * pointers every search gets a reply, and the last one tells the root that the tree is complete. */
+#include "algorithms/rounds/shared/bfs.h"
 #include "algorithms/rounds/sync_bfs/state.h"
 
-const struct asynet_record sync_bfs_flooded_reply_record =
-    ASYNET_RECORD(struct flooded_reply, ASYNET_FIELD(struct flooded_reply, from, ASYNET_NODE),
-                  ASYNET_FIELD(struct flooded_reply, to, ASYNET_NODE),
-                  ASYNET_FIELD(struct flooded_reply, parent, ASYNET_BOOL));
-
-static const struct asynet_record state_record = ASYNET_RECORD(struct sync_bfs, SYNC_BFS_FIELDS);
-
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct sync_bfs_settings,
-    ASYNET_FIELD(
-        struct sync_bfs_settings, children, ASYNET_BOOL, .initial = "no",
-        .help = "answer each search, so that nodes learn their children and the root learns of the end"));
-
-static void reply(struct asynet_node *node, asynet_port port, int type);
-
-void sync_bfs_start(struct asynet_node *node)
+static void mark(struct asynet_node *node, asynet_port parent)
 {
-    struct sync_bfs *state = asynet_state(node);
+    struct state *state = asynet_state(node);
 
-    if (asynet_is_root(node))
-        wave_mark(node, &state->wave, ASYNET_NO_PORT, SEARCH, NULL);
+    state->parent = parent;
+    state->depth = asynet_round(node);
+    state->unanswered = bfs_out_degree(node);
+    asynet_send_all(node, SEARCH, NULL);
 }
 
-/* With child pointers. The parent's reply is held back until this node's own searches are answered. */
-void sync_bfs_on_search(struct asynet_node *node, asynet_port from, const void *body)
+static void start(struct asynet_node *node)
 {
-    struct sync_bfs *state = asynet_state(node);
-
-    if (!wave_is_marked(&state->wave))
-        wave_mark(node, &state->wave, from, SEARCH, NULL);
-    else
-        reply(node, from, NONPARENT);
+    if (asynet_is_root(node))
+        mark(node, ASYNET_NO_PORT);
 }
 
 static void on_search(struct asynet_node *node, asynet_port from, const void *body)
 {
-    const struct sync_bfs_settings *settings = asynet_settings(node);
-    const struct sync_bfs *state = asynet_state(node);
+    const struct settings *settings = asynet_settings(node);
+    struct state *state = asynet_state(node);
+    bool marked = state->depth != ASYNET_NONE;
 
-    if (settings->children || !wave_is_marked(&state->wave))
-        sync_bfs_on_search(node, from, body);
+    if (!marked)
+        mark(node, from);
+    else if (settings->children)
+        reply_send(node, &state->seen, from, NONPARENT);
 }
 
-void sync_bfs_on_nonparent(struct asynet_node *node, asynet_port from, const void *body)
-{
-    struct sync_bfs *state = asynet_state(node);
+/* With child pointers. A node answers its parent only when all its own searches are answered. */
 
-    if (wave_take_reply(&state->wave))
-        reply(node, state->wave.parent, PARENT);
+static void count_reply(struct asynet_node *node)
+{
+    struct state *state = asynet_state(node);
+
+    state->unanswered--;
+    if (state->unanswered == 0 && state->parent != ASYNET_NO_PORT)
+        reply_send(node, &state->seen, state->parent, PARENT);
 }
 
-void sync_bfs_on_parent(struct asynet_node *node, asynet_port from, const void *body)
+static void on_parent(struct asynet_node *node, asynet_port from, const void *body)
 {
-    struct sync_bfs *state = asynet_state(node);
+    struct state *state = asynet_state(node);
 
     state->children[from] = true;
-    if (wave_take_reply(&state->wave))
-        reply(node, state->wave.parent, PARENT);
+    count_reply(node);
 }
 
-/* A reply cannot go back up a one-way link, so it floods the network until it finds the searcher. */
-
-static bool remember(struct sync_bfs *state, const struct flooded_reply *flooded)
+static void on_nonparent(struct asynet_node *node, asynet_port from, const void *body)
 {
-    int low = 0, high = state->seen.count;
-
-    while (low < high) {
-        int middle = (low + high) / 2;
-        const struct flooded_reply *seen = &state->seen.at[middle];
-        int order = seen->from != flooded->from ? seen->from - flooded->from : seen->to - flooded->to;
-
-        if (!order)
-            return false;
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    asynet_insert(&state->seen, low, flooded);
-    return true;
+    count_reply(node);
 }
 
-void sync_bfs_on_flooded_reply(struct asynet_node *node, asynet_port from, const void *body)
+static void on_flooded_reply(struct asynet_node *node, asynet_port from, const void *body)
 {
-    const struct flooded_reply *flooded = body;
+    struct state *state = asynet_state(node);
 
-    if (!remember(asynet_state(node), flooded))
-        return;
-    if (flooded->to != asynet_self(node))
-        asynet_send_all(node, FLOODED_REPLY, flooded);
-    else if (flooded->parent)
-        sync_bfs_on_parent(node, asynet_port_to(node, flooded->from), NULL);
-    else
-        sync_bfs_on_nonparent(node, asynet_port_to(node, flooded->from), NULL);
-}
-
-static void reply(struct asynet_node *node, asynet_port port, int type)
-{
-    struct flooded_reply flooded = {asynet_self(node), asynet_neighbour(node, port), type == PARENT};
-
-    if (asynet_can_send(node, port))
-        asynet_send(node, port, type, NULL);
-    else if (remember(asynet_state(node), &flooded))
-        asynet_send_all(node, FLOODED_REPLY, &flooded);
+    reply_relay(node, &state->seen, body, on_parent, on_nonparent);
 }
 
 const struct asynet_algorithm sync_bfs = {
@@ -123,14 +77,13 @@ const struct asynet_algorithm sync_bfs = {
     .model = {ASYNET_STRONGLY_CONNECTED, ASYNET_ROUNDS},
     .state = &state_record,
     .settings = &settings_record,
-    .messages =
-        (const struct asynet_message_type[]){
-            [SEARCH] = {"search", on_search},
-            [PARENT] = {"parent", sync_bfs_on_parent},
-            [NONPARENT] = {"nonparent", sync_bfs_on_nonparent},
-            [FLOODED_REPLY] = {"flooded-reply", sync_bfs_on_flooded_reply, &sync_bfs_flooded_reply_record},
-            {0}},
-    .start = sync_bfs_start,
+    .messages = (const struct asynet_message_type[]){[SEARCH] = {"search", on_search},
+                                                     [PARENT] = {"parent", on_parent},
+                                                     [NONPARENT] = {"nonparent", on_nonparent},
+                                                     [FLOODED_REPLY] = {"flooded-reply", on_flooded_reply,
+                                                                        &flooded_reply_record},
+                                                     {0}},
+    .start = start,
     .problem = &asynet_bfs_tree_problem,
     .checks = {NULL, sync_bfs_properties, sync_bfs_measure, sync_bfs_report},
     .experiments =
