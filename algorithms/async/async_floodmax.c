@@ -6,27 +6,44 @@
 
 enum { UID };
 
-struct settings {
-    int64_t diameter;
-    bool tags;
-};
-
-struct uid {
-    int64_t max_uid;
-    int64_t round; /* none without tags */
-};
-
+/* What has come for one round. Of the UIDs, only the largest matters. */
 struct inbox {
     int32_t count;
     int64_t largest;
 };
+
+static const struct asynet_record inbox_record =
+    ASYNET_RECORD(struct inbox, ASYNET_FIELD(struct inbox, count, ASYNET_INT),
+                  ASYNET_FIELD(struct inbox, largest, ASYNET_INT));
 
 struct state {
     enum asynet_status status;
     int64_t max_uid;
     int32_t rounds; /* that it has ended */
     struct inbox this_round, next_round;
-    int32_t *queued; /* how many messages each neighbour's queue has ever held */
+    int32_t *queued; /* without tags: how many messages have come from each neighbour */
+};
+
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_STATUS(struct state),
+    ASYNET_FIELD(struct state, max_uid, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
+    ASYNET_FIELD(struct state, rounds, ASYNET_INT),
+    ASYNET_FIELD(struct state, this_round, ASYNET_STRUCT, .record = &inbox_record, .hidden = true),
+    ASYNET_FIELD(struct state, next_round, ASYNET_STRUCT, .record = &inbox_record, .hidden = true),
+    ASYNET_PER_PORT(struct state, queued, ASYNET_INT, .hidden = true));
+
+struct uid {
+    int64_t max_uid;
+    int64_t round; /* none without tags */
+};
+
+static const struct asynet_record uid_record =
+    ASYNET_RECORD(struct uid, ASYNET_FIELD(struct uid, max_uid, ASYNET_INT, .forgeable = true),
+                  ASYNET_FIELD(struct uid, round, ASYNET_MAYBE));
+
+struct settings {
+    int64_t diameter;
+    bool tags;
 };
 
 static const struct asynet_record settings_record = ASYNET_RECORD(
@@ -37,29 +54,14 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
     ASYNET_FIELD(struct settings, tags, ASYNET_BOOL, .initial = "yes",
                  .help = "a message names its round; with no, its place in the sender's queue does"));
 
-static const struct asynet_record uid_record =
-    ASYNET_RECORD(struct uid, ASYNET_FIELD(struct uid, max_uid, ASYNET_INT, .forgeable = true),
-                  ASYNET_FIELD(struct uid, round, ASYNET_MAYBE));
-
-static const struct asynet_record inbox_record =
-    ASYNET_RECORD(struct inbox, ASYNET_FIELD(struct inbox, count, ASYNET_INT),
-                  ASYNET_FIELD(struct inbox, largest, ASYNET_INT));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, max_uid, ASYNET_INT),
-    ASYNET_FIELD(struct state, rounds, ASYNET_INT),
-    ASYNET_FIELD(struct state, this_round, ASYNET_STRUCT, .record = &inbox_record, .hidden = true),
-    ASYNET_FIELD(struct state, next_round, ASYNET_STRUCT, .record = &inbox_record, .hidden = true),
-    ASYNET_PER_PORT(struct state, queued, ASYNET_INT, .hidden = true));
-
-static void begin_round(struct asynet_node *node)
+static void begin_round_or_decide(struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
     struct state *state = asynet_state(node);
+    int64_t tag = settings->tags ? state->rounds + 1 : ASYNET_NONE;
 
     if (state->rounds < settings->diameter)
-        asynet_send_all(node, UID,
-                        &(struct uid){state->max_uid, settings->tags ? state->rounds + 1 : ASYNET_NONE});
+        asynet_send_all(node, UID, &(struct uid){state->max_uid, tag});
     else
         state->status = state->max_uid == asynet_uid(node) ? ASYNET_LEADER : ASYNET_NONLEADER;
 }
@@ -69,12 +71,12 @@ static void end_complete_rounds(struct asynet_node *node)
     struct state *state = asynet_state(node);
 
     while (state->status == ASYNET_UNKNOWN && state->this_round.count >= asynet_degree(node)) {
-        if (state->this_round.count && state->this_round.largest > state->max_uid)
+        if (state->this_round.count > 0 && state->this_round.largest > state->max_uid)
             state->max_uid = state->this_round.largest;
         state->rounds++;
         state->this_round = state->next_round;
         state->next_round = (struct inbox){0};
-        begin_round(node);
+        begin_round_or_decide(node);
     }
 }
 
@@ -83,8 +85,15 @@ static void start(struct asynet_node *node)
     struct state *state = asynet_state(node);
 
     state->max_uid = asynet_uid(node);
-    begin_round(node);
+    begin_round_or_decide(node);
     end_complete_rounds(node); /* a lone node waits for nobody */
+}
+
+static void put_in(struct inbox *inbox, int64_t uid)
+{
+    if (inbox->count == 0 || uid > inbox->largest)
+        inbox->largest = uid;
+    inbox->count++;
 }
 
 /* Without tags, each neighbour's messages are counted apart. One count of all arrivals would let a fast
@@ -94,15 +103,18 @@ static void on_uid(struct asynet_node *node, asynet_port from, const void *body)
     const struct settings *settings = asynet_settings(node);
     const struct uid *uid = body;
     struct state *state = asynet_state(node);
-    int64_t round = settings->tags ? uid->round : ++state->queued[from];
+    int64_t round = uid->round;
 
-    if (round != state->rounds + 1 && round != state->rounds + 2)
+    if (!settings->tags) {
+        state->queued[from]++;
+        round = state->queued[from];
+    }
+    if (round == state->rounds + 1)
+        put_in(&state->this_round, uid->max_uid);
+    else if (round == state->rounds + 2)
+        put_in(&state->next_round, uid->max_uid);
+    else
         return; /* a duplicate, or from before a restart */
-
-    struct inbox *inbox = round == state->rounds + 1 ? &state->this_round : &state->next_round;
-
-    if (!inbox->count++ || uid->max_uid > inbox->largest)
-        inbox->largest = uid->max_uid;
     end_complete_rounds(node);
 }
 
@@ -116,33 +128,32 @@ static void configure(struct asynet_run *run, void *values)
 
 /* Theorems. */
 
-struct progress {
+struct history {
     int32_t *hops;   /* from the largest UID */
     int32_t *rounds; /* each node's, when it was last compared with its neighbours */
-    bool measured;
+    bool has_hops;
 };
 
-static const struct asynet_record progress_record =
-    ASYNET_RECORD(struct progress, ASYNET_PER_NODE(struct progress, hops, ASYNET_INT),
-                  ASYNET_PER_NODE(struct progress, rounds, ASYNET_INT),
-                  ASYNET_FIELD(struct progress, measured, ASYNET_BOOL));
+static const struct asynet_record history_record = ASYNET_RECORD(
+    struct history, ASYNET_PER_NODE(struct history, hops, ASYNET_INT),
+    ASYNET_PER_NODE(struct history, rounds, ASYNET_INT), ASYNET_FIELD(struct history, has_hops, ASYNET_BOOL));
 
-static struct progress *progress_of(struct asynet_run *run)
+static struct history *history_of(struct asynet_run *run)
 {
-    struct progress *progress = asynet_memory(run, &progress_record);
+    struct history *history = asynet_memory(run, &history_record);
 
-    if (!progress->measured)
-        memcpy(progress->hops, asynet_hops(run, election_largest(run)),
-               (size_t)asynet_nodes(run) * sizeof *progress->hops);
-    progress->measured = true;
-    return progress;
+    if (!history->has_hops)
+        memcpy(history->hops, asynet_hops(run, election_largest(run)),
+               (size_t)asynet_nodes(run) * sizeof *history->hops);
+    history->has_hops = true;
+    return history;
 }
 
 static void check_spread(struct asynet_run *run)
 {
     asynet_id id = asynet_step(run)->node, largest = election_largest(run);
     const struct state *state = asynet_state_of(run, id);
-    int hops = progress_of(run)->hops[id];
+    int hops = history_of(run)->hops[id];
 
     if (state->rounds >= hops && state->max_uid < asynet_uid(asynet_node(run, largest)))
         asynet_violated(run, "node %s is %s from the largest UID, but lacks it after %s",
@@ -155,7 +166,7 @@ static void check_in_step(struct asynet_run *run)
     asynet_id id = asynet_step(run)->node;
     const struct asynet_node *node = asynet_node(run, id);
     const struct state *state = asynet_state_of(run, id);
-    int32_t *compared = &progress_of(run)->rounds[id];
+    int32_t *compared = &history_of(run)->rounds[id];
 
     for (asynet_port port = 0; state->rounds != *compared && port < asynet_degree(node); port++) {
         const struct state *neighbour = asynet_state_of(run, asynet_neighbour(node, port));
@@ -171,7 +182,7 @@ static void check_in_step(struct asynet_run *run)
 static void measure(struct asynet_run *run)
 {
     const struct settings *settings = asynet_settings_of(run);
-    const int32_t *hops = progress_of(run)->hops;
+    const int32_t *hops = history_of(run)->hops;
     int64_t messages = settings->diameter * asynet_edges(run);
     asynet_id farthest = 0;
 
@@ -187,7 +198,7 @@ static void measure(struct asynet_run *run)
                        settings->diameter * asynet_largest_delay(run), "diameter · d");
 }
 
-static void tell_slowest_link(struct asynet_run *run)
+static void say_slowest_link(struct asynet_run *run)
 {
     asynet_id from = 0;
     asynet_port slowest = 0;
@@ -221,7 +232,7 @@ static void report(struct asynet_run *run)
         asynet_say(run, "%s took %s, or %s each.", asynet_count(run, rounds, "simulated round"),
                    asynet_duration(run, asynet_elapsed(run)),
                    asynet_duration(run, asynet_elapsed(run) / rounds));
-        tell_slowest_link(run);
+        say_slowest_link(run);
     }
 }
 

@@ -6,14 +6,14 @@
 
 enum { UID, SEARCH, REPORT, DECIDE };
 
-struct uid {
-    int64_t max_uid;
-};
-
 struct report {
     int32_t snapshot;
     int64_t in_flight; /* UIDs that it caught on the way to the nodes of a subtree */
 };
+
+static const struct asynet_record report_record =
+    ASYNET_RECORD(struct report, ASYNET_FIELD(struct report, snapshot, ASYNET_INT),
+                  ASYNET_FIELD(struct report, in_flight, ASYNET_INT));
 
 struct state {
     enum asynet_status status;
@@ -24,24 +24,25 @@ struct state {
     bool *children;
     int32_t searches;
 
-    struct report sum;
-    int32_t shares; /* in that sum: its own, and one for each child */
+    struct report sum; /* for the latest snapshot */
+    int32_t shares;    /* added to that sum so far: one is its own, and one comes from each child */
 };
 
-static const struct asynet_record uid_record =
-    ASYNET_RECORD(struct uid, ASYNET_FIELD(struct uid, max_uid, ASYNET_INT, .forgeable = true));
-
-static const struct asynet_record report_record =
-    ASYNET_RECORD(struct report, ASYNET_FIELD(struct report, snapshot, ASYNET_INT),
-                  ASYNET_FIELD(struct report, in_flight, ASYNET_INT));
-
 static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, max_uid, ASYNET_INT),
+    ASYNET_RECORD(struct state, ASYNET_STATUS(struct state),
+                  ASYNET_FIELD(struct state, max_uid, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
                   ASYNET_FIELD(struct state, parent, ASYNET_PORT, .hidden = true),
                   ASYNET_PER_PORT(struct state, children, ASYNET_BOOL, .hidden = true),
                   ASYNET_FIELD(struct state, searches, ASYNET_INT, .hidden = true),
                   ASYNET_FIELD(struct state, sum, ASYNET_STRUCT, .record = &report_record, .hidden = true),
                   ASYNET_FIELD(struct state, shares, ASYNET_INT, .hidden = true));
+
+struct uid {
+    int64_t max_uid;
+};
+
+static const struct asynet_record uid_record =
+    ASYNET_RECORD(struct uid, ASYNET_FIELD(struct uid, max_uid, ASYNET_INT, .forgeable = true));
 
 /* The flood. */
 
@@ -68,7 +69,7 @@ static void on_uid(struct asynet_node *node, asynet_port from, const void *body)
     asynet_send_all_but(node, from, UID, uid);
 }
 
-static void on_decide(struct asynet_node *node, asynet_port from, const void *body)
+static void decide_and_tell_children(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
@@ -80,23 +81,39 @@ static void on_decide(struct asynet_node *node, asynet_port from, const void *bo
             asynet_send(node, port, DECIDE, NULL);
 }
 
+static void on_decide(struct asynet_node *node, asynet_port from, const void *body)
+{
+    decide_and_tell_children(node);
+}
+
 /* Finding its end. A node starts before it takes a marker and is idle between messages, so a snapshot need
  * only look at the channels. */
 
+static void judge_snapshot(struct asynet_node *node)
+{
+    const struct state *state = asynet_state(node);
+
+    if (state->sum.in_flight != 0) {
+        asynet_snapshot(node);
+    } else {
+        ending_declare(node);
+        decide_and_tell_children(node);
+    }
+}
+
+/* A neighbour that has sent no search is a child, or its search is still to come: either way the node waits.
+ */
 static void report_if_complete(struct asynet_node *node)
 {
-    struct state *state = asynet_state(node);
+    const struct state *state = asynet_state(node);
+    int children = asynet_degree(node) - state->searches;
 
-    if (state->shares != 1 + asynet_degree(node) - state->searches)
+    if (state->shares != 1 + children)
         return;
-    if (state->parent != ASYNET_NO_PORT) {
+    if (asynet_is_root(node))
+        judge_snapshot(node);
+    else if (state->parent != ASYNET_NO_PORT)
         asynet_send(node, state->parent, REPORT, &state->sum);
-    } else if (asynet_is_root(node) && state->sum.in_flight) {
-        asynet_snapshot(node);
-    } else if (asynet_is_root(node)) {
-        ending_declare(node);
-        on_decide(node, ASYNET_NO_PORT, NULL);
-    }
 }
 
 static void on_search(struct asynet_node *node, asynet_port from, const void *body)
@@ -127,12 +144,13 @@ static void add_share(struct asynet_node *node, const struct report *share)
     report_if_complete(node);
 }
 
-static void recorded(struct asynet_node *node, const struct asynet_cut *cut)
+static void on_recorded(struct asynet_node *node, const struct asynet_cut *cut)
 {
     struct report share = {cut->number, 0};
 
     for (int i = 0; i < cut->message_count; i++)
-        share.in_flight += cut->messages[i].type == UID;
+        if (cut->messages[i].type == UID)
+            share.in_flight++;
     add_share(node, &share);
 }
 
@@ -224,7 +242,7 @@ const struct asynet_algorithm async_opt_floodmax = {
                                                      {0}},
     .notes = ending_notes,
     .start = start,
-    .recorded = recorded,
+    .recorded = on_recorded,
     .problem = &asynet_election_problem,
     .checks.properties =
         (const struct asynet_property[]){

@@ -11,7 +11,7 @@ struct state {
 };
 
 static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, parent, ASYNET_PORT),
+    ASYNET_RECORD(struct state, ASYNET_PARENT(struct state),
                   ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true));
 
 static void finish(struct asynet_node *node)
@@ -29,9 +29,9 @@ static void pass_on(struct asynet_node *node, asynet_port parent)
     struct state *state = asynet_state(node);
 
     state->parent = parent;
-    state->awaited = asynet_degree(node) - !asynet_is_root(node);
+    state->awaited = asynet_is_root(node) ? asynet_degree(node) : asynet_degree(node) - 1;
     asynet_send_all_but(node, parent, BCAST, NULL);
-    if (!state->awaited)
+    if (state->awaited == 0)
         finish(node);
 }
 
@@ -55,7 +55,10 @@ static void on_ack(struct asynet_node *node, asynet_port from, const void *body)
 {
     struct state *state = asynet_state(node);
 
-    if (state->awaited && !--state->awaited)
+    if (state->awaited == 0)
+        return; /* a duplicate, or from before a restart */
+    state->awaited--;
+    if (state->awaited == 0)
         finish(node);
 }
 
@@ -64,7 +67,7 @@ static void on_ack(struct asynet_node *node, asynet_port from, const void *body)
 static void check_all_informed(struct asynet_run *run)
 {
     for (asynet_id id = 0; ending_is_now(run) && id < asynet_nodes(run); id++)
-        if (!tree_holds(run, id)) {
+        if (!tree_contains(run, id)) {
             asynet_violated(run, "the root ended before node %s had the message", asynet_name(run, id));
             return;
         }

@@ -5,15 +5,6 @@
 enum { BCAST, ACK };
 enum { MOST_NODES = 5000 };
 
-struct bcast {
-    asynet_id origin;
-};
-
-struct ack {
-    asynet_id origin;
-    int64_t max_uid;
-};
-
 /* One node's part in one origin's bcast-ack. */
 struct wave {
     asynet_port parent;
@@ -21,28 +12,38 @@ struct wave {
     int64_t max_uid;
 };
 
+static const struct asynet_record wave_record = ASYNET_RECORD(
+    struct wave, ASYNET_FIELD(struct wave, parent, ASYNET_PORT),
+    ASYNET_FIELD(struct wave, awaited, ASYNET_INT), ASYNET_FIELD(struct wave, max_uid, ASYNET_INT));
+
 struct state {
     enum asynet_status status;
     int64_t max_uid;                /* what its own wave brought back */
     ASYNET_LIST(struct wave) waves; /* by origin */
 };
 
+static const struct asynet_record state_record =
+    ASYNET_RECORD(struct state, ASYNET_STATUS(struct state),
+                  ASYNET_FIELD(struct state, max_uid, ASYNET_MAYBE, .look = ASYNET_LOOK_PROGRESS),
+                  ASYNET_LIST_OF(struct state, waves, ASYNET_STRUCT, .record = &wave_record, .hidden = true));
+
+struct bcast {
+    asynet_id origin;
+};
+
 static const struct asynet_record bcast_record =
     ASYNET_RECORD(struct bcast, ASYNET_FIELD(struct bcast, origin, ASYNET_NODE));
+
+struct ack {
+    asynet_id origin;
+    int64_t max_uid;
+};
 
 static const struct asynet_record ack_record =
     ASYNET_RECORD(struct ack, ASYNET_FIELD(struct ack, origin, ASYNET_NODE),
                   ASYNET_FIELD(struct ack, max_uid, ASYNET_INT, .forgeable = true));
 
-static const struct asynet_record wave_record = ASYNET_RECORD(
-    struct wave, ASYNET_FIELD(struct wave, parent, ASYNET_PORT),
-    ASYNET_FIELD(struct wave, awaited, ASYNET_INT), ASYNET_FIELD(struct wave, max_uid, ASYNET_INT));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, max_uid, ASYNET_MAYBE),
-    ASYNET_LIST_OF(struct state, waves, ASYNET_STRUCT, .record = &wave_record, .hidden = true));
-
-static struct wave *wave_of(struct asynet_node *node, asynet_id origin)
+static struct wave *find_or_add_wave(struct asynet_node *node, asynet_id origin)
 {
     struct state *state = asynet_state(node);
 
@@ -54,7 +55,7 @@ static struct wave *wave_of(struct asynet_node *node, asynet_id origin)
 static void finish(struct asynet_node *node, asynet_id origin)
 {
     struct state *state = asynet_state(node);
-    const struct wave *wave = wave_of(node, origin);
+    const struct wave *wave = find_or_add_wave(node, origin);
 
     if (origin == asynet_self(node)) {
         state->max_uid = wave->max_uid;
@@ -66,11 +67,13 @@ static void finish(struct asynet_node *node, asynet_id origin)
 
 static void pass_on(struct asynet_node *node, asynet_id origin, asynet_port parent)
 {
-    struct wave *wave = wave_of(node, origin);
+    struct wave *wave = find_or_add_wave(node, origin);
 
-    *wave = (struct wave){parent, asynet_degree(node) - (parent != ASYNET_NO_PORT), asynet_uid(node)};
+    wave->parent = parent;
+    wave->awaited = parent == ASYNET_NO_PORT ? asynet_degree(node) : asynet_degree(node) - 1;
+    wave->max_uid = asynet_uid(node);
     asynet_send_all_but(node, parent, BCAST, &(struct bcast){origin});
-    if (!wave->awaited)
+    if (wave->awaited == 0)
         finish(node, origin);
 }
 
@@ -83,7 +86,7 @@ static void on_bcast(struct asynet_node *node, asynet_port from, const void *bod
 {
     const struct bcast *bcast = body;
 
-    if (bcast->origin == asynet_self(node) || wave_of(node, bcast->origin)->parent != ASYNET_NO_PORT)
+    if (bcast->origin == asynet_self(node) || find_or_add_wave(node, bcast->origin)->parent != ASYNET_NO_PORT)
         asynet_send(node, from, ACK, &(struct ack){bcast->origin, asynet_uid(node)});
     else
         pass_on(node, bcast->origin, from);
@@ -92,11 +95,14 @@ static void on_bcast(struct asynet_node *node, asynet_port from, const void *bod
 static void on_ack(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct ack *ack = body;
-    struct wave *wave = wave_of(node, ack->origin);
+    struct wave *wave = find_or_add_wave(node, ack->origin);
 
     if (ack->max_uid > wave->max_uid)
         wave->max_uid = ack->max_uid;
-    if (wave->awaited && !--wave->awaited)
+    if (wave->awaited == 0)
+        return; /* a duplicate, or from before a restart */
+    wave->awaited--;
+    if (wave->awaited == 0)
         finish(node, ack->origin);
 }
 
@@ -108,6 +114,8 @@ static void configure(struct asynet_run *run, void *settings)
                       "try async-opt-floodmax",
                       MOST_NODES);
 }
+
+/* Theorems. */
 
 static void measure(struct asynet_run *run)
 {

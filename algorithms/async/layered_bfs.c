@@ -5,14 +5,6 @@
 
 enum { GO, SEARCH, YES, NO, DONE };
 
-struct phase {
-    int32_t number; /* and the depth of the layer that it adds */
-};
-
-struct done {
-    bool found;
-};
-
 struct state {
     asynet_port parent;
     int64_t depth;
@@ -22,18 +14,26 @@ struct state {
     bool found;      /* a new node below this one, in that phase */
 };
 
+static const struct asynet_record state_record =
+    ASYNET_RECORD(struct state, ASYNET_PARENT(struct state), ASYNET_FIELD(struct state, depth, ASYNET_MAYBE),
+                  ASYNET_PER_PORT(struct state, children, ASYNET_BOOL),
+                  ASYNET_FIELD(struct state, phase, ASYNET_INT, .hidden = true),
+                  ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true),
+                  ASYNET_FIELD(struct state, found, ASYNET_BOOL, .hidden = true));
+
+struct phase {
+    int32_t number; /* and the depth of the layer that it adds */
+};
+
 static const struct asynet_record phase_record =
     ASYNET_RECORD(struct phase, ASYNET_FIELD(struct phase, number, ASYNET_INT));
 
+struct done {
+    bool found;
+};
+
 static const struct asynet_record done_record =
     ASYNET_RECORD(struct done, ASYNET_FIELD(struct done, found, ASYNET_BOOL));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_FIELD(struct state, parent, ASYNET_PORT),
-    ASYNET_FIELD(struct state, depth, ASYNET_MAYBE), ASYNET_PER_PORT(struct state, children, ASYNET_BOOL),
-    ASYNET_FIELD(struct state, phase, ASYNET_INT, .hidden = true),
-    ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true),
-    ASYNET_FIELD(struct state, found, ASYNET_BOOL, .hidden = true));
 
 static void end_phase(struct asynet_node *node);
 
@@ -47,11 +47,14 @@ static void begin_phase(struct asynet_node *node, int32_t phase)
     state->found = false;
     state->awaited = 0;
     for (asynet_port port = 0; port < asynet_degree(node); port++)
-        if (deepest ? port != state->parent : state->children[port]) {
-            asynet_send(node, port, deepest ? SEARCH : GO, &(struct phase){phase});
+        if (deepest && port != state->parent) {
+            asynet_send(node, port, SEARCH, &(struct phase){phase});
+            state->awaited++;
+        } else if (!deepest && state->children[port]) {
+            asynet_send(node, port, GO, &(struct phase){phase});
             state->awaited++;
         }
-    if (!state->awaited)
+    if (state->awaited == 0)
         end_phase(node);
 }
 
@@ -90,13 +93,14 @@ static void on_search(struct asynet_node *node, asynet_port from, const void *bo
 {
     const struct phase *phase = body;
     struct state *state = asynet_state(node);
-    bool joins = state->depth == ASYNET_NONE;
 
-    if (joins) {
+    if (state->depth == ASYNET_NONE) {
         state->parent = from;
         state->depth = phase->number;
+        asynet_send(node, from, YES, NULL);
+    } else {
+        asynet_send(node, from, NO, NULL);
     }
-    asynet_send(node, from, joins ? YES : NO, NULL);
 }
 
 static void count_answer(struct asynet_node *node, bool found)
@@ -104,7 +108,10 @@ static void count_answer(struct asynet_node *node, bool found)
     struct state *state = asynet_state(node);
 
     state->found |= found;
-    if (state->awaited && !--state->awaited)
+    if (state->awaited == 0)
+        return; /* a duplicate, or from before a restart */
+    state->awaited--;
+    if (state->awaited == 0)
         end_phase(node);
 }
 
@@ -136,7 +143,7 @@ static void check_breadth_first_so_far(struct asynet_run *run)
     const struct state *state = asynet_state_of(run, id);
     const int32_t *hops = asynet_hops(run, asynet_root_of(run));
 
-    if (tree_holds(run, id) && state->depth != hops[id])
+    if (tree_contains(run, id) && state->depth != hops[id])
         asynet_violated(run, "node %s took depth %d, but is %s from the root", asynet_name(run, id),
                         (int)state->depth, asynet_count(run, hops[id], "hop"));
     else if (parent != ASYNET_NO_NODE && hops[parent] != hops[id] - 1)
@@ -199,8 +206,8 @@ const struct asynet_algorithm layered_bfs = {
         (const struct asynet_property[]){
             {"always-shortest", "at every step the tree so far is breadth-first", check_breadth_first_so_far},
             TREE_CHILDREN,
-            {"root-ends-last", "the root ends, and only when no message is on its way", ending_check_last,
-             ending_check_declared, ASYNET_LIVENESS},
+            {"root-ends-last", "the root ends, and only when no message is on its way",
+             ending_check_quiescent, ending_check_declared, ASYNET_LIVENESS},
             {0}},
     .checks.measure = measure,
     .checks.report = report,

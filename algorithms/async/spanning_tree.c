@@ -7,8 +7,7 @@ struct state {
     asynet_port parent;
 };
 
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, parent, ASYNET_PORT));
+static const struct asynet_record state_record = ASYNET_RECORD(struct state, ASYNET_PARENT(struct state));
 
 static void start(struct asynet_node *node)
 {
@@ -36,9 +35,9 @@ static void check_tree_so_far(struct asynet_run *run)
     if (history->corrections)
         asynet_violated(run, "node %s changed its parent", asynet_name(run, id));
     else if (history->chose &&
-             (tree_parent(run, id) == ASYNET_NO_NODE || !tree_holds(run, tree_parent(run, id))))
+             (tree_parent(run, id) == ASYNET_NO_NODE || !tree_contains(run, tree_parent(run, id))))
         asynet_violated(run, "node %s chose a parent outside the tree", asynet_name(run, id));
-    for (asynet_port port = 0; !tree_holds(run, id) && port < asynet_degree(asynet_node(run, id)); port++)
+    for (asynet_port port = 0; !tree_contains(run, id) && port < asynet_degree(asynet_node(run, id)); port++)
         if (asynet_in_flight(run, id, port))
             asynet_violated(run, "node %s searches, but is outside the tree", asynet_name(run, id));
 }
@@ -49,11 +48,11 @@ static void check_frontier(struct asynet_run *run)
     const struct asynet_node *node = asynet_node(run, step->node);
     bool joined = tree_history(run)->chose || (asynet_is_root(node) && !step->message);
 
-    if (step->message && !tree_holds(run, step->node))
+    if (step->message && !tree_contains(run, step->node))
         asynet_violated(run, "node %s took a search, but stayed outside the tree",
                         asynet_name(run, step->node));
     for (asynet_port port = 0; joined && port < asynet_degree(node); port++)
-        if (!asynet_in_flight(run, step->node, port) && !tree_holds(run, asynet_neighbour(node, port)))
+        if (!asynet_in_flight(run, step->node, port) && !tree_contains(run, asynet_neighbour(node, port)))
             asynet_violated(run, "node %s is in the tree, but no search is on its way to %s",
                             asynet_name(run, step->node), asynet_name(run, asynet_neighbour(node, port)));
 }

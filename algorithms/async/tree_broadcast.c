@@ -13,11 +13,10 @@ struct state {
 };
 
 static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_FIELD(struct state, parent, ASYNET_PORT),
-    ASYNET_PER_PORT(struct state, children, ASYNET_BOOL), ASYNET_FIELD(struct state, informed, ASYNET_BOOL),
-    ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true));
+    struct state, ASYNET_PARENT(struct state), ASYNET_PER_PORT(struct state, children, ASYNET_BOOL),
+    ASYNET_INFORMED(struct state), ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true));
 
-static void on_broadcast(struct asynet_node *node, asynet_port from, const void *body)
+static void inform_subtree(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
@@ -35,7 +34,7 @@ static void finish_subtree(struct asynet_node *node)
 
     if (asynet_is_root(node)) {
         ending_declare(node);
-        on_broadcast(node, ASYNET_NO_PORT, NULL);
+        inform_subtree(node);
     } else {
         asynet_send(node, state->parent, PARENT, NULL);
     }
@@ -46,9 +45,9 @@ static void join(struct asynet_node *node, asynet_port parent)
     struct state *state = asynet_state(node);
 
     state->parent = parent;
-    state->awaited = asynet_degree(node) - !asynet_is_root(node);
+    state->awaited = asynet_is_root(node) ? asynet_degree(node) : asynet_degree(node) - 1;
     asynet_send_all_but(node, parent, SEARCH, NULL);
-    if (!state->awaited)
+    if (state->awaited == 0)
         finish_subtree(node);
 }
 
@@ -68,11 +67,14 @@ static void on_search(struct asynet_node *node, asynet_port from, const void *bo
         join(node, from);
 }
 
-static void on_reply(struct asynet_node *node, asynet_port from, const void *body)
+static void count_reply(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
-    if (state->awaited && !--state->awaited)
+    if (state->awaited == 0)
+        return; /* a duplicate, or from before a restart */
+    state->awaited--;
+    if (state->awaited == 0)
         finish_subtree(node);
 }
 
@@ -81,7 +83,17 @@ static void on_parent(struct asynet_node *node, asynet_port from, const void *bo
     struct state *state = asynet_state(node);
 
     state->children[from] = true;
-    on_reply(node, from, body);
+    count_reply(node);
+}
+
+static void on_nonparent(struct asynet_node *node, asynet_port from, const void *body)
+{
+    count_reply(node);
+}
+
+static void on_broadcast(struct asynet_node *node, asynet_port from, const void *body)
+{
+    inform_subtree(node);
 }
 
 /* Theorems. */
@@ -182,7 +194,7 @@ const struct asynet_algorithm tree_broadcast = {
     .state = &state_record,
     .messages = (const struct asynet_message_type[]){[SEARCH] = {"search", on_search},
                                                      [PARENT] = {"parent", on_parent},
-                                                     [NONPARENT] = {"nonparent", on_reply},
+                                                     [NONPARENT] = {"nonparent", on_nonparent},
                                                      [BROADCAST] = {"broadcast", on_broadcast},
                                                      {0}},
     .notes = ending_notes,

@@ -1,3 +1,4 @@
+/* Broadcast: the root's message reaches every correct node, unchanged, and no node makes it up. */
 #include <inttypes.h>
 
 #include "algorithms/common/problem.h"
@@ -10,9 +11,10 @@ struct spread {
     int64_t last_informed_us;
 
     /* What a node sent before it was reached is no link of such a chain, however late it arrives. */
-    int64_t *last_early; /* the latest message number at that time */
-    int64_t *early;      /* how many it sent, by which a search tells such states apart */
-    int64_t sent;        /* by all nodes, up to the latest step */
+    int64_t *last_early; /* for each node, its messages up to this number are such early ones */
+    int64_t *
+        early; /* how many there were: a search ignores the hidden numbers, but must not merge these states */
+    int64_t sent; /* by all nodes, up to the latest step */
 };
 
 static const struct asynet_record spread_record = ASYNET_RECORD(
@@ -99,7 +101,7 @@ static struct census take_census(const struct asynet_run *run)
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
         if (is_informed(run, id))
             census.informed++;
-        else if (asynet_is_correct(run, id) && !census.missed++)
+        else if (asynet_is_correct(run, id) && census.missed++ == 0)
             census.first_missed = id;
     return census;
 }

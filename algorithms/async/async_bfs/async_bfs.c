@@ -3,19 +3,6 @@
 #include "algorithms/async/async_bfs/state.h"
 #include "algorithms/async/shared/ending.h"
 
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct settings, ASYNET_FIELD(struct settings, acks, ASYNET_BOOL, .initial = "no",
-                                  .help = "every message is acked, so that the root learns of the end"));
-
-static const struct asynet_record offer_record =
-    ASYNET_RECORD(struct offer, ASYNET_FIELD(struct offer, dist, ASYNET_INT, .forgeable = true));
-
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, parent, ASYNET_PORT),
-                  ASYNET_FIELD(struct state, dist, ASYNET_MAYBE),
-                  ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true),
-                  ASYNET_FIELD(struct state, owed, ASYNET_PORT, .hidden = true));
-
 static bool uses_acks(const struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
@@ -31,7 +18,7 @@ static void adopt(struct asynet_node *node, asynet_port parent, int64_t dist)
     state->dist = dist;
     asynet_send_all_but(node, parent, DIST, &(struct offer){dist});
     if (uses_acks(node))
-        state->awaited += asynet_degree(node) - (parent != ASYNET_NO_PORT);
+        state->awaited += parent == ASYNET_NO_PORT ? asynet_degree(node) : asynet_degree(node) - 1;
 }
 
 static void start(struct asynet_node *node)
@@ -39,17 +26,17 @@ static void start(struct asynet_node *node)
     if (!asynet_is_root(node))
         return;
     adopt(node, ASYNET_NO_PORT, 0);
-    if (uses_acks(node) && !asynet_degree(node))
+    if (uses_acks(node) && asynet_degree(node) == 0)
         ending_declare(node);
 }
 
 /* A node that waits for acks withholds one of its own, so that a chain of waiting nodes leads to the root. It
  * keeps that one when its parent changes: the new parent may be waiting on its behalf. */
-static void acknowledge(struct asynet_node *node, asynet_port from)
+static void ack_or_withhold(struct asynet_node *node, asynet_port from)
 {
     struct state *state = asynet_state(node);
 
-    if (state->awaited && state->owed == ASYNET_NO_PORT && !asynet_is_root(node))
+    if (state->awaited > 0 && state->owed == ASYNET_NO_PORT && !asynet_is_root(node))
         state->owed = from;
     else
         asynet_send(node, from, ACK, NULL);
@@ -63,14 +50,17 @@ static void on_dist(struct asynet_node *node, asynet_port from, const void *body
     if (offer->dist + 1 < state->dist)
         adopt(node, from, offer->dist + 1);
     if (uses_acks(node))
-        acknowledge(node, from);
+        ack_or_withhold(node, from);
 }
 
 static void on_ack(struct asynet_node *node, asynet_port from, const void *body)
 {
     struct state *state = asynet_state(node);
 
-    if (!state->awaited || --state->awaited)
+    if (state->awaited == 0)
+        return; /* a duplicate, or from before a restart */
+    state->awaited--;
+    if (state->awaited > 0)
         return;
     if (asynet_is_root(node))
         ending_declare(node);

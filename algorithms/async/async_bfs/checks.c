@@ -10,13 +10,13 @@ struct past {
     ASYNET_LIST(int64_t) dists; /* that one node has held, oldest first */
 };
 
+static const struct asynet_record past_record =
+    ASYNET_RECORD(struct past, ASYNET_LIST_OF(struct past, dists, ASYNET_INT));
+
 struct history {
     struct past *pasts;
     bool changed; /* a dist, in the latest step */
 };
-
-static const struct asynet_record past_record =
-    ASYNET_RECORD(struct past, ASYNET_LIST_OF(struct past, dists, ASYNET_INT));
 
 static const struct asynet_record history_record = ASYNET_RECORD(
     struct history, ASYNET_PER_NODE(struct history, pasts, ASYNET_STRUCT, .record = &past_record),
@@ -39,6 +39,7 @@ static const char *show_dist(struct asynet_run *run, int64_t dist)
     return dist == ASYNET_NONE ? "no dist" : asynet_text(run, "dist %" PRId64, dist);
 }
 
+/* ASYNET_NONE unless it is a dist message. */
 static int64_t offered(const struct asynet_message *message)
 {
     const struct offer *offer = message && message->type == DIST ? message->body : NULL;
@@ -70,7 +71,7 @@ static bool has_held(struct asynet_run *run, asynet_id id, int64_t dist)
 {
     const struct past *past = &history_of(run)->pasts[id];
 
-    for (int i = past->dists.count; i--;)
+    for (int i = past->dists.count - 1; i >= 0; i--)
         if (past->dists.at[i] == dist)
             return true;
     return false;
@@ -82,12 +83,13 @@ static void check_real_paths(struct asynet_run *run)
 {
     const struct asynet_step *step = asynet_step(run);
     int64_t heard = offered(step->message), dist = dist_of(run, step->node);
-    bool founded = heard == ASYNET_NONE ? step->node == asynet_root_of(run) && dist == 0 : dist == heard + 1;
+    bool explained =
+        heard == ASYNET_NONE ? step->node == asynet_root_of(run) && dist == 0 : dist == heard + 1;
 
     if (heard != ASYNET_NONE && !has_held(run, step->message->from, heard))
         asynet_violated(run, "node %s sent %s, which it never had", asynet_name(run, step->message->from),
                         show_dist(run, heard));
-    else if (history_of(run)->changed && !founded)
+    else if (history_of(run)->changed && !explained)
         asynet_violated(run, "node %s took %s, but heard of no such path", asynet_name(run, step->node),
                         show_dist(run, dist));
 }
@@ -132,8 +134,8 @@ const struct asynet_property async_bfs_properties[] = {
     {"real-paths", "each dist and each message is the length of a real path", check_real_paths},
     {"neighbours", "for neighbours i and j, dist(j) ≤ dist(i) + 1 or i's dist is on its way",
      check_neighbours, NULL, ASYNET_FAULT_FREE},
-    {"root-ends-last", "with acks the root ends, and only when no message is on its way", ending_check_last,
-     check_declared, ASYNET_LIVENESS},
+    {"root-ends-last", "with acks the root ends, and only when no message is on its way",
+     ending_check_quiescent, check_declared, ASYNET_LIVENESS},
     {0},
 };
 

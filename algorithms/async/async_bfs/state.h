@@ -6,20 +6,33 @@
 
 enum { DIST, ACK };
 
-struct settings {
-    bool acks;
-};
-
-struct offer {
-    int64_t dist; /* the sender's */
-};
-
 struct state {
     asynet_port parent;
     int64_t dist;
     int64_t awaited;  /* acks */
     asynet_port owed; /* the neighbour whose ack it withholds */
 };
+
+static const struct asynet_record state_record =
+    ASYNET_RECORD(struct state, ASYNET_PARENT(struct state),
+                  ASYNET_FIELD(struct state, dist, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION),
+                  ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true),
+                  ASYNET_FIELD(struct state, owed, ASYNET_PORT, .hidden = true));
+
+struct offer {
+    int64_t dist; /* the sender's */
+};
+
+static const struct asynet_record offer_record =
+    ASYNET_RECORD(struct offer, ASYNET_FIELD(struct offer, dist, ASYNET_INT, .forgeable = true));
+
+struct settings {
+    bool acks;
+};
+
+static const struct asynet_record settings_record = ASYNET_RECORD(
+    struct settings, ASYNET_FIELD(struct settings, acks, ASYNET_BOOL, .initial = "no",
+                                  .help = "every message is acked, so that the root learns of the end"));
 
 extern const struct asynet_property async_bfs_properties[];
 

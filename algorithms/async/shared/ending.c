@@ -47,7 +47,7 @@ void ending_check_none_in_flight(struct asynet_run *run, int type, const char *n
                         asynet_name(run, message->to));
 }
 
-void ending_check_last(struct asynet_run *run)
+void ending_check_quiescent(struct asynet_run *run)
 {
     ending_check_none_in_flight(run, ANY_TYPE, "a message");
 }
@@ -55,9 +55,10 @@ void ending_check_last(struct asynet_run *run)
 void ending_check_declared(struct asynet_run *run)
 {
     int count;
+    const struct asynet_note *notes = asynet_notes(run, &count);
 
-    for (const struct asynet_note *note = asynet_notes(run, &count); count--; note++)
-        if (note->node == asynet_root_of(run))
+    for (int i = 0; i < count; i++)
+        if (notes[i].node == asynet_root_of(run))
             return;
     asynet_violated(run, "the root, %s, has not declared the end", asynet_name(run, asynet_root_of(run)));
 }

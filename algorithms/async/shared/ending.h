@@ -15,7 +15,8 @@ int64_t ending_time(const struct asynet_run *run); /* or ASYNET_NONE */
 /* Violated if the end is declared in this step, while a message of this type is on its way. */
 void ending_check_none_in_flight(struct asynet_run *run, int type, const char *noun);
 /* The same for messages of any type. With no timers, nothing can happen after such an end. */
-void ending_check_last(struct asynet_run *run);
+void ending_check_quiescent(struct asynet_run *run);
+/* Violated if the root has not declared the end. */
 void ending_check_declared(struct asynet_run *run);
 
 /* `facts.ended_ms` */

@@ -18,8 +18,8 @@ struct spread {
     int learned;            /* how many do */
     int round;              /* the latest that a node has ended */
     int news_round;         /* the latest in which a node learned it or forgot it */
-    int surveyed_round;
-    int calm_rounds; /* in a row, in which it could reach nobody new */
+    int surveyed_round;     /* the latest in which gossip_settled() looked at the whole network */
+    int calm_rounds;        /* in a row, in which it could reach nobody new */
     bool gave_up;
     int64_t rumours; /* sent before the latest step */
 };
@@ -57,6 +57,7 @@ void gossip_observe(struct asynet_run *run)
     const struct asynet_step *step = asynet_step(run);
     struct spread *spread = spread_of(run);
     bool informed = is_informed(run, step->node);
+    bool was_informed = spread->learned_round[step->node] != ASYNET_NONE;
     int round = asynet_rounds_done(run, step->node);
 
     if (step->node == asynet_root_of(run) ||
@@ -64,7 +65,7 @@ void gossip_observe(struct asynet_run *run)
         spread->told[step->node] = true;
     if (round > spread->round)
         spread->round = round;
-    if (informed == (spread->learned_round[step->node] != ASYNET_NONE))
+    if (informed == was_informed)
         return;
     spread->learned_round[step->node] = informed ? round : ASYNET_NONE;
     spread->learned += informed ? 1 : -1;
@@ -94,7 +95,7 @@ static struct census take_census(struct asynet_run *run)
             census.informed++;
         else if (!has_rumour[components[id]])
             census.cut_off++;
-        else if (!census.waiting++)
+        else if (census.waiting++ == 0)
             census.first_waiting = id;
     return census;
 }
@@ -109,7 +110,8 @@ static int64_t patience(const struct asynet_run *run)
     return LEAST_PATIENCE + PATIENCE_PER_NEIGHBOUR * degree;
 }
 
-/* It gives up when faults that no graph shows, such as a silent traitor, keep the rumour from spreading. */
+/* The run ends when all have the rumour, or it can reach nobody new. It is given up when faults that no graph
+ * shows, such as a silent traitor, keep the rumour from spreading. */
 bool gossip_settled(struct asynet_run *run)
 {
     struct spread *spread = spread_of(run);

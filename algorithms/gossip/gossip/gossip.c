@@ -2,19 +2,6 @@
  * No node ever knows that all have heard, so the run is stopped from outside. */
 #include "algorithms/gossip/gossip/state.h"
 
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, informed, ASYNET_BOOL));
-
-static const struct asynet_record settings_record =
-    ASYNET_RECORD(struct settings,
-                  ASYNET_FIELD(struct settings, mode, ASYNET_ENUM,
-                               .labels = ASYNET_LABELS("push-pull", "push", "pull"), .initial = "push-pull",
-                               .help = "informed nodes tell (push), the others ask (pull), or both"),
-                  ASYNET_FIELD(struct settings, fanout, ASYNET_INT, .initial = "1", .least = 1,
-                               .help = "the neighbours that a node calls in a round"),
-                  ASYNET_FIELD(struct settings, rounds, ASYNET_MAYBE, .least = 1, .most = INT32_MAX - 1,
-                               .help = "stop after this many; by default, when all are informed"));
-
 static void start(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
@@ -22,7 +9,8 @@ static void start(struct asynet_node *node)
     state->informed = asynet_is_root(node);
 }
 
-/* Floyd's way to draw distinct ports. */
+/* Calls `fanout` different neighbours, or all if there are fewer. This is Floyd's sampling: each draw is from
+ * one more port than the draw before, and if it hits a port that was called already, it takes the new one. */
 static void call_at_random(struct asynet_node *node, int fanout, int type)
 {
     int degree = asynet_degree(node);

@@ -12,17 +12,17 @@ struct account {
     struct mass held, in_flight; /* from it */
 };
 
+static const struct asynet_record account_record =
+    ASYNET_RECORD(struct account, ASYNET_FIELD(struct account, held, ASYNET_STRUCT, .record = &mass_record),
+                  ASYNET_FIELD(struct account, in_flight, ASYNET_STRUCT, .record = &mass_record));
+
 struct ledger {
     double average;
     struct account *accounts;
     ASYNET_LIST(double) errors; /* the largest, at each turn */
-    int surveyed_turn;
+    int surveyed_turn;          /* the latest in which push_sum_settled() looked at the whole network */
     bool settled;
 };
-
-static const struct asynet_record account_record = ASYNET_RECORD(
-    struct account, ASYNET_FIELD(struct account, held, ASYNET_STRUCT, .record = &push_sum_mass_record),
-    ASYNET_FIELD(struct account, in_flight, ASYNET_STRUCT, .record = &push_sum_mass_record));
 
 static const struct asynet_record ledger_record =
     ASYNET_RECORD(struct ledger, ASYNET_FIELD(struct ledger, average, ASYNET_REAL),
@@ -86,11 +86,17 @@ void push_sum_observe(struct asynet_run *run)
     ledger->errors.at[turn - 1] = fmax(ledger->errors.at[turn - 1], error_of(run, step->node));
 }
 
-/* It wraps round, as duplicated shares can make any amount of mass. */
-static struct mass plus(struct mass a, int sign, struct mass b)
+/* These two wrap round, as duplicated shares can make any amount of mass. */
+static struct mass plus(struct mass a, struct mass b)
 {
-    return (struct mass){(int64_t)((uint64_t)a.sum + (uint64_t)sign * (uint64_t)b.sum),
-                         (int64_t)((uint64_t)a.weight + (uint64_t)sign * (uint64_t)b.weight)};
+    return (struct mass){(int64_t)((uint64_t)a.sum + (uint64_t)b.sum),
+                         (int64_t)((uint64_t)a.weight + (uint64_t)b.weight)};
+}
+
+static struct mass minus(struct mass a, struct mass b)
+{
+    return (struct mass){(int64_t)((uint64_t)a.sum - (uint64_t)b.sum),
+                         (int64_t)((uint64_t)a.weight - (uint64_t)b.weight)};
 }
 
 static const struct share *share_in(const struct asynet_message *message)
@@ -105,15 +111,14 @@ static struct mass in_flight_from(const struct asynet_run *run, asynet_id id)
     for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
         for (const struct asynet_message *message = asynet_in_flight(run, id, port); message;
              message = asynet_next_in_flight(run, message))
-            mass = plus(mass, 1, share_in(message)->mass);
+            mass = plus(mass, share_in(message)->mass);
     return mass;
 }
 
 static void audit(struct asynet_run *run, asynet_id id, struct mass in_flight)
 {
     struct account *account = &ledger_of(run)->accounts[id], found = {state_of(run, id)->mass, in_flight};
-    struct mass gain =
-        plus(plus(found.held, 1, found.in_flight), -1, plus(account->held, 1, account->in_flight));
+    struct mass gain = minus(plus(found.held, found.in_flight), plus(account->held, account->in_flight));
     double unit = (double)settings_of(run)->unit;
 
     if (gain.sum || gain.weight)
@@ -132,8 +137,8 @@ static void check_step_conserves(struct asynet_run *run)
     if (step->message) {
         struct account *sender = &accounts[step->message->from];
 
-        sender->in_flight = plus(sender->in_flight, -1, share_in(step->message)->mass);
-        own->held = plus(own->held, 1, share_in(step->message)->mass);
+        sender->in_flight = minus(sender->in_flight, share_in(step->message)->mass);
+        own->held = plus(own->held, share_in(step->message)->mass);
     }
     audit(run, step->node, step->message ? own->in_flight : in_flight_from(run, step->node));
 }
@@ -149,10 +154,11 @@ static void check_all_conserved(struct asynet_run *run)
 
 struct range {
     double low, high;
-    bool known, moving;
+    bool known;  /* it holds a value */
+    bool moving; /* one of its values can still change others */
 };
 
-static void include(struct range *range, double value, bool moving)
+static void widen(struct range *range, double value, bool moving)
 {
     range->low = range->known ? fmin(range->low, value) : value;
     range->high = range->known ? fmax(range->high, value) : value;
@@ -175,13 +181,13 @@ static bool is_mixed(struct asynet_run *run)
         const struct state *state = state_of(run, id);
         struct range *range = &ranges[components[id]];
 
-        include(range, state->estimate, state->mass.weight >= settings_of(run)->least_weight);
+        widen(range, state->estimate, state->mass.weight >= settings_of(run)->least_weight);
         for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
             for (const struct asynet_message *message = asynet_in_flight(run, id, port); message;
                  message = asynet_next_in_flight(run, message))
                 if (components[message->to] == components[id] &&
                     state->turn - share_in(message)->turn < PATIENCE)
-                    include(range, push_sum_ratio(share_in(message)->mass), true);
+                    widen(range, push_sum_ratio(share_in(message)->mass), true);
         if (range->moving && range->high - range->low > settings_of(run)->epsilon / 2)
             return false;
     }
@@ -217,7 +223,7 @@ static struct outcome outcome_of(struct asynet_run *run)
         if (!asynet_is_up(run, id))
             continue;
         outcome.weight += (double)state_of(run, id)->mass.weight;
-        include(&outcome.estimates, state_of(run, id)->estimate, false);
+        widen(&outcome.estimates, state_of(run, id)->estimate, false);
         if (error_of(run, id) > outcome.error) {
             outcome.worst = id;
             outcome.error = error_of(run, id);

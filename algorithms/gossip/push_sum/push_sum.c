@@ -7,32 +7,65 @@
 enum { SHARE };
 enum { TURN };
 
+static void start(struct asynet_node *node)
+{
+    const struct settings *settings = asynet_settings(node);
+    struct state *state = asynet_state(node);
+
+    state->mass = (struct mass){asynet_input(node) * settings->unit, settings->unit};
+    state->estimate = push_sum_ratio(state->mass);
+    if (asynet_degree(node) > 0)
+        asynet_set_timer(node, TURN, settings->period_us);
+}
+
+/* An odd unit of weight stays behind with its part of the sum, so that both halves keep the ratio. */
+static struct mass half_of(struct mass mass)
+{
+    if (mass.weight % 2 != 0) {
+        mass.sum -= mass.sum / mass.weight;
+        mass.weight--;
+    }
+    return (struct mass){mass.sum / 2, mass.weight / 2};
+}
+
+static void on_turn(struct asynet_node *node)
+{
+    const struct settings *settings = asynet_settings(node);
+    struct state *state = asynet_state(node);
+
+    state->turn++;
+    asynet_set_timer(node, TURN, settings->period_us);
+    if (state->mass.weight < settings->least_weight)
+        return;
+
+    struct share share = {half_of(state->mass), state->turn};
+
+    state->mass.sum -= share.mass.sum;
+    state->mass.weight -= share.mass.weight;
+    asynet_send(node, (asynet_port)asynet_random(node, asynet_degree(node)), SHARE, &share);
+}
+
+static void on_share(struct asynet_node *node, asynet_port from, const void *body)
+{
+    const struct share *share = body;
+    struct state *state = asynet_state(node);
+    struct mass total;
+
+    /* Adds the share, unless that overflows: only duplicated shares can make so much mass. */
+    if (__builtin_add_overflow(state->mass.sum, share->mass.sum, &total.sum) ||
+        __builtin_add_overflow(state->mass.weight, share->mass.weight, &total.weight))
+        return;
+    state->mass = total;
+    state->estimate = push_sum_ratio(total);
+}
+
+/* Settings that depend on the network. */
+
 enum {
     SHORTEST_PERIOD_US = 20 * ASYNET_MS,
-    TOTAL_BITS = 61,
-    MARGIN = 256, /* rounding is this much finer than epsilon, and the least weight this much below 1 */
+    TOTAL_BITS = 61, /* the highest bit that all the mass together may use */
+    MARGIN = 256,    /* rounding is this much finer than epsilon, and the least weight this much below 1 */
 };
-
-const struct asynet_record push_sum_mass_record = ASYNET_RECORD(
-    struct mass, ASYNET_FIELD(struct mass, sum, ASYNET_INT), ASYNET_FIELD(struct mass, weight, ASYNET_INT));
-
-static const struct asynet_record share_record = ASYNET_RECORD(
-    struct share, ASYNET_FIELD(struct share, mass, ASYNET_STRUCT, .record = &push_sum_mass_record),
-    ASYNET_FIELD(struct share, turn, ASYNET_INT, .hidden = true));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_FIELD(struct state, estimate, ASYNET_REAL),
-    ASYNET_FIELD(struct state, mass, ASYNET_STRUCT, .record = &push_sum_mass_record, .hidden = true),
-    ASYNET_FIELD(struct state, turn, ASYNET_INT, .hidden = true));
-
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct settings,
-    ASYNET_FIELD(struct settings, epsilon, ASYNET_REAL, .initial = "0.01",
-                 .help = "stop when every estimate is this close to the average"),
-    ASYNET_FIELD(struct settings, period_us, ASYNET_DURATION, .least = ASYNET_MS, .most = 3600000 * ASYNET_MS,
-                 .help = "of a turn; raise it on links of a low rate; default d, or 20ms if that is longer"),
-    ASYNET_FIELD(struct settings, unit, ASYNET_INT, .hidden = true),
-    ASYNET_FIELD(struct settings, least_weight, ASYNET_INT, .hidden = true));
 
 /* Picks the finest fixed point in which one node could hold all the mass. */
 static void choose_unit(struct asynet_run *run, struct settings *settings)
@@ -71,51 +104,6 @@ static void configure(struct asynet_run *run, void *settings)
 {
     choose_unit(run, settings);
     choose_period(run, settings);
-}
-
-static void start(struct asynet_node *node)
-{
-    const struct settings *settings = asynet_settings(node);
-    struct state *state = asynet_state(node);
-
-    state->mass = (struct mass){asynet_input(node) * settings->unit, settings->unit};
-    state->estimate = push_sum_ratio(state->mass);
-    if (asynet_degree(node))
-        asynet_set_timer(node, TURN, settings->period_us);
-}
-
-/* An odd unit of weight stays behind with its part of the sum, so that both halves keep the ratio. */
-static struct mass half_of(struct mass mass)
-{
-    return (struct mass){(mass.sum - mass.weight % 2 * (mass.sum / mass.weight)) / 2, mass.weight / 2};
-}
-
-static void on_turn(struct asynet_node *node)
-{
-    const struct settings *settings = asynet_settings(node);
-    struct state *state = asynet_state(node);
-    struct share share = {half_of(state->mass), ++state->turn};
-
-    asynet_set_timer(node, TURN, settings->period_us);
-    if (state->mass.weight < settings->least_weight)
-        return;
-    state->mass.sum -= share.mass.sum;
-    state->mass.weight -= share.mass.weight;
-    asynet_send(node, (asynet_port)asynet_random(node, asynet_degree(node)), SHARE, &share);
-}
-
-static void on_share(struct asynet_node *node, asynet_port from, const void *body)
-{
-    const struct share *share = body;
-    struct state *state = asynet_state(node);
-    struct mass total;
-
-    /* Only duplicated shares can make that much mass. */
-    if (__builtin_add_overflow(state->mass.sum, share->mass.sum, &total.sum) ||
-        __builtin_add_overflow(state->mass.weight, share->mass.weight, &total.weight))
-        return;
-    state->mass = total;
-    state->estimate = push_sum_ratio(total);
 }
 
 const struct asynet_algorithm gossip_push_sum = {

@@ -1,3 +1,4 @@
+/* Consensus: every correct node decides, once, and all the same value, which is some node's input. */
 #include "algorithms/problems/consensus/consensus.h"
 
 #include <inttypes.h>
@@ -5,78 +6,45 @@
 #include "algorithms/common/problem.h"
 
 struct watch {
-    int64_t *decisions; /* as they were after each node's last step */
-    int *lives;         /* each node's restarts by then */
-    int64_t *bonds;     /* each node's first decision, which binds it even if a restart makes it forget */
-    int64_t revoked;    /* a decision that the latest step undid */
+    int64_t *decisions;       /* as they were after each node's last step */
+    int *restarts;            /* each node's restarts by then */
+    int64_t *first_decisions; /* which bind a node even if a restart makes it forget */
+    int64_t revoked;          /* a decision that the latest step undid */
 };
 
-struct precedent {
+static const struct asynet_record watch_record =
+    ASYNET_RECORD(struct watch, ASYNET_PER_NODE(struct watch, decisions, ASYNET_MAYBE),
+                  ASYNET_PER_NODE(struct watch, restarts, ASYNET_INT),
+                  ASYNET_PER_NODE(struct watch, first_decisions, ASYNET_MAYBE),
+                  ASYNET_FIELD(struct watch, revoked, ASYNET_MAYBE));
+
+/* The first decision of the whole run. */
+struct earliest {
     asynet_id node;
     int64_t decision;
 };
 
-static const struct asynet_record watch_record = ASYNET_RECORD(
-    struct watch, ASYNET_PER_NODE(struct watch, decisions, ASYNET_MAYBE),
-    ASYNET_PER_NODE(struct watch, lives, ASYNET_INT), ASYNET_PER_NODE(struct watch, bonds, ASYNET_MAYBE),
-    ASYNET_FIELD(struct watch, revoked, ASYNET_MAYBE));
-
-static const struct asynet_record precedent_record =
-    ASYNET_RECORD(struct precedent, ASYNET_FIELD(struct precedent, node, ASYNET_NODE, .hidden = true),
-                  ASYNET_FIELD(struct precedent, decision, ASYNET_MAYBE));
-
-static const struct asynet_record history_record =
-    ASYNET_RECORD(struct consensus_history,
-                  ASYNET_PER_NODE(struct consensus_history, decided_us, ASYNET_MAYBE, .hidden = true),
-                  ASYNET_PER_NODE(struct consensus_history, rounds, ASYNET_MAYBE, .hidden = true));
-
-int64_t consensus_input(const struct asynet_run *run, asynet_id id)
-{
-    return asynet_input(asynet_node(run, id));
-}
-
-int64_t consensus_decision(const struct asynet_run *run, asynet_id id)
-{
-    return asynet_read(run, id, "decision");
-}
-
-asynet_id consensus_dissenter(const struct asynet_run *run, int64_t value)
-{
-    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
-        int64_t decision = consensus_decision(run, id);
-
-        if (asynet_is_correct(run, id) && decision != ASYNET_NONE && decision != value)
-            return id;
-    }
-    return ASYNET_NO_NODE;
-}
-
-const struct consensus_history *consensus_history(struct asynet_run *run)
-{
-    return asynet_memory(run, &history_record);
-}
+static const struct asynet_record earliest_record =
+    ASYNET_RECORD(struct earliest, ASYNET_FIELD(struct earliest, node, ASYNET_NODE, .hidden = true),
+                  ASYNET_FIELD(struct earliest, decision, ASYNET_MAYBE));
 
 void consensus_observe(struct asynet_run *run)
 {
     struct watch *watch = asynet_memory(run, &watch_record);
-    struct consensus_history *history = asynet_memory(run, &history_record);
     asynet_id id = asynet_step(run)->node;
-    int64_t before = watch->lives[id] == asynet_restarts(run, id) ? watch->decisions[id] : ASYNET_NONE;
+    bool restarted = watch->restarts[id] != asynet_restarts(run, id);
+    int64_t before = restarted ? ASYNET_NONE : watch->decisions[id], now = consensus_decision(run, id);
 
-    watch->lives[id] = asynet_restarts(run, id);
-    watch->decisions[id] = consensus_decision(run, id);
-    watch->revoked = watch->decisions[id] == before ? ASYNET_NONE : before;
-    if (watch->decisions[id] == before)
-        return;
-    if (watch->bonds[id] == ASYNET_NONE)
-        watch->bonds[id] = watch->decisions[id];
-    history->decided_us[id] = asynet_step(run)->time_us;
-    history->rounds[id] =
-        asynet_rounds_done(run, id) ? asynet_rounds_done(run, id) : asynet_read(run, id, "round");
+    watch->restarts[id] = asynet_restarts(run, id);
+    watch->decisions[id] = now;
+    watch->revoked = now == before ? ASYNET_NONE : before;
+    if (watch->first_decisions[id] == ASYNET_NONE)
+        watch->first_decisions[id] = now;
+    consensus_record_step(run, now != before);
 }
 
-static void disagree(struct asynet_run *run, asynet_id first, int64_t decision, asynet_id second,
-                     int64_t other)
+static void blame_disagreement(struct asynet_run *run, asynet_id first, int64_t decision, asynet_id second,
+                               int64_t other)
 {
     asynet_violated(run, "node %s decided %" PRId64 ", but node %s decided %" PRId64, asynet_name(run, first),
                     decision, asynet_name(run, second), other);
@@ -85,7 +53,7 @@ static void disagree(struct asynet_run *run, asynet_id first, int64_t decision, 
 /* Only at the end is it known which nodes are correct. */
 void consensus_check_agreement(struct asynet_run *run)
 {
-    asynet_id first = consensus_dissenter(run, ASYNET_NONE);
+    asynet_id first = consensus_first_decider(run);
 
     if (first == ASYNET_NO_NODE) {
         asynet_holds(run, "no correct node decided, so none could disagree");
@@ -95,21 +63,22 @@ void consensus_check_agreement(struct asynet_run *run)
     asynet_id second = consensus_dissenter(run, consensus_decision(run, first));
 
     if (second != ASYNET_NO_NODE)
-        disagree(run, first, consensus_decision(run, first), second, consensus_decision(run, second));
+        blame_disagreement(run, first, consensus_decision(run, first), second,
+                           consensus_decision(run, second));
 }
 
 void consensus_check_uniformity(struct asynet_run *run)
 {
-    struct precedent *first = asynet_memory(run, &precedent_record);
+    struct earliest *first = asynet_memory(run, &earliest_record);
     asynet_id id = asynet_step(run)->node;
     int64_t decision = consensus_decision(run, id);
 
     if (decision == ASYNET_NONE || asynet_is_byzantine(run, id))
         return;
     if (first->decision == ASYNET_NONE)
-        *first = (struct precedent){id, decision};
+        *first = (struct earliest){id, decision};
     else if (decision != first->decision)
-        disagree(run, first->node, first->decision, id, decision);
+        blame_disagreement(run, first->node, first->decision, id, decision);
 }
 
 void consensus_check_unanimity(struct asynet_run *run)
@@ -150,7 +119,8 @@ static int64_t lasting_decision(struct asynet_run *run, asynet_id id)
 {
     const struct watch *watch = asynet_memory(run, &watch_record);
 
-    return consensus_decision(run, id) == ASYNET_NONE ? watch->bonds[id] : consensus_decision(run, id);
+    return consensus_decision(run, id) == ASYNET_NONE ? watch->first_decisions[id]
+                                                      : consensus_decision(run, id);
 }
 
 /* A crash excuses no decision that is nobody's input. */
@@ -201,11 +171,11 @@ static void check_agreement_of_the_living(struct asynet_run *run)
 
         if (!asynet_is_up(run, id) || asynet_is_byzantine(run, id) || decision == ASYNET_NONE)
             continue;
-        if (!deciders++) {
+        if (deciders++ == 0) {
             first = id;
             agreed = decision;
         } else if (decision != agreed) {
-            disagree(run, first, agreed, id, decision);
+            blame_disagreement(run, first, agreed, id, decision);
             return;
         }
     }
@@ -243,9 +213,9 @@ static void check_integrity_across_restarts(struct asynet_run *run)
     asynet_id id = asynet_step(run)->node;
 
     consensus_check_integrity(run);
-    if (lasting_decision(run, id) != watch->bonds[id] && !asynet_is_byzantine(run, id))
+    if (lasting_decision(run, id) != watch->first_decisions[id] && !asynet_is_byzantine(run, id))
         asynet_violated(run, "node %s decided %" PRId64 ", restarted, and decided %" PRId64,
-                        asynet_name(run, id), watch->bonds[id], consensus_decision(run, id));
+                        asynet_name(run, id), watch->first_decisions[id], consensus_decision(run, id));
 }
 
 void consensus_assume_at_most(struct asynet_run *run, int f)
@@ -259,7 +229,7 @@ void consensus_assume_at_most(struct asynet_run *run, int f)
 
 void consensus_measure(struct asynet_run *run)
 {
-    asynet_id first = consensus_dissenter(run, ASYNET_NONE);
+    asynet_id first = consensus_first_decider(run);
     int64_t decision = first == ASYNET_NO_NODE ? ASYNET_NONE : consensus_decision(run, first), decided = 0;
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)

@@ -8,8 +8,9 @@
 int64_t consensus_input(const struct asynet_run *run, asynet_id id);
 int64_t consensus_decision(const struct asynet_run *run, asynet_id id); /* or ASYNET_NONE */
 
-/* The first correct node that has decided something other than `value`, or no node. Given ASYNET_NONE, that
- * is the first that has decided. */
+/* The first correct node that has decided, and the first that has decided something other than `value`; or no
+ * node. */
+asynet_id consensus_first_decider(const struct asynet_run *run);
 asynet_id consensus_dissenter(const struct asynet_run *run, int64_t value);
 
 /* When each node decided, for facts and the report: no property depends on it. */
@@ -18,7 +19,14 @@ struct consensus_history {
     int64_t *rounds; /* ASYNET_NONE in an algorithm that has none */
 };
 
+static const struct asynet_record consensus_history_record =
+    ASYNET_RECORD(struct consensus_history,
+                  ASYNET_PER_NODE(struct consensus_history, decided_us, ASYNET_MAYBE, .hidden = true),
+                  ASYNET_PER_NODE(struct consensus_history, rounds, ASYNET_MAYBE, .hidden = true));
+
+/* Ask here, not with asynet_memory(): each file's copy of the table would name another memory. */
 const struct consensus_history *consensus_history(struct asynet_run *run);
+void consensus_record_step(struct asynet_run *run, bool decision_changed);
 
 void consensus_observe(struct asynet_run *run);
 void consensus_check_agreement(struct asynet_run *run);

@@ -94,7 +94,8 @@ static void tabulate(struct asynet_run *run)
             left_out++;
             continue;
         }
-        count += !group->size;
+        if (group->size == 0)
+            count++;
         if (group->size < NAMES)
             group->members[group->size] = id;
         group->size++;
@@ -108,7 +109,7 @@ static void tabulate(struct asynet_run *run)
 
 void consensus_report(struct asynet_run *run)
 {
-    asynet_id first = consensus_dissenter(run, ASYNET_NONE);
+    asynet_id first = consensus_first_decider(run);
     int64_t value = first == ASYNET_NO_NODE ? ASYNET_NONE : consensus_decision(run, first);
     asynet_id second = consensus_dissenter(run, value);
     int undecided = 0;

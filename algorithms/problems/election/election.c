@@ -1,3 +1,4 @@
+/* Leader election: never two leaders, and in the end the largest UID leads. */
 #include "algorithms/problems/election/election.h"
 
 #include <inttypes.h>
@@ -6,14 +7,14 @@
 
 enum { NAMED_LEADERS = 6 };
 
-struct reign {
-    asynet_id leader;
-    asynet_id largest;
+struct history {
+    asynet_id leader;  /* the latest that was seen to lead */
+    asynet_id largest; /* the node with the largest UID, once it has been looked for */
 };
 
-static const struct asynet_record reign_record =
-    ASYNET_RECORD(struct reign, ASYNET_FIELD(struct reign, leader, ASYNET_NODE),
-                  ASYNET_FIELD(struct reign, largest, ASYNET_NODE));
+static const struct asynet_record history_record =
+    ASYNET_RECORD(struct history, ASYNET_FIELD(struct history, leader, ASYNET_NODE),
+                  ASYNET_FIELD(struct history, largest, ASYNET_NODE));
 
 static int64_t uid_of(const struct asynet_run *run, asynet_id id)
 {
@@ -37,13 +38,13 @@ asynet_id election_favourite(const struct asynet_run *run)
 
 asynet_id election_largest(struct asynet_run *run)
 {
-    struct reign *reign = asynet_memory(run, &reign_record);
+    struct history *history = asynet_memory(run, &history_record);
 
-    if (reign->largest == ASYNET_NO_NODE)
+    if (history->largest == ASYNET_NO_NODE)
         for (asynet_id id = 0; id < asynet_nodes(run); id++)
-            if (!id || uid_of(run, id) > uid_of(run, reign->largest))
-                reign->largest = id;
-    return reign->largest;
+            if (id == 0 || uid_of(run, id) > uid_of(run, history->largest))
+                history->largest = id;
+    return history->largest;
 }
 
 static void blame_max_uid(struct asynet_run *run, asynet_id id)
@@ -72,22 +73,22 @@ void election_check_max_uid_known(struct asynet_run *run)
 
 static void check_one_leader(struct asynet_run *run)
 {
-    struct reign *reign = asynet_memory(run, &reign_record);
+    struct history *history = asynet_memory(run, &history_record);
     asynet_id id = asynet_step(run)->node;
 
     if (!election_leads(run, id))
         return;
-    if (reign->leader != ASYNET_NO_NODE && reign->leader != id && election_leads(run, reign->leader))
-        asynet_violated(run, "nodes %s and %s both lead", asynet_name(run, reign->leader),
+    if (history->leader != ASYNET_NO_NODE && history->leader != id && election_leads(run, history->leader))
+        asynet_violated(run, "nodes %s and %s both lead", asynet_name(run, history->leader),
                         asynet_name(run, id));
-    reign->leader = id;
+    history->leader = id;
 }
 
-static void word_one_leader(struct asynet_run *run)
+static void check_one_leader_at_end(struct asynet_run *run)
 {
-    const struct reign *reign = asynet_memory(run, &reign_record);
+    const struct history *history = asynet_memory(run, &history_record);
 
-    if (problem_require_field(run, "status") && reign->leader == ASYNET_NO_NODE)
+    if (problem_require_field(run, "status") && history->leader == ASYNET_NO_NODE)
         asynet_holds(run, "no node ever led, so there were never two leaders");
 }
 
@@ -155,7 +156,8 @@ void election_report(struct asynet_run *run)
 const struct asynet_checks asynet_election_problem = {
     .properties =
         (const struct asynet_property[]){
-            {"one-leader", "there are never two leaders at once", check_one_leader, word_one_leader, 0},
+            {"one-leader", "there are never two leaders at once", check_one_leader, check_one_leader_at_end,
+             0},
             {"largest-uid-leads", "in the end the largest UID leads, and all others know that they do not",
              NULL, election_check_outcome, ASYNET_LIVENESS},
             {0}},

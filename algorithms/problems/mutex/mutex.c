@@ -1,49 +1,32 @@
+/* Mutual exclusion: never two nodes in the critical section, and each that asks gets in. */
 #include "algorithms/problems/mutex/mutex.h"
 
 #include "algorithms/common/problem.h"
 
 struct watch {
-    int8_t *sections; /* as they were after each node's last step */
-    int *lives;       /* each node's restarts by then */
-    bool *owed;       /* it has asked, and not entered since */
-    asynet_id holder; /* the last to enter */
-    int64_t exit_note;
-    /* Of an entry in the latest step: who was still inside, or whose exit is not in its causal past. */
-    asynet_id rival, unheard;
-    bool by_causality, by_timing; /* how entries were found to follow the exit before them */
-    bool shared;                  /* more than one node has entered */
+    int8_t *sections;  /* as they were after each node's last step */
+    int *restarts;     /* each node's restarts by then */
+    bool *unserved;    /* it has asked, and not entered since */
+    asynet_id holder;  /* the last to enter */
+    int64_t exit_note; /* the index of the note that it made on leaving, if that carries its causal past */
+
+    /* If a node entered in the latest step. */
+    asynet_id rival;   /* who was still inside */
+    asynet_id unheard; /* who had left, but not in the causal past of this entry */
+
+    /* Over all entries, for the wording of the verdict. */
+    bool by_causality; /* one was compared with the exit before it by their notes */
+    bool by_timing;    /* one could be compared only by the order of the steps */
+    bool shared;       /* more than one node has entered */
 };
 
 static const struct asynet_record watch_record = ASYNET_RECORD(
     struct watch, ASYNET_PER_NODE(struct watch, sections, ASYNET_INT),
-    ASYNET_PER_NODE(struct watch, lives, ASYNET_INT), ASYNET_PER_NODE(struct watch, owed, ASYNET_BOOL),
+    ASYNET_PER_NODE(struct watch, restarts, ASYNET_INT), ASYNET_PER_NODE(struct watch, unserved, ASYNET_BOOL),
     ASYNET_FIELD(struct watch, holder, ASYNET_NODE), ASYNET_FIELD(struct watch, exit_note, ASYNET_MAYBE),
     ASYNET_FIELD(struct watch, rival, ASYNET_NODE), ASYNET_FIELD(struct watch, unheard, ASYNET_NODE),
     ASYNET_FIELD(struct watch, by_causality, ASYNET_BOOL), ASYNET_FIELD(struct watch, by_timing, ASYNET_BOOL),
     ASYNET_FIELD(struct watch, shared, ASYNET_BOOL));
-
-static const struct asynet_record stay_record =
-    ASYNET_RECORD(struct mutex_stay, ASYNET_FIELD(struct mutex_stay, node, ASYNET_NODE),
-                  ASYNET_FIELD(struct mutex_stay, asked_us, ASYNET_MAYBE),
-                  ASYNET_FIELD(struct mutex_stay, entered_us, ASYNET_MAYBE),
-                  ASYNET_FIELD(struct mutex_stay, left_us, ASYNET_MAYBE),
-                  ASYNET_FIELD(struct mutex_stay, rival, ASYNET_NODE));
-
-static const struct asynet_record history_record = ASYNET_RECORD(
-    struct mutex_history,
-    ASYNET_LIST_OF(struct mutex_history, stays, ASYNET_STRUCT, .record = &stay_record, .hidden = true),
-    ASYNET_PER_NODE(struct mutex_history, asked_us, ASYNET_DURATION, .hidden = true),
-    ASYNET_PER_NODE(struct mutex_history, latest, ASYNET_INT, .hidden = true));
-
-const struct mutex_history *mutex_history(struct asynet_run *run)
-{
-    return asynet_memory(run, &history_record);
-}
-
-bool mutex_waits(const struct asynet_run *run, asynet_id id)
-{
-    return asynet_is_up(run, id) && asynet_read(run, id, "section") == ASYNET_WANTED;
-}
 
 /* The index of the step's last note, if it carries its causal past. */
 static int64_t causal_note(const struct asynet_run *run)
@@ -78,43 +61,40 @@ static void watch_entry(struct asynet_run *run, struct watch *watch, asynet_id i
 /* A restart ends a node's stay and its request, so that what it does next is seen as new. */
 static void watch_restart(struct asynet_run *run, struct watch *watch, asynet_id id)
 {
-    if (watch->lives[id] == asynet_restarts(run, id))
+    if (watch->restarts[id] == asynet_restarts(run, id))
         return;
-    watch->lives[id] = asynet_restarts(run, id);
+    watch->restarts[id] = asynet_restarts(run, id);
     watch->sections[id] = ASYNET_RELEASED;
-    watch->owed[id] = false;
+    watch->unserved[id] = false;
+}
+
+static void watch_change(struct asynet_run *run, struct watch *watch, asynet_id id, int64_t before,
+                         int64_t after)
+{
+    if (after == ASYNET_WANTED)
+        watch->unserved[id] = true;
+    if (after == ASYNET_HELD) {
+        watch->unserved[id] = false;
+        watch_entry(run, watch, id);
+    } else if (before == ASYNET_HELD && id == watch->holder) {
+        watch->exit_note = causal_note(run);
+    }
+    watch->sections[id] = (int8_t)after;
 }
 
 static void observe(struct asynet_run *run)
 {
     struct watch *watch = asynet_memory(run, &watch_record);
-    struct mutex_history *history = asynet_memory(run, &history_record);
     asynet_id id = asynet_step(run)->node;
-    int64_t now_us = asynet_step(run)->time_us;
 
     watch_restart(run, watch, id);
 
     int64_t before = (uint8_t)watch->sections[id], after = asynet_read(run, id, "section");
 
     watch->rival = watch->unheard = ASYNET_NO_NODE;
-    if (after == before)
-        return;
-    if (before != ASYNET_WANTED)
-        history->asked_us[id] = now_us;
-    if (after == ASYNET_WANTED)
-        watch->owed[id] = true;
-    if (after == ASYNET_HELD) {
-        watch->owed[id] = false;
-        watch_entry(run, watch, id);
-        history->latest[id] = history->stays.count;
-        asynet_append(&history->stays,
-                      &(struct mutex_stay){id, history->asked_us[id], now_us, ASYNET_NONE, watch->rival});
-    } else if (before == ASYNET_HELD) {
-        history->stays.at[history->latest[id]].left_us = now_us;
-        if (id == watch->holder)
-            watch->exit_note = causal_note(run);
-    }
-    watch->sections[id] = (int8_t)after;
+    if (after != before)
+        watch_change(run, watch, id, before, after);
+    mutex_record_step(run, before, after, watch->rival);
 }
 
 static void check_one_holder(struct asynet_run *run)
@@ -135,12 +115,12 @@ static asynet_id first_unserved(struct asynet_run *run)
     const struct watch *watch = asynet_memory(run, &watch_record);
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (asynet_is_up(run, id) && watch->owed[id])
+        if (asynet_is_up(run, id) && watch->unserved[id])
             return id;
     return ASYNET_NO_NODE;
 }
 
-static void word_one_holder(struct asynet_run *run)
+static void check_one_holder_at_end(struct asynet_run *run)
 {
     const struct watch *watch = asynet_memory(run, &watch_record);
 
@@ -187,7 +167,7 @@ const struct asynet_checks asynet_mutual_exclusion_problem = {
     .observe = observe,
     .properties =
         (const struct asynet_property[]){{"mutual-exclusion", "at most one node holds the critical section",
-                                          check_one_holder, word_one_holder, 0},
+                                          check_one_holder, check_one_holder_at_end, 0},
                                          {"requests-served", "every request of a live node is served", NULL,
                                           check_served, ASYNET_LIVENESS},
                                          {0}},

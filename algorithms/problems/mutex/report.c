@@ -74,8 +74,11 @@ void mutex_report(struct asynet_run *run)
 
     while (clash < entries && stays[clash].rival == ASYNET_NO_NODE)
         clash++;
-    for (int i = clash < entries && clash >= STAYS_SHOWN ? clash + 1 - STAYS_SHOWN : 0;
-         i < entries && chart.count < STAYS_SHOWN; i++)
+
+    /* The chart begins late enough to show the first clash. */
+    int first = clash < entries && clash >= STAYS_SHOWN ? clash + 1 - STAYS_SHOWN : 0;
+
+    for (int i = first; i < entries && chart.count < STAYS_SHOWN; i++)
         add_row(run, &chart, stays[i]);
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
         if (mutex_waits(run, id) && waiting++ < WAITERS_SHOWN)

@@ -71,7 +71,8 @@ struct route {
     int64_t delay_us;
 };
 
-/* From the root to `id`: along the tree, or by the fewest hops if those are given. */
+/* From the root to `id`: along the tree if `hops` is NULL, and else by the fewest hops. Of a long route only
+ * the ends are named. */
 static struct route trace_route(struct asynet_run *run, asynet_id id, int length, const int32_t *hops)
 {
     struct route route = {asynet_name(run, id), 0};
@@ -113,12 +114,11 @@ void tree_report(struct asynet_run *run)
 {
     const int32_t *depths = tree_depths(run), *hops = asynet_hops(run, asynet_root_of(run));
     asynet_id worst = asynet_root_of(run), outsider = ASYNET_NO_NODE;
-    int height = 0, too_deep = 0, outside = 0;
+    int height = tree_largest_depth(run, depths), too_deep = 0, outside = 0;
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
-        height = depths[id] > height ? depths[id] : height;
         too_deep += depths[id] > hops[id];
-        if (depths[id] < 0 && !outside++)
+        if (depths[id] == TREE_OUTSIDE && outside++ == 0)
             outsider = id;
         if (depths[id] - hops[id] > depths[worst] - hops[worst])
             worst = id;

@@ -1,0 +1,105 @@
+/* Reads the tree from the nodes' parents, and keeps when each was chosen. */
+#include "algorithms/problems/tree/tree.h"
+
+asynet_port tree_parent_port(const struct asynet_run *run, asynet_id id)
+{
+    return (asynet_port)asynet_read(run, id, "parent");
+}
+
+asynet_id tree_parent(const struct asynet_run *run, asynet_id id)
+{
+    return asynet_neighbour(asynet_node(run, id), tree_parent_port(run, id));
+}
+
+int64_t tree_link_delay(const struct asynet_run *run, asynet_id from, asynet_id to)
+{
+    return asynet_delay(run, from, asynet_port_to(asynet_node(run, from), to));
+}
+
+bool tree_contains(const struct asynet_run *run, asynet_id id)
+{
+    return id == asynet_root_of(run) || tree_parent_port(run, id) != ASYNET_NO_PORT;
+}
+
+enum { NOT_YET_KNOWN = -2 };
+
+/* Climbs from `id` to a node whose depth is known, and then numbers the path. On the way up each node is
+ * taken to be outside the tree. That stands if the path breaks off, or runs in a circle and so meets itself.
+ */
+static void find_depths_above(asynet_id id, const asynet_id *parents, int32_t *depths)
+{
+    asynet_id top = id;
+    int length = 0;
+
+    while (top != ASYNET_NO_NODE && depths[top] == NOT_YET_KNOWN) {
+        depths[top] = TREE_OUTSIDE;
+        top = parents[top];
+        length++;
+    }
+    if (top == ASYNET_NO_NODE || depths[top] == TREE_OUTSIDE)
+        return;
+    for (; id != top; id = parents[id])
+        depths[id] = depths[top] + length--;
+}
+
+const int32_t *tree_depths(struct asynet_run *run)
+{
+    int nodes = asynet_nodes(run);
+    int32_t *depths = asynet_check_scratch(run, (size_t)nodes, sizeof *depths);
+    asynet_id *parents = asynet_check_scratch(run, (size_t)nodes, sizeof *parents);
+
+    for (asynet_id id = 0; id < nodes; id++) {
+        parents[id] = tree_parent(run, id);
+        depths[id] = NOT_YET_KNOWN;
+    }
+    depths[asynet_root_of(run)] = 0;
+    for (asynet_id id = 0; id < nodes; id++)
+        find_depths_above(id, parents, depths);
+    return depths;
+}
+
+int tree_largest_depth(const struct asynet_run *run, const int32_t *depths)
+{
+    int height = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (depths[id] > height)
+            height = depths[id];
+    return height;
+}
+
+int tree_height(struct asynet_run *run)
+{
+    return tree_largest_depth(run, tree_depths(run));
+}
+
+const struct tree_history *tree_history(struct asynet_run *run)
+{
+    return asynet_memory(run, &tree_history_record);
+}
+
+int64_t flood_messages(const struct asynet_run *run)
+{
+    return 2 * asynet_links(run) - (asynet_nodes(run) - 1);
+}
+
+void tree_observe(struct asynet_run *run)
+{
+    struct tree_history *history = asynet_memory(run, &tree_history_record);
+    const struct asynet_step *step = asynet_step(run);
+    asynet_id id = step->node;
+    asynet_port before = history->parents[id], now = tree_parent_port(run, id);
+
+    history->parents[id] = now;
+    history->chose = now != ASYNET_NO_PORT && now != before;
+    if (!history->chose)
+        return;
+    if (before != ASYNET_NO_PORT)
+        history->corrections++;
+    history->chosen_us[id] = history->last_choice_us = step->time_us;
+
+    asynet_id parent = asynet_neighbour(asynet_node(run, id), now);
+
+    if (parent != ASYNET_NO_NODE)
+        history->delays_us[id] = tree_link_delay(run, parent, id);
+}
