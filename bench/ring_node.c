@@ -1,4 +1,4 @@
-/* A node for Maelstrom's echo workload that costs little itself, so that the host's own speed shows: it sets
+/* A node for Maelstrom's echo workload that costs little itself, so that asynet's own speed shows: it sets
  * off tokens that go round the nodes for ever. */
 #include <stdio.h>
 #include <stdlib.h>

@@ -21,7 +21,7 @@ enum {
 
 static struct {
     bool (*audit)(const struct asynet_algorithm *algorithm, struct failure *failure);
-    struct host *volatile host; /* whose code is running, or NULL */
+    struct stepper *volatile stepper; /* whose code is running, or NULL */
     const char *subject;
     volatile uint64_t calls;
     const char *volatile complaint; /* while it wants to stop */
@@ -58,7 +58,7 @@ static __attribute__((noinline)) void clear_stack(void)
     explicit_bzero(below, sizeof below);
 }
 
-static void enter(struct host *host)
+static void enter(struct stepper *stepper)
 {
     if (guard.output)
         point_output_at(STDERR_FILENO);
@@ -67,33 +67,33 @@ static void enter(struct host *host)
     guard.calls++;
     supervisor.wants_to_stop = false;
     guard.subject = "its handler";
-    guard.host = host;
-    if (host->setup->explored)
+    guard.stepper = stepper;
+    if (stepper->setup->explored)
         clear_stack();
 }
 
 static void leave(void)
 {
-    guard.host = NULL;
+    guard.stepper = NULL;
     supervisor.wants_to_stop = false;
     if (guard.output)
         point_output_at(guard.output);
 }
 
-static bool leave_step(struct host *host, bool returned)
+static bool leave_step(struct stepper *stepper, bool returned)
 {
     leave();
-    return returned && guard.audit(host->setup->algorithm, host->failure);
+    return returned && guard.audit(stepper->setup->algorithm, stepper->failure);
 }
 
-bool guard_call(struct host *host, void (*code)(void *context), void *context, struct failure *failure)
+bool guard_call(struct stepper *stepper, void (*code)(void *context), void *context, struct failure *failure)
 {
-    host->failure = failure;
-    if (_setjmp(host->escape)) {
+    stepper->failure = failure;
+    if (_setjmp(stepper->escape)) {
         leave();
         return false;
     }
-    enter(host);
+    enter(stepper);
     guard.subject = "it";
     code(context);
     leave();
@@ -103,23 +103,23 @@ bool guard_call(struct host *host, void (*code)(void *context), void *context, s
 /* NOLINTBEGIN(bugprone-signal-handler): the code that was interrupted is abandoned, and the run ends. */
 void guard_stop(const char *format, ...)
 {
-    struct host *host = guard.host;
+    struct stepper *stepper = guard.stepper;
     char words[256];
     va_list arguments;
 
-    guard.host = NULL;
+    guard.stepper = NULL;
     va_start(arguments, format);
     vsnprintf(words, sizeof words, format, arguments);
     va_end(arguments);
-    if (host)
-        host_abort(host->nodes, "%s %s", guard.subject, words);
+    if (stepper)
+        stepper_abort(stepper->nodes, "%s %s", guard.subject, words);
     fprintf(stderr, "asynet: outside its handlers and checks, the algorithm %s\n", words);
     _exit(STATUS_FAILED);
 }
 
 static void on_crash(int number)
 {
-    if (guard.host)
+    if (guard.stepper)
         guard_stop("crashed: %s",
                    number == SIGABRT ? "it called abort, or an assertion failed" : sigdescr_np(number));
     signal(number, SIG_DFL);
@@ -128,7 +128,7 @@ static void on_crash(int number)
 
 static void stop_at_limit(void)
 {
-    if (!guard.host)
+    if (!guard.stepper)
         return;
     supervisor.met_limit = true;
     guard_stop("%s", guard.complaint);
@@ -140,11 +140,11 @@ static void on_tick(int number)
     static int ticks, heedless_ticks;
     static double first_bytes;
 
-    ticks = guard.host && guard.calls == last_call ? ticks + 1 : 0;
+    ticks = guard.stepper && guard.calls == last_call ? ticks + 1 : 0;
     heedless_ticks = supervisor.wants_to_stop ? heedless_ticks + 1 : 0;
     last_call = guard.calls;
 
-    double bytes = guard.host && supervisor.most_bytes > 0 ? peak_memory() : 0;
+    double bytes = guard.stepper && supervisor.most_bytes > 0 ? peak_memory() : 0;
 
     if (heedless_ticks > HEEDLESS_TICKS)
         stop_at_limit();
@@ -171,7 +171,7 @@ static void on_alarm(int number)
 
 static void on_program_exit(int status, void *unused)
 {
-    if (guard.host || guard.is_loading) {
+    if (guard.stepper || guard.is_loading) {
         on_exit(on_program_exit, NULL);
         guard_stop("called exit(%d)", status);
     }

@@ -17,7 +17,7 @@ void guard_divert_output(void);
 /* dlopen(), which runs the object's constructors. */
 void *guard_load(const char *object);
 /* Runs users' code outside a step. False if it had to be stopped. */
-bool guard_call(struct host *host, void (*code)(void *context), void *context, struct failure *failure);
+bool guard_call(struct stepper *stepper, void (*code)(void *context), void *context, struct failure *failure);
 /* Abandons the code that is running. The words follow its name: "called fork". */
 _Noreturn void guard_stop(const char *format, ...) PRINTF(1);
 

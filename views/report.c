@@ -46,11 +46,12 @@ static void print_circumstances(const struct asynet_run *run, const json_t *resu
                   flag_at(item, "happened") ? "" : " (the run ended first)");
     if (json_array_size(faults) > FAULTS_SHOWN)
         print(file, PLAIN, "… and %zu more\n", json_array_size(faults) - FAULTS_SHOWN);
-    for (asynet_id id = 0, shown = 0; setup->quirks && id < asynet_nodes(run) && shown < FAULTS_SHOWN; id++)
+    for (asynet_id id = 0, shown = 0; setup->node_faults && id < asynet_nodes(run) && shown < FAULTS_SHOWN;
+         id++)
         if (asynet_is_byzantine(run, id)) {
             print(file, PLAIN, "Fault: node %s is Byzantine, %s%s%s\n", NAME_OF(&setup->topology, id),
                   strategy_names[setup_strategy(setup, id)], setup_strategy(setup, id) == ALWAYS ? " " : "",
-                  setup_strategy(setup, id) == ALWAYS ? show_number(setup->quirks[id].lie).text : "");
+                  setup_strategy(setup, id) == ALWAYS ? show_number(setup->node_faults[id].lie).text : "");
             shown++;
             lines++;
         }

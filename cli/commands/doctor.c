@@ -34,7 +34,7 @@ int command_doctor(const struct arguments *arguments, struct failure *failure)
     getrlimit(RLIMIT_NPROC, &processes);
 
     int64_t nodes =
-        least(SITE_NODE_LIMIT, least(((int64_t)(files.rlim_max & INT64_MAX) - OTHER_FILES) / FILES_PER_NODE,
+        least(REAL_NODE_LIMIT, least(((int64_t)(files.rlim_max & INT64_MAX) - OTHER_FILES) / FILES_PER_NODE,
                                      (int64_t)(processes.rlim_cur & INT64_MAX)));
 
     if (option_value(arguments, OPTION_JSON)) {

@@ -51,8 +51,8 @@ static json_t *list_traitors(const struct setup *setup)
         enum strategy strategy = setup_strategy(setup, node);
 
         if (strategy == ALWAYS)
-            json_array_append_new(traitors,
-                                  json_sprintf("%s:always=%lld", name, (long long)setup->quirks[node].lie));
+            json_array_append_new(
+                traitors, json_sprintf("%s:always=%lld", name, (long long)setup->node_faults[node].lie));
         else if (strategy != LOYAL)
             json_array_append_new(traitors, json_sprintf("%s:%s", name, strategy_names[strategy]));
     }
@@ -63,13 +63,13 @@ static json_t *list_clocks(const struct setup *setup)
 {
     json_t *clocks = json_array();
 
-    for (asynet_id node = 0; setup->quirks && node < setup->topology.node_count; node++) {
-        const struct quirk *quirk = &setup->quirks[node];
+    for (asynet_id node = 0; setup->node_faults && node < setup->topology.node_count; node++) {
+        const struct node_fault *node_fault = &setup->node_faults[node];
 
-        if (quirk->offset_us || quirk->drift_ppm != 0)
+        if (node_fault->offset_us || node_fault->drift_ppm != 0)
             json_array_append_new(
                 clocks, json_sprintf("%s:offset=%.15gms,drift=%.15gppm", NAME_OF(&setup->topology, node),
-                                     (double)quirk->offset_us / MILLISECOND, quirk->drift_ppm));
+                                     (double)node_fault->offset_us / MILLISECOND, node_fault->drift_ppm));
     }
     return clocks;
 }

@@ -35,7 +35,7 @@ static void blame(const struct call *call)
     run->failed = true;
     if (run->is_stepping)
         failure_prefix(run->failure, "step %" PRId64 ": %s: the check \"%s\"", world->step.number,
-                       host_describe_step(world->setup, &run->last_cause, &run->scratch), call->name);
+                       stepper_describe_step(world->setup, &run->last_cause, &run->scratch), call->name);
     else if (world->step.number)
         failure_prefix(run->failure, "after step %" PRId64 ": the check \"%s\"", world->step.number,
                        call->name);
@@ -47,7 +47,7 @@ static void perform(void (*code)(void *call), struct call *call)
 {
     struct asynet_run *run = call->run;
 
-    if (!run->failed && !(guard_call(&run->world.host, code, call, run->failure) &&
+    if (!run->failed && !(guard_call(&run->world.stepper, code, call, run->failure) &&
                           plugin_check_globals(run->world.setup->algorithm, run->failure)))
         blame(call);
 }
@@ -66,7 +66,7 @@ static void check(struct asynet_run *run, const char *name, check_function *func
 
     if (run->is_stepping || (run->world.setup->explored && run->skips_report))
         perform(run_check, &call);
-    else if (!run->failed && !guard_call(&run->world.host, run_check, &call, run->failure))
+    else if (!run->failed && !guard_call(&run->world.stepper, run_check, &call, run->failure))
         blame(&call);
 }
 

@@ -1,4 +1,4 @@
-/* Puts a user's checks, `configure` and `settled` under the guard, as the host puts the handlers. */
+/* Puts a user's checks, `configure` and `settled` under the guard, as the stepper puts the handlers. */
 #ifndef CLI_PLUGIN_CHECKS_H
 #define CLI_PLUGIN_CHECKS_H
 

@@ -10,7 +10,7 @@ bool drive_prepare(struct asynet_run *run, struct setup *setup, struct failure *
 {
     struct failure fallback = {0};
 
-    if (!plugin_check_globals(setup->algorithm, failure) || !site_choose(setup, &fallback, failure) ||
+    if (!plugin_check_globals(setup->algorithm, failure) || !real_network_choose(setup, &fallback, failure) ||
         (setup->net == NET_SIM && !simulator_check_memory(setup, failure)))
         return false;
     if (fallback.status)

@@ -1,6 +1,6 @@
-/* One run across hosts. Each rank hosts a share of the nodes in one station, and sends its journal to rank 0,
- * which merges the journals and audits them. Stations keep their clocks in step with causality, so merging by
- * time puts every cause before its effects. */
+/* One run across hosts. Each rank runs a share of the nodes in one process, and sends its journal to rank 0,
+ * which merges the journals and audits them. Processes keep their clocks in step with causality, so merging
+ * by time puts every cause before its effects. */
 #ifndef DRIVERS_CLUSTER_CLUSTER_H
 #define DRIVERS_CLUSTER_CLUSTER_H
 

@@ -1,4 +1,4 @@
-/* Rank 0: gathers the others, hosts its own share, and audits the run. */
+/* Rank 0: gathers the others, runs its own share, and audits the run. */
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ struct caller {
 
 struct seat {
     struct caller *caller;
-    union address station;
+    union address process;
     VECTOR(struct record) records;
     size_t audited;
 };
@@ -75,7 +75,7 @@ static bool seat_caller(struct coordinator *coordinator, struct caller *caller, 
                     (int)hello[0]);
     caller->rank = (int32_t)hello[0];
     coordinator->seats[caller->rank] = (struct seat){caller, caller->connection.peer};
-    coordinator->seats[caller->rank].station.v4.sin_port = htons((uint16_t)hello[3]);
+    coordinator->seats[caller->rank].process.v4.sin_port = htons((uint16_t)hello[3]);
     coordinator->seated++;
     return true;
 }
@@ -104,7 +104,7 @@ static void begin(struct coordinator *coordinator)
     for (int i = 0; i < OCCASION_NUMBERS; i++)
         PUSH(plan, rank->cluster->seal ? (uint64_t)randombytes_random() << 32 | randombytes_random() : 0);
     for (int32_t other = 0; other < rank->cluster->size; other++)
-        notice_add_address(&plan, other ? &coordinator->seats[other].station : &rank->station_address);
+        notice_add_address(&plan, other ? &coordinator->seats[other].process : &rank->process_address);
     for (int32_t other = 1; other < rank->cluster->size; other++)
         notice_send(&coordinator->seats[other].caller->connection,
                     &(notice){duplicate(plan.at, plan.count, sizeof *plan.at), plan.count});
@@ -112,20 +112,20 @@ static void begin(struct coordinator *coordinator)
     free(plan.at);
 }
 
-static void call_station(void *context, int32_t station, int64_t roll_call, bool thorough)
+static void call_process(void *context, int32_t process, int64_t roll_call, bool thorough)
 {
     struct coordinator *coordinator = context;
     const uint64_t numbers[] = {NOTICE_CALL, (uint64_t)roll_call, thorough};
 
-    if (station)
-        notice_send(&coordinator->seats[station].caller->connection,
+    if (process)
+        notice_send(&coordinator->seats[process].caller->connection,
                     &(notice){duplicate(numbers, 1, sizeof numbers), COUNT_OF(numbers)});
     else
-        station_call(&coordinator->rank->station, roll_call, thorough);
+        node_process_call(&coordinator->rank->process, roll_call, thorough);
 }
 
 /* No queue between hosts can be looked into, so datagrams are given time to cross. */
-static bool wires_are_busy(void *context)
+static bool links_are_busy(void *context)
 {
     const struct coordinator *coordinator = context;
 
@@ -135,7 +135,7 @@ static bool wires_are_busy(void *context)
 /* A record is audited once every rank has told of a time at least as late. */
 static void audit(struct coordinator *coordinator)
 {
-    struct journal *journal = coordinator->rank->station.journal;
+    struct journal *journal = coordinator->rank->process.journal;
     struct seat *seats = coordinator->seats, *end = seats + coordinator->rank->cluster->size;
 
     for (; journal_peek(journal); journal_pop(journal))
@@ -148,7 +148,7 @@ static void audit(struct coordinator *coordinator)
                 first = seat;
         if (seat < end)
             break;
-        first->records.at[first->audited].station = (int32_t)(first - seats);
+        first->records.at[first->audited].process = (int32_t)(first - seats);
         auditor_take(&coordinator->auditor, &first->records.at[first->audited++]);
     }
     for (struct seat *seat = seats; seat < end; seat++)
@@ -191,13 +191,13 @@ static void supervise(struct coordinator *coordinator, int64_t now_us)
             failure_set(run->failure, STATUS_FAILED, "rank %d, at %s, died or cannot be reached", other,
                         address_show(&caller->connection.peer).text);
     }
-    if (!run->failure->status && rank->station.failure.status)
-        *run->failure = rank->station.failure;
+    if (!run->failure->status && rank->process.failure.status)
+        *run->failure = rank->process.failure;
     if (!run->failure->status && !rank->begun && now_us > run->wall_deadline_us)
         name_the_missing(coordinator);
     if (!run->failure->status && run_pulse(run) && !auditor_is_done(&coordinator->auditor))
         return;
-    rank->station.ended = true;
+    rank->process.ended = true;
     coordinator->leave_us = now_us + FAREWELL_US;
     for (size_t i = 0; i < coordinator->callers.count; i++) {
         notice end = notice_of_end(run->failure);
@@ -206,7 +206,7 @@ static void supervise(struct coordinator *coordinator, int64_t now_us)
     }
 }
 
-/* A roll call of its own station comes back here, and is then left to the turn under way. */
+/* A roll call of its own process comes back here, and is then left to the turn under way. */
 static void turn(void *context)
 {
     struct coordinator *coordinator = context;
@@ -242,7 +242,7 @@ bool coordinator_run(struct rank *rank)
                                       .setup_hash = rank_setup_hash(rank->run->world.setup)};
 
     auditor_init(&coordinator.auditor, rank->run, size,
-                 (struct auditor_owner){call_station, wires_are_busy, &coordinator});
+                 (struct auditor_owner){call_process, links_are_busy, &coordinator});
     if (rank_open(rank, (struct endpoint_owner){on_datagram, turn, &coordinator})) {
         turn(&coordinator);
         uv_run(&rank->loop, UV_RUN_DEFAULT);

@@ -21,7 +21,7 @@ static void on_datagram(void *context, const union address *from, uint8_t *bytes
 
 static void send_journal(struct member *member)
 {
-    struct journal *journal = member->rank->station.journal;
+    struct journal *journal = member->rank->process.journal;
 
     while (member->rank->begun && journal_peek(journal)) {
         notice numbers = {0};
@@ -42,7 +42,7 @@ static void obey(struct member *member, const notice *numbers, int64_t now_us)
         numbers->count == 1 + OCCASION_NUMBERS + ADDRESS_NUMBERS * (size_t)rank->cluster->size) {
         rank_begin(rank, numbers->at + 1, (struct endpoint_owner){NULL, turn, member});
     } else if (numbers->at[0] == NOTICE_CALL && rank->begun && numbers->count == 3) {
-        station_call(&rank->station, (int64_t)numbers->at[1], numbers->at[2]);
+        node_process_call(&rank->process, (int64_t)numbers->at[1], numbers->at[2]);
     } else if (numbers->at[0] == NOTICE_END) {
         notice_read_end(numbers, rank->run->failure);
         member->leave_us = now_us + LAST_WORDS_US / 10;
@@ -63,8 +63,8 @@ static void check_health(struct member *member, int64_t now_us)
                     rank->cluster->seal ? ", or has another key" : "");
     else if (heard_us && now_us - heard_us > least(RANK_SILENCE_US, timeout_us))
         failure_set(failure, STATUS_FAILED, "rank 0 died, or cannot be reached");
-    else if (rank->station.failure.status)
-        *failure = rank->station.failure;
+    else if (rank->process.failure.status)
+        *failure = rank->process.failure;
     if (!failure->status && interrupt_check(failure))
         return;
     failure_prefix(failure, "rank %d", rank->cluster->rank);
@@ -110,7 +110,7 @@ bool member_run(struct rank *rank)
     PUSH(hello, (uint64_t)cluster->rank);
     PUSH(hello, (uint64_t)cluster->size);
     PUSH(hello, rank_setup_hash(rank->run->world.setup));
-    PUSH(hello, ntohs(rank->station_address.v4.sin_port));
+    PUSH(hello, ntohs(rank->process_address.v4.sin_port));
     notice_send(&member.connection, &hello);
     turn(&member);
     uv_run(&rank->loop, UV_RUN_DEFAULT);

@@ -34,10 +34,10 @@ bool rank_open(struct rank *rank, struct endpoint_owner owner)
     union address control = own_address(rank->cluster, rank->cluster->rank == 0);
 
     uv_loop_init(&rank->loop);
-    rank->station_address = own_address(rank->cluster, false);
-    rank->station_socket = -1;
+    rank->process_address = own_address(rank->cluster, false);
+    rank->process_socket = -1;
     if ((rank->control_socket = udp_open(&control, failure)) < 0 ||
-        (rank->station_socket = udp_open(&rank->station_address, failure)) < 0)
+        (rank->process_socket = udp_open(&rank->process_address, failure)) < 0)
         return false;
     endpoint_start(&rank->control, &rank->loop, rank->control_socket, owner);
     return alarm_open(&rank->alarm, &rank->loop, owner.settle, owner.context, failure);
@@ -48,14 +48,14 @@ void rank_close(struct rank *rank)
     loop_close(&rank->loop);
     alarm_close(&rank->alarm);
     if (rank->begun) {
-        station_free(&rank->station);
-        journal_free(rank->station.journal);
-        host_free(&rank->host);
+        node_process_free(&rank->process);
+        journal_free(rank->process.journal);
+        stepper_free(&rank->stepper);
     }
     if (rank->control_socket >= 0)
         close(rank->control_socket);
-    if (rank->station_socket >= 0)
-        close(rank->station_socket);
+    if (rank->process_socket >= 0)
+        close(rank->process_socket);
     free(rank->addresses);
 }
 
@@ -99,18 +99,18 @@ bool rank_begin(struct rank *rank, const uint64_t *plan, struct endpoint_owner o
             rank->addresses[node] = read_address(cluster, plan + OCCASION_NUMBERS + ADDRESS_NUMBERS * other);
     if (cluster->seal)
         rank->seal = seal_derive(cluster->seal, occasion, sizeof occasion);
-    host_init(&rank->host, setup, (struct listener){0});
-    rank->station = (struct station){
-        &rank->host, journal_create(), {NULL, owner.settle, owner.context}, cluster->rank, EVERY_LIFE};
+    stepper_init(&rank->stepper, setup, (struct listener){0});
+    rank->process = (struct node_process){
+        &rank->stepper, journal_create(), {NULL, owner.settle, owner.context}, cluster->rank, EVERY_LIFE};
     rank->begun = true;
-    if (!station_init(&rank->station, &rank->loop,
-                      (struct wiring){first, first_node_of(rank, cluster->rank + 1) - first,
-                                      &rank->station_socket, rank->addresses, false,
-                                      cluster->seal ? &rank->seal : NULL},
-                      rank->run->failure))
+    if (!node_process_init(&rank->process, &rank->loop,
+                           (struct addressing){first, first_node_of(rank, cluster->rank + 1) - first,
+                                               &rank->process_socket, rank->addresses, false,
+                                               cluster->seal ? &rank->seal : NULL},
+                           rank->run->failure))
         return false;
-    rank->station.wires.origin_us = monotonic_us();
-    alarm_set(&rank->station.alarm, 0);
+    rank->process.transport.origin_us = monotonic_us();
+    alarm_set(&rank->process.alarm, 0);
     return true;
 }
 
@@ -119,8 +119,9 @@ void rank_tick(struct rank *rank, int64_t now_us)
     if (!rank->begun || now_us < rank->tick_us + RANK_TICK_US)
         return;
     rank->tick_us = now_us;
-    journal_finish(journal_begin(rank->station.journal, rank->cluster->rank, rank->station.wires.origin_us),
-                   RECORD_TICK);
+    journal_finish(
+        journal_begin(rank->process.journal, rank->cluster->rank, rank->process.transport.origin_us),
+        RECORD_TICK);
 }
 
 /* Files may lie elsewhere on other hosts. */

@@ -8,8 +8,8 @@
 #include "net/connection.h"
 
 enum notice_kind {
-    NOTICE_HELLO,   /* rank, size, a hash of the setup, the port of its station */
-    NOTICE_PLAN,    /* the occasion, and the address of each rank's station */
+    NOTICE_HELLO,   /* rank, size, a hash of the setup, the port of its process */
+    NOTICE_PLAN,    /* the occasion, and the address of each rank's process */
     NOTICE_RECORDS, /* of its journal */
     NOTICE_CALL,    /* roll call, thorough */
     NOTICE_END,     /* the text of a failure, a byte in each number; or nothing */
@@ -30,13 +30,13 @@ struct rank {
     struct asynet_run *run;
     uv_loop_t loop;
     struct endpoint control;
-    int control_socket, station_socket;
-    union address station_address;
+    int control_socket, process_socket;
+    union address process_address;
     struct alarm alarm;
 
     bool begun;
-    struct host host;
-    struct station station;
+    struct stepper stepper;
+    struct node_process process;
     struct seal seal;
     union address *addresses; /* per node */
     int64_t tick_us;
@@ -46,7 +46,7 @@ struct rank {
  * case. */
 bool rank_open(struct rank *rank, struct endpoint_owner owner);
 void rank_close(struct rank *rank);
-/* Starts the station, from the numbers of a plan. */
+/* Starts the process, from the numbers of a plan. */
 bool rank_begin(struct rank *rank, const uint64_t *plan, struct endpoint_owner owner);
 /* Lets the others know how far this rank's time has come, if it has not lately. */
 void rank_tick(struct rank *rank, int64_t now_us);

@@ -76,7 +76,7 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
     explorer->counts_breaches =
         goal.name && TEXT_IS_ANY(goal.name, "fifo-channels", "fifo_channels", "lost_messages");
     run->world.driver = (struct listener){on_effect, explorer};
-    run->world.host.draw = choose_draw;
+    run->world.stepper.draw = choose_draw;
     if (setup->source) {
         survey_checks(explorer, setup->algorithm->problem);
         survey_checks(explorer, &setup->algorithm->checks);
@@ -109,7 +109,7 @@ int explorer_crashes_left(const struct explorer *explorer)
     for (size_t i = 0; left && i < world->crashed.count; i++) {
         bool planned = false;
 
-        for (size_t fault = 0; fault < world->host.conditions.applied; fault++)
+        for (size_t fault = 0; fault < world->stepper.conditions.applied; fault++)
             planned |= world->setup->faults.at[fault].node == world->crashed.at[i];
         left -= !planned;
     }
@@ -143,7 +143,7 @@ static int64_t latest_arrival(const struct world *world, const struct message *m
 static void list_raw(const struct explorer *explorer, int32_t arc, choice_list *choices)
 {
     const struct world *world = &explorer->run->world;
-    struct link_model model = conditions_link(&world->host.conditions, arc);
+    struct link_model model = conditions_link(&world->stepper.conditions, arc);
     struct choice choice = {.node = world->setup->topology.head[arc], .index = arc};
 
     for (const struct message *message = world->oldest[arc]; message && choice.position < INT16_MAX;
@@ -168,7 +168,7 @@ static struct survey list_messages(const struct explorer *explorer, choice_list 
     FOR_EACH_BUSY_ARC (arc, world) {
         const struct message *message = world->oldest[arc];
 
-        if (!setup->raw && world->was_cut && conditions_is_cut(&world->host.conditions, arc))
+        if (!setup->raw && world->was_cut && conditions_is_cut(&world->stepper.conditions, arc))
             continue;
         if (setup->raw)
             list_raw(explorer, arc, choices);
@@ -184,10 +184,10 @@ static struct survey list_messages(const struct explorer *explorer, choice_list 
 
 static int64_t first_deadline(const struct world *world)
 {
-    int64_t first_us = conditions_next_fault(&world->host.conditions);
+    int64_t first_us = conditions_next_fault(&world->stepper.conditions);
 
     for (int64_t i = 0; i < (int64_t)world->setup->topology.node_count * world->setup->timer_count; i++)
-        first_us = least(first_us, world->host.deadlines[i]);
+        first_us = least(first_us, world->stepper.deadlines[i]);
     return first_us;
 }
 
@@ -195,7 +195,7 @@ static int64_t first_deadline(const struct world *world)
 static void list_timers(const struct explorer *explorer, int64_t message_us, choice_list *choices)
 {
     const struct world *world = &explorer->run->world;
-    int64_t fault_us = conditions_next_fault(&world->host.conditions),
+    int64_t fault_us = conditions_next_fault(&world->stepper.conditions),
             first_us = explorer->timed ? first_deadline(world) : NEVER - 1;
 
     if (!explorer->timed && message_us != NEVER && message_us > world->now_us)
@@ -210,7 +210,7 @@ static void list_timers(const struct explorer *explorer, int64_t message_us, cho
     for (int timer = 0; timer < world->setup->timer_count && !(explorer->timed && fault_us <= first_us);
          timer++)
         for (asynet_id node = 0; node < world->setup->topology.node_count; node++)
-            if (*host_deadline(&world->host, node, timer) <= first_us)
+            if (*stepper_deadline(&world->stepper, node, timer) <= first_us)
                 PUSH(*choices, (struct choice){CHOOSE_TIMER, .node = node, .index = timer});
 }
 
@@ -236,7 +236,7 @@ static bool list_start(const struct explorer *explorer, choice_list *choices)
     struct asynet_run *run = explorer->run;
     asynet_id node = 0;
 
-    if (!conditions_next_fault(&run->world.host.conditions)) {
+    if (!conditions_next_fault(&run->world.stepper.conditions)) {
         PUSH(*choices, (struct choice){CHOOSE_PLANNED, .node = ASYNET_NO_NODE});
         return true;
     }
@@ -268,8 +268,8 @@ bool explorer_list(struct explorer *explorer, choice_list *choices)
     run->unsettled_step = 0;
 
     bool at_rest = choices->count == first ||
-                   (!survey.busy && !world->host.foreground_timers &&
-                    conditions_next_fault(&world->host.conditions) == NEVER && !run_is_unsettled(run));
+                   (!survey.busy && !world->stepper.foreground_timers &&
+                    conditions_next_fault(&world->stepper.conditions) == NEVER && !run_is_unsettled(run));
 
     if (at_rest)
         choices->count = first;
@@ -288,7 +288,7 @@ static void take_step(struct explorer *explorer, const struct choice *choice)
                                                                  : EVENT_DELIVER,
                           .node = choice->node,
                           .index = choice->index};
-    struct health *health = &world->host.conditions.health[choice->node];
+    struct health *health = &world->stepper.conditions.health[choice->node];
     bool crashes = choice->crash_after && !health->sends_left && explorer_crashes_left(explorer);
 
     if (cause.kind == EVENT_DELIVER)
@@ -297,7 +297,7 @@ static void take_step(struct explorer *explorer, const struct choice *choice)
         health->sends_left = choice->crash_after;
     run_step(explorer->run,
              cause.kind == EVENT_TIMER
-                 ? most(world->now_us, *host_deadline(&world->host, choice->node, choice->index))
+                 ? most(world->now_us, *stepper_deadline(&world->stepper, choice->node, choice->index))
                  : world->now_us,
              &cause);
     if (crashes)
@@ -332,7 +332,7 @@ static void put_body_back(const struct setup *setup, struct kept_body kept)
 static void take_step_keeping_bodies(struct explorer *explorer, const struct choice *choice)
 {
     const struct setup *setup = explorer->run->world.setup;
-    const struct layers *layers = explorer->run->world.host.nodes[choice->node].layers;
+    const struct layers *layers = explorer->run->world.stepper.nodes[choice->node].layers;
     VECTOR(struct kept_body) kept = {0};
 
     if (choice->kind == CHOOSE_DELIVERY)
@@ -361,12 +361,12 @@ bool explorer_take(struct explorer *explorer, const struct choice *choice)
         world->now_us = list_messages(explorer, &ignored).message_us;
         free(ignored.at);
     } else if (choice->kind == CHOOSE_PLANNED) {
-        world->now_us = most(world->now_us, conditions_next_fault(&world->host.conditions));
+        world->now_us = most(world->now_us, conditions_next_fault(&world->stepper.conditions));
         world_apply_fault(world);
     } else if (choice->kind == CHOOSE_LOSS) {
         world_lose(world, explorer_message(explorer, choice));
     } else {
-        host_crash(&world->host, choice->node);
+        stepper_crash(&world->stepper, choice->node);
     }
     return explorer->run->failed ||
            (explorer->goal.kind == GOAL_VIOLATION &&

@@ -60,13 +60,13 @@ uint64_t fingerprint_node(const struct explorer *explorer, asynet_id id)
 {
     const struct world *world = &explorer->run->world;
     const struct setup *setup = world->setup;
-    const struct asynet_node *node = &world->host.nodes[id];
-    const struct health *health = &world->host.conditions.health[id];
+    const struct asynet_node *node = &world->stepper.nodes[id];
+    const struct health *health = &world->stepper.conditions.health[id];
     uint64_t hash =
         fold((uint64_t)id << 2 | (uint64_t)node->started << 1 | health->down, (uint64_t)health->sends_left);
 
     for (int timer = 0; timer < setup->timer_count; timer++) {
-        int64_t deadline_us = *host_deadline(&world->host, id, timer);
+        int64_t deadline_us = *stepper_deadline(&world->stepper, id, timer);
 
         hash = fold(hash, time_matters(explorer) ? (uint64_t)deadline_us : deadline_us != NEVER);
     }
@@ -74,7 +74,7 @@ uint64_t fingerprint_node(const struct explorer *explorer, asynet_id id)
         hash = fold(hash, (uint64_t)world->pasts[id * setup->topology.node_count + other]);
     if (node->layers)
         hash = hash_layers(setup, node, hash);
-    return mix(hash_whole(setup, setup->algorithm->state, host_state(&world->host, id),
+    return mix(hash_whole(setup, setup->algorithm->state, stepper_state(&world->stepper, id),
                           setup_extent_at(setup, id), hash),
                0);
 }
@@ -121,7 +121,7 @@ uint64_t fingerprint_rest(const struct explorer *explorer)
 {
     const struct asynet_run *run = explorer->run;
     const struct world *world = &run->world;
-    uint64_t hash = fold(world->host.conditions.applied << 2 | (uint64_t)(world->late.count > 0) << 1 |
+    uint64_t hash = fold(world->stepper.conditions.applied << 2 | (uint64_t)(world->late.count > 0) << 1 |
                              (world->broken_cut.count > 0),
                          (uint64_t)world->last_busy_round << 32 | (uint64_t)world->last_own_round);
 

@@ -38,7 +38,7 @@ bool search_goes_on(struct search *search)
 
 static bool is_costly(const struct world *world)
 {
-    return supervisor.met_limit || world->host.effects > COSTLY_EFFECTS ||
+    return supervisor.met_limit || world->stepper.effects > COSTLY_EFFECTS ||
            world->message_count + (int64_t)world->notes.count > COSTLY_EFFECTS;
 }
 

@@ -24,7 +24,7 @@ static bool read_output(struct asynet_node *node, const struct asynet_field *fie
                         int64_t *number)
 {
     if (field->type == ASYNET_PORT) {
-        asynet_id parent = topology_find_node(&node->host->setup->topology, text_of(value));
+        asynet_id parent = topology_find_node(&node->stepper->setup->topology, text_of(value));
 
         *number = parent < 0 ? ASYNET_NO_PORT : asynet_port_to(node, parent);
         return json_is_null(value) || *number != ASYNET_NO_PORT;
@@ -42,14 +42,14 @@ static void take_output(struct asynet_node *node, const json_t *body)
     const struct asynet_record *record = session->algorithm.state;
 
     if (!json_object_get(body, record->fields->name))
-        host_abort(node, "its output lacks \"%s\"", record->fields->name);
+        stepper_abort(node, "its output lacks \"%s\"", record->fields->name);
     FOR_EACH_FIELD (field, record) {
         const json_t *value = json_object_get(body, field->name);
         int64_t number;
 
         if (value && !read_output(node, field, value, &number))
-            host_abort(node, "the \"%s\" of its output is no %s", field->name,
-                       field->type == ASYNET_PORT ? "neighbour's id" : "value that the problem knows");
+            stepper_abort(node, "the \"%s\" of its output is no %s", field->name,
+                          field->type == ASYNET_PORT ? "neighbour's id" : "value that the problem knows");
         if (value)
             item_write(field, (char *)asynet_state(node) + field->offset, number);
     }

@@ -117,7 +117,7 @@ static const char *hear_message(struct session *session, asynet_id node, const j
     const char *destination = text_at(message, "dest");
     json_t *body = json_object_get(message, "body"), *reply;
     asynet_id to = topology_find_node(topology_of(session), destination);
-    int64_t now_us = session->started ? wires_now(&session->wires) : 0;
+    int64_t now_us = session->started ? transport_now(&session->transport) : 0;
 
     if (!*destination || !json_is_object(body) || !json_is_string(json_object_get(body, "type")))
         return "printed JSON that is no message, which needs src, dest, and a body with a type";

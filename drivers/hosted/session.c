@@ -63,8 +63,8 @@ static void on_effect(void *context, const struct event *event)
     struct asynet_run *run = session->run;
 
     if (event->kind == EVENT_SEND && !event->message->dropped)
-        run->failed = run->failed ||
-                      !carrier_send(&session->wires.carrier, run->world.now_us, event->message, run->failure);
+        run->failed = run->failed || !carrier_send(&session->transport.carrier, run->world.now_us,
+                                                   event->message, run->failure);
     else if (event->kind == EVENT_CRASH)
         program_end(session->nodes[event->node].program);
 }
@@ -122,11 +122,11 @@ static void apply_faults(struct session *session, int64_t now_us)
 {
     struct asynet_run *run = session->run;
 
-    run->failed = run->failed || !site_advance(&session->site, now_us, run->failure);
-    while (!run->failed && conditions_next_fault(&run->world.host.conditions) <= now_us) {
+    run->failed = run->failed || !real_network_advance(&session->network, now_us, run->failure);
+    while (!run->failed && conditions_next_fault(&run->world.stepper.conditions) <= now_us) {
         const struct fault *fault = world_apply_fault(&run->world);
 
-        carrier_on_fault(&session->wires.carrier, fault);
+        carrier_on_fault(&session->transport.carrier, fault);
         if (fault->kind == FAULT_RESTART)
             run->failed = !start_program(session, fault->node);
     }
@@ -169,20 +169,20 @@ static bool is_over(struct session *session, int64_t now_us)
 static int64_t advance(struct session *session)
 {
     struct asynet_run *run = session->run;
-    int64_t now_us = least(wires_now(&session->wires), run->world.setup->until_us), next_us = NEVER;
+    int64_t now_us = least(transport_now(&session->transport), run->world.setup->until_us), next_us = NEVER;
 
     apply_faults(session, now_us);
     take_utterances(session, true);
-    for (int count = 0; count < DATAGRAMS_PER_TURN && !run->failed && wires_next(&session->wires) <= now_us;
-         count++)
-        wires_advance(&session->wires);
-    carrier_flush(&session->wires.carrier, wires_now(&session->wires));
+    for (int count = 0;
+         count < DATAGRAMS_PER_TURN && !run->failed && transport_next(&session->transport) <= now_us; count++)
+        transport_advance(&session->transport);
+    carrier_flush(&session->transport.carrier, transport_now(&session->transport));
     if (!session->algorithm.problem)
         next_us = clients_advance(&session->clients, now_us);
     if (is_over(session, now_us))
         uv_stop(&session->loop);
-    return least(least(next_us, wires_next(&session->wires)),
-                 conditions_next_fault(&run->world.host.conditions));
+    return least(least(next_us, transport_next(&session->transport)),
+                 conditions_next_fault(&run->world.stepper.conditions));
 }
 
 static void turn(void *context)
@@ -197,10 +197,11 @@ static void turn(void *context)
     }
     if ((pulses || !session->started) && await_set_up(session) && !session->started) {
         session->started = true;
-        session->wires.origin_us = now_us;
+        session->transport.origin_us = now_us;
     }
     if (session->started && !session->run->failed)
-        next_us = session->wires.origin_us + least(advance(session), next_us - session->wires.origin_us);
+        next_us =
+            session->transport.origin_us + least(advance(session), next_us - session->transport.origin_us);
     for (asynet_id node = 0; node < asynet_nodes(session->run); node++)
         program_flush(session->nodes[node].program);
     if (session->run->failed)
@@ -226,17 +227,17 @@ static bool open_session(struct session *session)
     if (!reserve_descriptors(6 * (size_t)nodes, run->failure) ||
         !alarm_open(&session->alarm, &session->loop, settle, session, run->failure))
         return false;
-    /* Programs start before the site is entered, and so keep the host's own network. */
+    /* Programs start before the namespaces are entered, and so keep the host's own network. */
     for (asynet_id node = 0; node < nodes; node++)
         if (!open_log(session, node) || !start_program(session, node))
             return false;
-    if (!site_open(&session->site, setup, run->failure))
+    if (!real_network_open(&session->network, setup, run->failure))
         return false;
-    wires_init(
-        &session->wires, &run->world.host.conditions,
-        (struct wiring){0, nodes, session->site.sockets, session->site.addresses, session->site.shapes},
-        (struct wires_owner){on_message, on_datagram, settle, session});
-    wires_listen(&session->wires, &session->loop);
+    transport_init(&session->transport, &run->world.stepper.conditions,
+                   (struct addressing){0, nodes, session->network.sockets, session->network.addresses,
+                                       session->network.shapes},
+                   (struct transport_owner){on_message, on_datagram, settle, session});
+    transport_listen(&session->transport, &session->loop);
     for (asynet_id node = 0; node < nodes; node++)
         session->nodes[node].asked_us = monotonic_us();
     return true;
@@ -270,10 +271,10 @@ bool session_run(struct session *session, struct asynet_run *run)
     uv_check_stop(&end_of_turn);
     loop_close(&session->loop);
     alarm_close(&session->alarm);
-    if (session->wires.conditions)
-        wires_free(&session->wires);
-    if (session->site.setup)
-        site_close(&session->site);
+    if (session->transport.conditions)
+        transport_free(&session->transport);
+    if (session->network.setup)
+        real_network_close(&session->network);
     return !run->failed;
 }
 

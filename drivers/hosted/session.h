@@ -34,8 +34,8 @@ struct session {
     struct asynet_algorithm algorithm;
     struct asynet_property properties[3];
     struct asynet_run *run;
-    struct site site;
-    struct wires wires;
+    struct real_network network;
+    struct transport transport;
     struct services services;
     struct alarm alarm;
     uv_loop_t loop;

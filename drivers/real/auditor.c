@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { EVERY_STATION = -1, OVERDUE_US = 100000 };
+enum { EVERY_PROCESS = -1, OVERDUE_US = 100000 };
 
 static void on_effect(void *context, const struct event *event)
 {
@@ -12,37 +12,37 @@ static void on_effect(void *context, const struct event *event)
     auditor->digest = journal_digest(auditor->run->world.setup, auditor->digest, event);
 }
 
-void auditor_init(struct auditor *auditor, struct asynet_run *run, int32_t station_count,
+void auditor_init(struct auditor *auditor, struct asynet_run *run, int32_t process_count,
                   struct auditor_owner owner)
 {
     *auditor = (struct auditor){.run = run,
                                 .owner = owner,
-                                .station_count = station_count,
-                                .stations = allocate((size_t)station_count, sizeof *auditor->stations)};
+                                .process_count = process_count,
+                                .processes = allocate((size_t)process_count, sizeof *auditor->processes)};
     run->world.driver = (struct listener){on_effect, auditor};
     world_measure_delays(&run->world);
 }
 
 void auditor_free(struct auditor *auditor)
 {
-    free(auditor->stations);
+    free(auditor->processes);
 }
 
 static void call_roll(struct auditor *auditor, int32_t only, bool thorough)
 {
     auditor->roll_call++;
-    for (int32_t station = 0; station < auditor->station_count; station++)
-        if (auditor->stations[station] == PRESENT && (only == EVERY_STATION || only == station)) {
-            auditor->stations[station] = AWAITED;
+    for (int32_t process = 0; process < auditor->process_count; process++)
+        if (auditor->processes[process] == PRESENT && (only == EVERY_PROCESS || only == process)) {
+            auditor->processes[process] = AWAITED;
             auditor->awaited++;
-            auditor->owner.call(auditor->owner.context, station, auditor->roll_call, thorough);
+            auditor->owner.call(auditor->owner.context, process, auditor->roll_call, thorough);
         }
 }
 
-static void mark(struct auditor *auditor, int32_t station, enum attendance attendance)
+static void mark(struct auditor *auditor, int32_t process, enum attendance attendance)
 {
-    auditor->awaited -= auditor->stations[station] == AWAITED;
-    auditor->stations[station] = attendance;
+    auditor->awaited -= auditor->processes[process] == AWAITED;
+    auditor->processes[process] = attendance;
 }
 
 static void repeat_step(struct auditor *auditor, const struct record *record)
@@ -55,7 +55,7 @@ static void repeat_step(struct auditor *auditor, const struct record *record)
               world_find(&run->world, record->index, (uint32_t)record->number, record->message_hash)))
         return;
     auditor->digest = 0;
-    auditor->last_station = record->station;
+    auditor->last_process = record->process;
     if (run_step(run, record->time_us, &cause) && (record->flag || auditor->digest != record->digest))
         run->failed =
             !FAIL(run->failure,
@@ -65,13 +65,13 @@ static void repeat_step(struct auditor *auditor, const struct record *record)
                   run->world.step.number, NAME_OF(&run->world.setup->topology, record->node));
 }
 
-/* Retransmissions to a dead node may keep the wires busy for ever, but cannot hold up what went before. */
-static bool wires_have_emptied(struct auditor *auditor, int64_t now_us)
+/* Retransmissions to a dead node may keep the links busy for ever, but cannot hold up what went before. */
+static bool links_have_emptied(struct auditor *auditor, int64_t now_us)
 {
     const struct setup *setup = auditor->run->world.setup;
 
     return (!setup->raw && now_us > auditor->phase_us + 2 * setup->largest_delay_us + OVERDUE_US) ||
-           !auditor->owner.wires_are_busy(auditor->owner.context);
+           !auditor->owner.links_are_busy(auditor->owner.context);
 }
 
 static void move_on(struct auditor *auditor, const struct record *record)
@@ -82,9 +82,9 @@ static void move_on(struct auditor *auditor, const struct record *record)
         auditor->phase = AUDIT_TRAVELLING;
         auditor->phase_us = record->time_us;
     } else if (auditor->phase == AUDIT_TRAVELLING && record->kind == RECORD_TICK &&
-               wires_have_emptied(auditor, record->time_us)) {
+               links_have_emptied(auditor, record->time_us)) {
         auditor->phase = AUDIT_ARRIVING;
-        call_roll(auditor, EVERY_STATION, true);
+        call_roll(auditor, EVERY_PROCESS, true);
     } else if (auditor->phase == AUDIT_ARRIVING) {
         auditor->phase = AUDIT_RUNNING;
         run_drained(auditor->run);
@@ -99,7 +99,7 @@ static void move_on(struct auditor *auditor, const struct record *record)
     /* The datagrams of the last step are still to be counted. */
     if (rest != REST_BUSY) {
         auditor->phase = rest == REST_DONE ? AUDIT_CLOSING : AUDIT_LEAVING;
-        call_roll(auditor, rest == REST_DONE ? auditor->last_station : EVERY_STATION, false);
+        call_roll(auditor, rest == REST_DONE ? auditor->last_process : EVERY_PROCESS, false);
     }
 }
 
@@ -108,8 +108,8 @@ void auditor_take(struct auditor *auditor, const struct record *record)
     struct world *world = &auditor->run->world;
     bool open = auditor->phase < AUDIT_CLOSING;
 
-    while (open &&
-           conditions_next_fault(&world->host.conditions) <= least(record->time_us, world->setup->until_us))
+    while (open && conditions_next_fault(&world->stepper.conditions) <=
+                       least(record->time_us, world->setup->until_us))
         world_apply_fault(world);
     if (open && record->time_us > world->setup->until_us) {
         world->now_us = world->setup->until_us;
@@ -129,8 +129,8 @@ void auditor_take(struct auditor *auditor, const struct record *record)
                                             .bound = record->bound,
                                             .flag = record->flag});
     else if (record->kind == RECORD_DEATH)
-        mark(auditor, record->station, DEAD);
+        mark(auditor, record->process, DEAD);
     else if (record->kind == RECORD_ANSWER && record->number == auditor->roll_call)
-        mark(auditor, record->station, PRESENT);
+        mark(auditor, record->process, PRESENT);
     move_on(auditor, record);
 }

@@ -2,7 +2,7 @@
  * end.
  *
  * Mostly the end is a count: every message sent has been delivered. Where messages may be lost, it takes two
- * roll calls. After the first, all that was sent has left; then the wires empty; after the second, all that
+ * roll calls. After the first, all that was sent has left; then the links empty; after the second, all that
  * came has been delivered. The rest is lost. */
 #ifndef DRIVERS_REAL_AUDITOR_H
 #define DRIVERS_REAL_AUDITOR_H
@@ -11,8 +11,8 @@
 #include "engine/run/run.h"
 
 struct auditor_owner {
-    void (*call)(void *context, int32_t station, int64_t roll_call, bool thorough);
-    bool (*wires_are_busy)(void *context);
+    void (*call)(void *context, int32_t process, int64_t roll_call, bool thorough);
+    bool (*links_are_busy)(void *context);
     void *context;
 };
 
@@ -23,13 +23,13 @@ struct auditor {
     int64_t phase_us;
     uint64_t digest;
 
-    int32_t station_count, last_station;
-    enum attendance { PRESENT, AWAITED, DEAD } * stations;
+    int32_t process_count, last_process;
+    enum attendance { PRESENT, AWAITED, DEAD } * processes;
     int32_t awaited;
     int64_t roll_call;
 };
 
-void auditor_init(struct auditor *auditor, struct asynet_run *run, int32_t station_count,
+void auditor_init(struct auditor *auditor, struct asynet_run *run, int32_t process_count,
                   struct auditor_owner owner);
 void auditor_free(struct auditor *auditor);
 void auditor_take(struct auditor *auditor, const struct record *record);

@@ -24,7 +24,7 @@ void journal_free(struct journal *journal)
 }
 
 /* The exchange succeeds only if no other record was begun since before the clock was read. */
-struct record *journal_begin(struct journal *journal, int32_t station, int64_t origin_us)
+struct record *journal_begin(struct journal *journal, int32_t process, int64_t origin_us)
 {
     for (;;) {
         size_t read = journal->read, place = journal->begun;
@@ -35,7 +35,7 @@ struct record *journal_begin(struct journal *journal, int32_t station, int64_t o
         } else if (atomic_compare_exchange_strong(&journal->begun, &place, place + 1)) {
             struct record *record = &journal->records[place % CAPACITY];
 
-            record->station = station;
+            record->process = process;
             record->time_us = time_us;
             return record;
         }

@@ -24,7 +24,7 @@ struct record {
     _Atomic uint8_t kind;
     uint8_t event; /* an event_kind */
     bool flag;
-    int32_t station;
+    int32_t process;
     asynet_id node;
     int32_t index;
     int64_t time_us, number, bound;
@@ -37,7 +37,7 @@ struct journal *journal_create(void);
 void journal_free(struct journal *journal);
 
 /* Waits while the journal is full. The time is monotonic_us() less `origin_us`. */
-struct record *journal_begin(struct journal *journal, int32_t station, int64_t origin_us);
+struct record *journal_begin(struct journal *journal, int32_t process, int64_t origin_us);
 void journal_finish(struct record *record, enum record_kind kind);
 
 /* For the one reader. NULL if the next record is not there or not finished. */

@@ -34,7 +34,7 @@ struct notices {
 
 struct launcher {
     struct asynet_run *run;
-    struct site site;
+    struct real_network network;
     struct journal *journal;
     struct auditor auditor;
     struct notices *notices;
@@ -45,7 +45,7 @@ struct launcher {
 
 struct child {
     struct notices *notices;
-    struct station station;
+    struct node_process process;
 };
 
 static void end_child(void *context, const struct failure *failure)
@@ -54,7 +54,7 @@ static void end_child(void *context, const struct failure *failure)
 
     fflush(NULL);
     if (!failure) {
-        child->notices->lives[child->station.number].crashed = true;
+        child->notices->lives[child->process.number].crashed = true;
         raise(SIGKILL);
     } else if (!atomic_flag_test_and_set(&child->notices->complaint_taken)) {
         child->notices->complaint = *failure;
@@ -69,7 +69,7 @@ static void on_roll_call(uv_signal_t *signal, int number)
 {
     struct child *child = signal->data;
 
-    station_call(&child->station, child->notices->roll_call, child->notices->thorough);
+    node_process_call(&child->process, child->notices->roll_call, child->notices->thorough);
 }
 
 static _Noreturn void live(struct launcher *launcher, int32_t number)
@@ -77,18 +77,21 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
     enum { SOCKET = 3, GATE };
     const struct setup *setup = launcher->run->world.setup;
     const struct life *life = &launcher->notices->lives[number];
-    struct child child = {
-        launcher->notices,
-        {&launcher->run->world.host, launcher->journal, {end_child, NULL, &child}, number, life->restarts}};
+    struct child child = {launcher->notices,
+                          {&launcher->run->world.stepper,
+                           launcher->journal,
+                           {end_child, NULL, &child},
+                           number,
+                           life->restarts}};
     const int socket = SOCKET;
     struct failure failure;
     uv_signal_t roll_call = {.data = &child};
     uv_loop_t loop;
     char title[64];
 
-    if (launcher->site.fabric && !fabric_enter(launcher->site.fabric, life->node, &failure))
+    if (launcher->network.fabric && !fabric_enter(launcher->network.fabric, life->node, &failure))
         end_child(&child, &failure);
-    dup2(launcher->site.sockets[life->node], SOCKET);
+    dup2(launcher->network.sockets[life->node], SOCKET);
     dup2(launcher->gate[0], GATE);
     closefrom(GATE + 1);
     snprintf(title, sizeof title, "asynet node %s", NAME_OF(&setup->topology, life->node));
@@ -97,15 +100,15 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
     uv_loop_init(&loop);
     uv_signal_init(&loop, &roll_call);
     uv_signal_start(&roll_call, on_roll_call, SIGUSR1);
-    if (!station_init(
-            &child.station, &loop,
-            (struct wiring){life->node, 1, &socket, launcher->site.addresses, launcher->site.shapes},
-            &failure))
+    if (!node_process_init(&child.process, &loop,
+                           (struct addressing){life->node, 1, &socket, launcher->network.addresses,
+                                               launcher->network.shapes},
+                           &failure))
         end_child(&child, &failure);
     child.notices->ready++;
     while (read(GATE, title, 1) < 0)
         continue;
-    station_begin(&child.station, child.notices->origin_us);
+    node_process_begin(&child.process, child.notices->origin_us);
     for (;;)
         uv_run(&loop, UV_RUN_DEFAULT);
 }
@@ -131,19 +134,19 @@ static void plan_lives(struct launcher *launcher)
     free(restarts);
 }
 
-static void call_station(void *context, int32_t station, int64_t roll_call, bool thorough)
+static void call_process(void *context, int32_t process, int64_t roll_call, bool thorough)
 {
     struct launcher *launcher = context;
 
     launcher->notices->thorough = thorough;
     launcher->notices->roll_call = roll_call;
-    if (launcher->children[station] > 0)
-        kill(launcher->children[station], SIGUSR1);
+    if (launcher->children[process] > 0)
+        kill(launcher->children[process], SIGUSR1);
 }
 
-static bool wires_are_busy(void *context)
+static bool links_are_busy(void *context)
 {
-    return site_holds_datagrams(&((struct launcher *)context)->site);
+    return real_network_holds_datagrams(&((struct launcher *)context)->network);
 }
 
 /* True if there may be more. */
@@ -236,10 +239,10 @@ static void blame_open_step(struct launcher *launcher)
         return;
     if (now_us > run->wall_deadline_us && now_us - launcher->notices->origin_us - record->time_us > STUCK_US)
         failure_set(run->failure, STATUS_FAILED, "its handler " GUARD_OVERDUE);
-    else if (launcher->children[record->station] > 0)
+    else if (launcher->children[record->process] > 0)
         return;
     failure_prefix(run->failure, "step %" PRId64 ": %s", run->world.step.number + 1,
-                   host_describe_step(setup, &cause, &run->scratch));
+                   stepper_describe_step(setup, &cause, &run->scratch));
 }
 
 static bool supervise(struct launcher *launcher, const sigset_t *deaths)
@@ -255,7 +258,7 @@ static bool supervise(struct launcher *launcher, const sigset_t *deaths)
         }
         if (auditor_is_done(&launcher->auditor))
             return !launcher->run->failed;
-        if (!site_advance(&launcher->site, monotonic_us() - origin_us, launcher->run->failure) ||
+        if (!real_network_advance(&launcher->network, monotonic_us() - origin_us, launcher->run->failure) ||
             !check_children(launcher, deaths, behind ? 0 : POLL_US))
             return false;
     }
@@ -272,14 +275,14 @@ bool launch(struct asynet_run *run)
     sigprocmask(SIG_BLOCK, &deaths, &before);
     plan_lives(&launcher);
     auditor_init(&launcher.auditor, run, (int32_t)launcher.life_count,
-                 (struct auditor_owner){call_station, wires_are_busy, &launcher});
-    run->failed = !site_open(&launcher.site, setup, run->failure) || !start_children(&launcher, &deaths) ||
-                  !supervise(&launcher, &deaths);
+                 (struct auditor_owner){call_process, links_are_busy, &launcher});
+    run->failed = !real_network_open(&launcher.network, setup, run->failure) ||
+                  !start_children(&launcher, &deaths) || !supervise(&launcher, &deaths);
     if (run->failed)
         blame_open_step(&launcher);
     processes_end(launcher.children, launcher.life_count);
     sigprocmask(SIG_SETMASK, &before, NULL);
-    site_close(&launcher.site);
+    real_network_close(&launcher.network);
     auditor_free(&launcher.auditor);
     journal_free(launcher.journal);
     shared_free(launcher.notices,

@@ -4,70 +4,71 @@
 
 enum { STEPS_PER_TURN = 256 }; /* so that acks and other processes are not kept waiting */
 
-static struct record *begin_record(struct station *station)
+static struct record *begin_record(struct node_process *process)
 {
-    return journal_begin(station->journal, station->number, station->wires.origin_us);
+    return journal_begin(process->journal, process->number, process->transport.origin_us);
 }
 
-static bool is_alive(const struct station *station, asynet_id node)
+static bool is_alive(const struct node_process *process, asynet_id node)
 {
-    struct health health = conditions_health(&station->host->conditions, node);
+    struct health health = conditions_health(&process->stepper->conditions, node);
 
-    return !health.down && (station->life == EVERY_LIFE || health.restarts == station->life);
+    return !health.down && (process->life == EVERY_LIFE || health.restarts == process->life);
 }
 
-static bool life_is_over(const struct station *station)
+static bool life_is_over(const struct node_process *process)
 {
-    asynet_id node = station->wires.wiring.first_node;
+    asynet_id node = process->transport.addressing.first_node;
 
-    return station->life != EVERY_LIFE && !is_alive(station, node) &&
-           conditions_health(&station->host->conditions, node).restarts >= station->life;
+    return process->life != EVERY_LIFE && !is_alive(process, node) &&
+           conditions_health(&process->stepper->conditions, node).restarts >= process->life;
 }
 
 static void on_effect(void *context, const struct event *event)
 {
-    struct station *station = context;
+    struct node_process *process = context;
 
-    station->digest = journal_digest(station->host->setup, station->digest, event);
+    process->digest = journal_digest(process->stepper->setup, process->digest, event);
     if (event->kind != EVENT_SEND)
         return;
     message_share(event->message);
-    PUSH(station->outbox, event->message);
+    PUSH(process->outbox, event->message);
 }
 
-static void apply_faults(struct station *station, int64_t now_us)
+static void apply_faults(struct node_process *process, int64_t now_us)
 {
-    while (!life_is_over(station) && conditions_next_fault(&station->host->conditions) <= now_us) {
-        const struct fault *fault = host_apply_fault(station->host);
+    while (!life_is_over(process) && conditions_next_fault(&process->stepper->conditions) <= now_us) {
+        const struct fault *fault = stepper_apply_fault(process->stepper);
 
-        carrier_on_fault(&station->wires.carrier, fault);
-        station->starts_due |= fault->kind == FAULT_RESTART;
+        carrier_on_fault(&process->transport.carrier, fault);
+        process->starts_due |= fault->kind == FAULT_RESTART;
     }
 }
 
-static void post(struct station *station, int64_t now_us)
+static void post(struct node_process *process, int64_t now_us)
 {
-    for (size_t i = 0; i < station->outbox.count; i++) {
-        struct message *message = station->outbox.at[i];
+    for (size_t i = 0; i < process->outbox.count; i++) {
+        struct message *message = process->outbox.at[i];
 
-        if (!message->dropped && !station->failure.status)
-            carrier_send(&station->wires.carrier, now_us, message, &station->failure);
-        message_release(station->host->setup, message);
+        if (!message->dropped && !process->failure.status)
+            carrier_send(&process->transport.carrier, now_us, message, &process->failure);
+        message_release(process->stepper->setup, message);
     }
-    station->outbox.count = 0;
+    process->outbox.count = 0;
 }
 
 /* A fault that falls between the cause and the step's own time may take the cause away. */
-static void step(struct station *station, const struct event *cause, uint32_t epoch)
+static void step(struct node_process *process, const struct event *cause, uint32_t epoch)
 {
-    struct host *host = station->host;
+    struct stepper *stepper = process->stepper;
     const struct message *message = cause->kind == EVENT_DELIVER ? cause->message : NULL;
-    struct record *record = begin_record(station);
+    struct record *record = begin_record(process);
     int64_t now_us = record->time_us;
 
-    apply_faults(station, now_us);
-    if (!is_alive(station, cause->node) || host->nodes[cause->node].started == (cause->kind == EVENT_START) ||
-        (message && epoch != conditions_epoch(&host->conditions, message->arc))) {
+    apply_faults(process, now_us);
+    if (!is_alive(process, cause->node) ||
+        stepper->nodes[cause->node].started == (cause->kind == EVENT_START) ||
+        (message && epoch != conditions_epoch(&stepper->conditions, message->arc))) {
         journal_finish(record, RECORD_TICK);
         return;
     }
@@ -75,39 +76,39 @@ static void step(struct station *station, const struct event *cause, uint32_t ep
     record->node = cause->node;
     record->index = message ? message->arc : cause->index;
     record->number = message ? message->serial : 0;
-    record->message_hash = message ? message_hash(host->setup, message) : 0;
-    station->digest = 0;
+    record->message_hash = message ? message_hash(stepper->setup, message) : 0;
+    process->digest = 0;
     journal_finish(record, RECORD_OPEN_STEP);
-    record->flag = !host_step(host, now_us, cause, &station->failure);
-    record->digest = station->digest;
+    record->flag = !stepper_step(stepper, now_us, cause, &process->failure);
+    record->digest = process->digest;
     journal_finish(record, RECORD_STEP);
-    post(station, now_us);
+    post(process, now_us);
 }
 
 static void on_message(void *context, struct message *message)
 {
-    struct station *station = context;
+    struct node_process *process = context;
 
-    PUSH(station->inbox, message_share(message));
+    PUSH(process->inbox, message_share(message));
 }
 
 /* The channel hands over all its messages before any is handled, as a step may apply a fault that ends it. */
-static void advance_wires(struct station *station)
+static void advance_transport(struct node_process *process)
 {
-    wires_advance(&station->wires);
+    transport_advance(&process->transport);
 
     uint32_t epoch =
-        station->inbox.count ? conditions_epoch(&station->host->conditions, station->inbox.at[0]->arc) : 0;
+        process->inbox.count ? conditions_epoch(&process->stepper->conditions, process->inbox.at[0]->arc) : 0;
 
-    for (size_t i = 0; i < station->inbox.count; i++) {
-        struct message *message = station->inbox.at[i];
+    for (size_t i = 0; i < process->inbox.count; i++) {
+        struct message *message = process->inbox.at[i];
 
-        if (!station->failure.status)
-            step(station,
+        if (!process->failure.status)
+            step(process,
                  &(struct event){.kind = EVENT_DELIVER, .node = message->view.to, .message = message}, epoch);
-        message_release(station->host->setup, message);
+        message_release(process->stepper->setup, message);
     }
-    station->inbox.count = 0;
+    process->inbox.count = 0;
 }
 
 static void on_datagram(void *context, const struct event *event)
@@ -122,31 +123,32 @@ static void on_datagram(void *context, const struct event *event)
     journal_finish(record, RECORD_DATAGRAM);
 }
 
-static void start_nodes(struct station *station)
+static void start_nodes(struct node_process *process)
 {
-    const struct wiring *wiring = &station->wires.wiring;
+    const struct addressing *addressing = &process->transport.addressing;
 
-    station->starts_due = false;
-    for (asynet_id node = wiring->first_node;
-         node < wiring->first_node + wiring->node_count && !station->failure.status; node++) {
-        if (!is_alive(station, node) || station->host->nodes[node].started)
+    process->starts_due = false;
+    for (asynet_id node = addressing->first_node;
+         node < addressing->first_node + addressing->node_count && !process->failure.status; node++) {
+        if (!is_alive(process, node) || process->stepper->nodes[node].started)
             continue;
         /* A node's lives share its socket, and each listens only once it is born. */
-        if (!station->wires.endpoints)
-            wires_listen(&station->wires, station->loop);
-        step(station, &(struct event){.kind = EVENT_START, .node = node}, 0);
+        if (!process->transport.endpoints)
+            transport_listen(&process->transport, process->loop);
+        step(process, &(struct event){.kind = EVENT_START, .node = node}, 0);
     }
 }
 
-static int64_t next_timer(const struct station *station, struct event *cause)
+static int64_t next_timer(const struct node_process *process, struct event *cause)
 {
-    const struct wiring *wiring = &station->wires.wiring;
+    const struct addressing *addressing = &process->transport.addressing;
     int64_t first_us = NEVER;
 
-    for (int timer = 0; timer < station->host->setup->timer_count; timer++)
-        for (asynet_id node = wiring->first_node; node < wiring->first_node + wiring->node_count; node++)
-            if (*host_deadline(station->host, node, timer) < first_us) {
-                first_us = *host_deadline(station->host, node, timer);
+    for (int timer = 0; timer < process->stepper->setup->timer_count; timer++)
+        for (asynet_id node = addressing->first_node; node < addressing->first_node + addressing->node_count;
+             node++)
+            if (*stepper_deadline(process->stepper, node, timer) < first_us) {
+                first_us = *stepper_deadline(process->stepper, node, timer);
                 *cause = (struct event){.kind = EVENT_TIMER, .node = node, .index = timer};
             }
     return first_us;
@@ -154,100 +156,101 @@ static int64_t next_timer(const struct station *station, struct event *cause)
 
 /* Does the earliest thing that is due, so that even a process that was held up keeps their order. Returns
  * when that is, or was. */
-static int64_t advance(struct station *station, int64_t now_us)
+static int64_t advance(struct node_process *process, int64_t now_us)
 {
     struct event timer = {0};
-    int64_t fault_us = conditions_next_fault(&station->host->conditions),
-            timer_us = next_timer(station, &timer);
+    int64_t fault_us = conditions_next_fault(&process->stepper->conditions),
+            timer_us = next_timer(process, &timer);
     int64_t first_us =
-        station->starts_due ? 0 : least(least(fault_us, timer_us), wires_next(&station->wires));
+        process->starts_due ? 0 : least(least(fault_us, timer_us), transport_next(&process->transport));
 
     if (first_us > now_us)
         return first_us;
-    if (station->starts_due)
-        start_nodes(station);
+    if (process->starts_due)
+        start_nodes(process);
     else if (first_us == fault_us)
-        apply_faults(station, fault_us);
-    else if (first_us == wires_next(&station->wires))
-        advance_wires(station);
+        apply_faults(process, fault_us);
+    else if (first_us == transport_next(&process->transport))
+        advance_transport(process);
     else
-        step(station, &timer, 0);
+        step(process, &timer, 0);
     return first_us;
 }
 
-static void answer(struct station *station)
+static void answer(struct node_process *process)
 {
-    struct record *record = begin_record(station);
+    struct record *record = begin_record(process);
 
-    record->number = station->roll_call;
-    station->answer_us = NEVER;
+    record->number = process->roll_call;
+    process->answer_us = NEVER;
     journal_finish(record, RECORD_ANSWER);
 }
 
 static void turn(void *context)
 {
-    struct station *station = context;
-    int64_t now_us = wires_now(&station->wires), next_us = 0;
+    struct node_process *process = context;
+    int64_t now_us = transport_now(&process->transport), next_us = 0;
 
-    if (station->ended)
+    if (process->ended)
         return;
     for (int steps = 0;
-         steps < STEPS_PER_TURN && next_us <= now_us && !station->failure.status && !life_is_over(station);
+         steps < STEPS_PER_TURN && next_us <= now_us && !process->failure.status && !life_is_over(process);
          steps++)
-        next_us = advance(station, now_us);
-    carrier_flush(&station->wires.carrier, wires_now(&station->wires));
-    if (station->answer_us <= now_us && station->answer_us < next_us)
-        answer(station);
-    station->ended = station->failure.status || life_is_over(station);
-    if (life_is_over(station))
-        journal_finish(begin_record(station), RECORD_DEATH);
-    if (station->owner.settle)
-        station->owner.settle(station->owner.context);
-    if (station->ended && station->owner.end)
-        station->owner.end(station->owner.context, station->failure.status ? &station->failure : NULL);
-    next_us = least(least(next_us, station->answer_us), wires_next(&station->wires));
+        next_us = advance(process, now_us);
+    carrier_flush(&process->transport.carrier, transport_now(&process->transport));
+    if (process->answer_us <= now_us && process->answer_us < next_us)
+        answer(process);
+    process->ended = process->failure.status || life_is_over(process);
+    if (life_is_over(process))
+        journal_finish(begin_record(process), RECORD_DEATH);
+    if (process->owner.settle)
+        process->owner.settle(process->owner.context);
+    if (process->ended && process->owner.end)
+        process->owner.end(process->owner.context, process->failure.status ? &process->failure : NULL);
+    next_us = least(least(next_us, process->answer_us), transport_next(&process->transport));
     if (next_us != NEVER)
-        alarm_set(&station->alarm, station->wires.origin_us + next_us);
+        alarm_set(&process->alarm, process->transport.origin_us + next_us);
 }
 
 static void on_alarm(void *context)
 {
-    struct station *station = context;
+    struct node_process *process = context;
 
-    wires_read(&station->wires);
-    turn(station);
+    transport_read(&process->transport);
+    turn(process);
 }
 
-bool station_init(struct station *station, uv_loop_t *loop, struct wiring wiring, struct failure *failure)
+bool node_process_init(struct node_process *process, uv_loop_t *loop, struct addressing addressing,
+                       struct failure *failure)
 {
-    station->loop = loop;
-    station->starts_due = true;
-    station->answer_us = NEVER;
-    station->host->owner = (struct listener){on_effect, station};
-    wires_init(&station->wires, &station->host->conditions, wiring,
-               (struct wires_owner){on_message, on_datagram, turn, station});
-    return alarm_open(&station->alarm, loop, on_alarm, station, failure);
+    process->loop = loop;
+    process->starts_due = true;
+    process->answer_us = NEVER;
+    process->stepper->owner = (struct listener){on_effect, process};
+    transport_init(&process->transport, &process->stepper->conditions, addressing,
+                   (struct transport_owner){on_message, on_datagram, turn, process});
+    return alarm_open(&process->alarm, loop, on_alarm, process, failure);
 }
 
-void station_free(struct station *station)
+void node_process_free(struct node_process *process)
 {
-    wires_free(&station->wires);
-    alarm_close(&station->alarm);
-    free(station->inbox.at);
-    free(station->outbox.at);
+    transport_free(&process->transport);
+    alarm_close(&process->alarm);
+    free(process->inbox.at);
+    free(process->outbox.at);
 }
 
-void station_begin(struct station *station, int64_t origin_us)
+void node_process_begin(struct node_process *process, int64_t origin_us)
 {
-    station->wires.origin_us = origin_us;
-    apply_faults(station, 0);
-    turn(station);
+    process->transport.origin_us = origin_us;
+    apply_faults(process, 0);
+    turn(process);
 }
 
-void station_call(struct station *station, int64_t roll_call, bool thorough)
+void node_process_call(struct node_process *process, int64_t roll_call, bool thorough)
 {
-    wires_read(&station->wires);
-    station->roll_call = roll_call;
-    station->answer_us = thorough ? station->wires.last_due_us : 0;
-    turn(station);
+    transport_read(&process->transport);
+    process->roll_call = roll_call;
+    process->answer_us = thorough ? process->transport.last_due_us : 0;
+    turn(process);
 }

@@ -12,11 +12,11 @@ static bool check_size(const struct setup *setup, struct failure *failure)
 {
     const struct topology *topology = &setup->topology;
 
-    if (topology->node_count <= SITE_NODE_LIMIT && topology_arc_count(topology) <= 2 * FABRIC_LINK_LIMIT)
+    if (topology->node_count <= REAL_NODE_LIMIT && topology_arc_count(topology) <= 2 * FABRIC_LINK_LIMIT)
         return true;
     return REFUSE(failure, "%s and %s are too many for real processes, which take %s and %s; use --net sim",
                   show_count(topology->node_count, "node").text,
-                  show_count((int64_t)topology->links.count, "link").text, show_number(SITE_NODE_LIMIT).text,
+                  show_count((int64_t)topology->links.count, "link").text, show_number(REAL_NODE_LIMIT).text,
                   show_number(FABRIC_LINK_LIMIT).text);
 }
 
@@ -74,7 +74,7 @@ static bool choose_own(struct setup *setup, struct failure *fallback, struct fai
     return true;
 }
 
-bool site_choose(struct setup *setup, struct failure *fallback, struct failure *failure)
+bool real_network_choose(struct setup *setup, struct failure *fallback, struct failure *failure)
 {
     if (setup->net == NET_SIM || !check_size(setup, failure))
         return setup->net == NET_SIM;
@@ -84,75 +84,76 @@ bool site_choose(struct setup *setup, struct failure *fallback, struct failure *
     return setup->lab ? choose_lab(setup, failure) : choose_own(setup, fallback, failure);
 }
 
-static bool shape(struct site *site, int32_t arc, struct failure *failure)
+static bool shape(struct real_network *network, int32_t arc, struct failure *failure)
 {
-    struct link_model model = conditions_link(&site->conditions, arc);
-    struct lab *lab = site->setup->lab;
+    struct link_model model = conditions_link(&network->conditions, arc);
+    struct lab *lab = network->setup->lab;
 
     if (!lab)
-        return fabric_shape(site->fabric, arc, &model, ++site->changes, failure);
+        return fabric_shape(network->fabric, arc, &model, ++network->changes, failure);
     return link_model_equal(&model, &lab->board->models[arc]) || lab_shape(lab, arc, &model, failure);
 }
 
-static bool lay_links(struct site *site, struct failure *failure)
+static bool lay_links(struct real_network *network, struct failure *failure)
 {
-    const struct setup *setup = site->setup;
+    const struct setup *setup = network->setup;
     bool laid = true;
 
-    site->shapes = setup->lab || setup->shaper == SHAPER_NETEM;
+    network->shapes = setup->lab || setup->shaper == SHAPER_NETEM;
     if (!setup->lab) {
-        site->own_fabric = (struct fabric){.topology = &setup->topology,
-                                           .kind = site->shapes ? FABRIC_NETEM : FABRIC_PLAIN,
-                                           .seed = setup->seed};
-        site->fabric = &site->own_fabric;
-        return fabric_build(&site->own_fabric, &setup->links, failure);
+        network->own_fabric = (struct fabric){.topology = &setup->topology,
+                                              .kind = network->shapes ? FABRIC_NETEM : FABRIC_PLAIN,
+                                              .seed = setup->seed};
+        network->fabric = &network->own_fabric;
+        return fabric_build(&network->own_fabric, &setup->links, failure);
     }
-    site->fabric = &setup->lab->fabric;
-    site->before = duplicate(setup->lab->board->models, (size_t)setup->links.arc_count, sizeof *site->before);
+    network->fabric = &setup->lab->fabric;
+    network->before =
+        duplicate(setup->lab->board->models, (size_t)setup->links.arc_count, sizeof *network->before);
     for (int32_t arc = 0; laid && arc < setup->links.arc_count; arc++)
-        laid = shape(site, arc, failure);
+        laid = shape(network, arc, failure);
     return laid;
 }
 
-bool site_open(struct site *site, const struct setup *setup, struct failure *failure)
+bool real_network_open(struct real_network *network, const struct setup *setup, struct failure *failure)
 {
     size_t nodes = (size_t)setup->topology.node_count;
 
-    *site = (struct site){.setup = setup,
-                          .sockets = allocate(nodes, sizeof *site->sockets),
-                          .addresses = allocate(nodes, sizeof *site->addresses)};
-    memset(site->sockets, -1, nodes * sizeof *site->sockets);
-    conditions_init(&site->conditions, setup);
-    if (!reserve_descriptors(2 * nodes, failure) || (setup->net == NET_NETNS && !lay_links(site, failure)))
+    *network = (struct real_network){.setup = setup,
+                                     .sockets = allocate(nodes, sizeof *network->sockets),
+                                     .addresses = allocate(nodes, sizeof *network->addresses)};
+    memset(network->sockets, -1, nodes * sizeof *network->sockets);
+    conditions_init(&network->conditions, setup);
+    if (!reserve_descriptors(2 * nodes, failure) || (setup->net == NET_NETNS && !lay_links(network, failure)))
         return false;
     for (int32_t node = 0; node < setup->topology.node_count; node++) {
-        union address *address = &site->addresses[node];
+        union address *address = &network->addresses[node];
 
-        *address = address_v4(site->fabric ? INADDR_ANY : INADDR_LOOPBACK, 0);
-        if ((site->fabric && !fabric_enter(site->fabric, node, failure)) ||
-            (site->sockets[node] = udp_open(address, failure)) < 0)
+        *address = address_v4(network->fabric ? INADDR_ANY : INADDR_LOOPBACK, 0);
+        if ((network->fabric && !fabric_enter(network->fabric, node, failure)) ||
+            (network->sockets[node] = udp_open(address, failure)) < 0)
             return false;
-        if (site->fabric)
+        if (network->fabric)
             address->v4.sin_addr.s_addr = htonl(fabric_address(node));
     }
-    return site_advance(site, 0, failure);
+    return real_network_advance(network, 0, failure);
 }
 
-void site_close(struct site *site)
+void real_network_close(struct real_network *network)
 {
     struct failure ignored;
 
-    for (int32_t arc = 0; site->before && arc < site->setup->links.arc_count; arc++)
-        if (!link_model_equal(&site->before[arc], &site->setup->lab->board->models[arc]))
-            lab_shape(site->setup->lab, arc, &site->before[arc], &ignored);
-    for (int32_t node = 0; node < site->setup->topology.node_count; node++)
-        if (site->sockets[node] >= 0)
-            close(site->sockets[node]);
-    fabric_free(&site->own_fabric);
-    conditions_free(&site->conditions);
-    free(site->sockets);
-    free(site->addresses);
-    free(site->before);
+    for (int32_t arc = 0; network->before && arc < network->setup->links.arc_count; arc++)
+        if (!link_model_equal(&network->before[arc], &network->setup->lab->board->models[arc]))
+            lab_shape(network->setup->lab, arc, &network->before[arc], &ignored);
+    for (int32_t node = 0; node < network->setup->topology.node_count; node++)
+        if (network->sockets[node] >= 0)
+            close(network->sockets[node]);
+    fabric_free(&network->own_fabric);
+    conditions_free(&network->conditions);
+    free(network->sockets);
+    free(network->addresses);
+    free(network->before);
 }
 
 static bool crosses(const int32_t *sides, const struct topology *topology, int32_t arc)
@@ -160,28 +161,29 @@ static bool crosses(const int32_t *sides, const struct topology *topology, int32
     return sides && sides[topology->head[arc]] != sides[topology_tail(topology, arc)];
 }
 
-bool site_advance(struct site *site, int64_t now_us, struct failure *failure)
+bool real_network_advance(struct real_network *network, int64_t now_us, struct failure *failure)
 {
-    const struct topology *topology = &site->setup->topology;
+    const struct topology *topology = &network->setup->topology;
     bool shaped = true;
 
-    while (shaped && site->shapes && conditions_next_fault(&site->conditions) <= now_us) {
-        const int32_t *sides = site->conditions.sides;
-        const struct fault *fault = conditions_advance(&site->conditions);
+    while (shaped && network->shapes && conditions_next_fault(&network->conditions) <= now_us) {
+        const int32_t *sides = network->conditions.sides;
+        const struct fault *fault = conditions_advance(&network->conditions);
 
         if (fault->kind == FAULT_LINK)
-            shaped = shape(site, fault->change.arc, failure) &&
-                     shape(site, topology->reverse[fault->change.arc], failure);
-        for (int32_t arc = 0; shaped && sides != site->conditions.sides && arc < topology_arc_count(topology);
-             arc++)
-            if (crosses(sides, topology, arc) != crosses(site->conditions.sides, topology, arc))
-                shaped = shape(site, arc, failure);
+            shaped = shape(network, fault->change.arc, failure) &&
+                     shape(network, topology->reverse[fault->change.arc], failure);
+        for (int32_t arc = 0;
+             shaped && sides != network->conditions.sides && arc < topology_arc_count(topology); arc++)
+            if (crosses(sides, topology, arc) != crosses(network->conditions.sides, topology, arc))
+                shaped = shape(network, arc, failure);
     }
     return shaped;
 }
 
-bool site_holds_datagrams(const struct site *site)
+bool real_network_holds_datagrams(const struct real_network *network)
 {
-    return site->shapes && (site->fabric->kind == FABRIC_NETEM ? fabric_holds_packets(site->fabric)
-                                                               : site->setup->lab->board->relayed > 0);
+    return network->shapes &&
+           (network->fabric->kind == FABRIC_NETEM ? fabric_holds_packets(network->fabric)
+                                                  : network->setup->lab->board->relayed > 0);
 }

@@ -1,5 +1,5 @@
 /* Where a real run takes place: a UDP socket for each node, on loopback or in its namespace, and whatever
- * shapes the links beneath them. The site outlives the nodes, so what one sent before it was killed still
+ * shapes the links beneath them. It outlives the nodes, so what one sent before it was killed still
  * arrives. */
 #ifndef DRIVERS_REAL_REAL_NETWORK_H
 #define DRIVERS_REAL_REAL_NETWORK_H
@@ -8,9 +8,9 @@
 #include "net/address.h"
 #include "netns/lab.h"
 
-enum { SITE_NODE_LIMIT = 4096 };
+enum { REAL_NODE_LIMIT = 4096 };
 
-struct site {
+struct real_network {
     const struct setup *setup;
     int *sockets;
     union address *addresses;
@@ -24,14 +24,14 @@ struct site {
 };
 
 /* Settles `auto`. Where the system denied the first choice, `fallback` says what is used and why. */
-bool site_choose(struct setup *setup, struct failure *fallback, struct failure *failure);
+bool real_network_choose(struct setup *setup, struct failure *fallback, struct failure *failure);
 
 /* Call site_close() even after a failure. */
-bool site_open(struct site *site, const struct setup *setup, struct failure *failure);
-void site_close(struct site *site);
+bool real_network_open(struct real_network *network, const struct setup *setup, struct failure *failure);
+void real_network_close(struct real_network *network);
 
 /* Applies the planned faults up to this time to the links. */
-bool site_advance(struct site *site, int64_t now_us, struct failure *failure);
-bool site_holds_datagrams(const struct site *site);
+bool real_network_advance(struct real_network *network, int64_t now_us, struct failure *failure);
+bool real_network_holds_datagrams(const struct real_network *network);
 
 #endif

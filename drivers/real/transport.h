@@ -11,7 +11,7 @@
 #include "net/endpoint.h"
 #include "net/seal.h"
 
-struct wiring {
+struct addressing {
     asynet_id first_node, node_count;
     const int *sockets;             /* one for each of these nodes, or across hosts one for all */
     const union address *addresses; /* of every node */
@@ -19,17 +19,17 @@ struct wiring {
     struct seal *seal;              /* or NULL */
 };
 
-struct wires_owner {
+struct transport_owner {
     void (*deliver)(void *context, struct message *message);
     void (*note)(void *context, const struct event *event); /* of a datagram that leaves or arrives */
     void (*wake)(void *context);                            /* wires_next() may have changed */
     void *context;
 };
 
-struct wires {
+struct transport {
     const struct conditions *conditions;
-    struct wiring wiring;
-    struct wires_owner owner;
+    struct addressing addressing;
+    struct transport_owner owner;
     /* The run's time is monotonic_us() less this. Across hosts it shrinks whenever a stamp comes from the
      * future, so that time agrees with causality as a Lamport clock does. */
     int64_t origin_us;
@@ -43,20 +43,20 @@ struct wires {
     int64_t channel_us;  /* no channel's deadline is earlier */
 };
 
-void wires_init(struct wires *wires, const struct conditions *conditions, struct wiring wiring,
-                struct wires_owner owner);
-void wires_listen(struct wires *wires, uv_loop_t *loop);
-void wires_free(struct wires *wires); /* after the loop has closed */
+void transport_init(struct transport *transport, const struct conditions *conditions,
+                    struct addressing addressing, struct transport_owner owner);
+void transport_listen(struct transport *transport, uv_loop_t *loop);
+void transport_free(struct transport *transport); /* after the loop has closed */
 
-static inline int64_t wires_now(const struct wires *wires)
+static inline int64_t transport_now(const struct transport *transport)
 {
-    return monotonic_us() - wires->origin_us;
+    return monotonic_us() - transport->origin_us;
 }
 
 /* Takes in all that waits in the sockets. */
-void wires_read(struct wires *wires);
+void transport_read(struct transport *transport);
 /* When a datagram or a channel is next due, and doing that one thing. */
-int64_t wires_next(const struct wires *wires);
-void wires_advance(struct wires *wires);
+int64_t transport_next(const struct transport *transport);
+void transport_advance(struct transport *transport);
 
 #endif

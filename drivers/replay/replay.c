@@ -146,7 +146,7 @@ static bool repeat_step(struct replayer *replayer, int64_t time_us)
         cause.index++;
     if (cause.kind == EVENT_TIMER &&
         (cause.index == setup->timer_count ||
-         *host_deadline(&replayer->world->host, cause.node, cause.index) == NEVER))
+         *stepper_deadline(&replayer->world->stepper, cause.node, cause.index) == NEVER))
         return false;
     run_step(replayer->run, time_us, &cause);
     return true;
@@ -164,12 +164,12 @@ static bool repeat(struct replayer *replayer)
         return repeat_datagram(replayer, time_us);
     if (is_next(replayer, "lose"))
         return repeat_loss(replayer);
-    if (is_next(replayer, "fault") && conditions_next_fault(&world->host.conditions) != NEVER)
+    if (is_next(replayer, "fault") && conditions_next_fault(&world->stepper.conditions) != NEVER)
         return world_apply_fault(world);
     if (!is_next(replayer, "crash") || !world->setup->explored || node < 0 ||
         !asynet_is_up(replayer->run, node))
         return false;
-    host_crash(&world->host, node);
+    stepper_crash(&world->stepper, node);
     return true;
 }
 
@@ -192,7 +192,7 @@ static void on_effect(void *context, const struct event *event)
     PUSH(replayer->sent, message_share(event->message));
     if (world->setup->explored && is_next(replayer, "crash") && node_at(replayer, "node") == event->node &&
         flag_at(replayer->trace->event, "sending"))
-        world->host.conditions.health[event->node].sends_left = 1;
+        world->stepper.conditions.health[event->node].sends_left = 1;
     if (world->setup->net == NET_SIM && is_next(replayer, "datagram") && world->setup->raw &&
         !event->message->dropped)
         repeat_datagram(replayer, world->now_us);
@@ -236,7 +236,7 @@ static void leave_undecided(struct asynet_run *run)
 /* A run that cannot succeed is given up with work left. */
 static bool has_work_left(const struct world *world)
 {
-    return (world->certain || world->unstarted || world->host.foreground_timers) && !world->hopeless_step;
+    return (world->certain || world->unstarted || world->stepper.foreground_timers) && !world->hopeless_step;
 }
 
 static void end(struct replayer *replayer)
@@ -263,7 +263,7 @@ bool replay(struct asynet_run *run, struct trace *trace, struct tracer *tracer)
                                 .has_datagrams = setup->net != NET_SIM || simulator_needs_datagrams(setup)};
 
     run->world.driver = (struct listener){on_effect, &replayer};
-    run->world.host.draw = recorded_draw;
+    run->world.stepper.draw = recorded_draw;
     tracer->inspect = inspect;
     tracer->context = &replayer;
     run->failed = !trace_next(trace, run->failure);

@@ -17,7 +17,7 @@ struct simulator {
     struct asynet_run *run;
     struct world *world;
     struct agenda agenda;
-    int64_t horizon_us;    /* all that is on the wires has arrived by then */
+    int64_t horizon_us;    /* all that is on the links has arrived by then */
     int64_t latest_due_us; /* the same, by the links' own delays */
     struct carrier carrier;
     struct shaper *shapers; /* per arc; NULL on the direct path */
@@ -45,8 +45,8 @@ static void fetch_ahead(void *context, const struct entry *entries, size_t count
         if (entry->kind == DUE_MESSAGE) {
             size_t node = (size_t)topology->head[entry->index];
 
-            __builtin_prefetch(&world->host.nodes[node]);
-            __builtin_prefetch(host_state(&world->host, (asynet_id)node));
+            __builtin_prefetch(&world->stepper.nodes[node]);
+            __builtin_prefetch(stepper_state(&world->stepper, (asynet_id)node));
             __builtin_prefetch(&topology->first_arc[node]);
             for (size_t i = 0; i < simulator->run->memories.count; i++)
                 FOR_EACH_FIELD (field, simulator->run->memories.at[i].record)
@@ -62,8 +62,8 @@ static void fetch_ahead(void *context, const struct entry *entries, size_t count
             __builtin_prefetch(&topology->head[arc]);
             __builtin_prefetch(&topology->reverse[arc]);
             __builtin_prefetch(&world->oldest[arc]);
-            __builtin_prefetch(&world->host.serials[arc]);
-            __builtin_prefetch(&world->host.conditions.links.delay_us[arc]);
+            __builtin_prefetch(&world->stepper.serials[arc]);
+            __builtin_prefetch(&world->stepper.conditions.links.delay_us[arc]);
         }
 }
 
@@ -92,7 +92,7 @@ static int64_t keep_clock_moving(struct simulator *simulator, int64_t due_us)
 static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
 {
     struct simulator *simulator = context;
-    struct link_model model = conditions_link(&simulator->world->host.conditions, label->arc);
+    struct link_model model = conditions_link(&simulator->world->stepper.conditions, label->arc);
     struct datagram *copies[2];
 
     world_note_datagram(simulator->world, label->sent_us,
@@ -144,7 +144,7 @@ static void send_message(struct simulator *simulator, struct message *message)
         if (world->setup->raw && !simulator->copies && message->in_flight)
             world_lose(world, message);
     } else if (message->in_flight) {
-        message->due_us = world->now_us + world->host.conditions.links.delay_us[message->arc];
+        message->due_us = world->now_us + world->stepper.conditions.links.delay_us[message->arc];
         message->due_us = keep_clock_moving(simulator, most(message->due_us, message->previous->due_us));
         schedule_arrival(simulator, DUE_MESSAGE, message->arc, message->due_us, message_share(message));
     }
@@ -176,15 +176,15 @@ static void start(struct simulator *simulator, asynet_id node)
 static void apply_faults(struct simulator *simulator)
 {
     struct world *world = simulator->world;
-    size_t first = world->host.conditions.applied;
+    size_t first = world->stepper.conditions.applied;
 
-    while (conditions_next_fault(&world->host.conditions) <= simulator->agenda.now_us) {
+    while (conditions_next_fault(&world->stepper.conditions) <= simulator->agenda.now_us) {
         const struct fault *fault = world_apply_fault(world);
 
         if (simulator->shapers)
             carrier_on_fault(&simulator->carrier, fault);
     }
-    for (size_t i = first; i < world->host.conditions.applied; i++)
+    for (size_t i = first; i < world->stepper.conditions.applied; i++)
         if (world->setup->faults.at[i].kind == FAULT_RESTART)
             start(simulator, world->setup->faults.at[i].node);
 }
@@ -218,7 +218,7 @@ static void perform(struct simulator *simulator, const struct entry *entry)
         deliver(simulator, message);
         break;
     case DUE_TIMER:
-        if (*host_deadline(&world->host, (asynet_id)entry->number, entry->index) == entry->time_us)
+        if (*stepper_deadline(&world->stepper, (asynet_id)entry->number, entry->index) == entry->time_us)
             run_step(simulator->run, entry->time_us,
                      &(struct event){
                          .kind = EVENT_TIMER, .node = (asynet_id)entry->number, .index = entry->index});
@@ -306,7 +306,7 @@ bool simulate(struct asynet_run *run)
     simulator->world = &run->world;
     run->world.driver = (struct listener){on_event, simulator};
     if (simulator_needs_datagrams(setup)) {
-        carrier_init(&simulator->carrier, &run->world.host.conditions, 0, arcs,
+        carrier_init(&simulator->carrier, &run->world.stepper.conditions, 0, arcs,
                      (struct carrier_owner){transmit, deliver_decoded, wake_channel, simulator});
         simulator->shapers = allocate((size_t)arcs, sizeof *simulator->shapers);
         for (int32_t arc = 0; arc < arcs; arc++)

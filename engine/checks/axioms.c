@@ -135,15 +135,15 @@ void judge_snapshot(struct asynet_run *run)
 static bool is_still_cut(const struct world *world)
 {
     for (int32_t arc = 0; world->was_cut && arc < world->setup->links.arc_count; arc++)
-        if (conditions_is_cut(&world->host.conditions, arc))
+        if (conditions_is_cut(&world->stepper.conditions, arc))
             return true;
     return false;
 }
 
 static asynet_id first_node(struct asynet_run *run, bool (*is)(const struct asynet_run *run, asynet_id id))
 {
-    for (asynet_id id = 0; (run->world.setup->quirks || run->world.crashed.count) && id < asynet_nodes(run);
-         id++)
+    for (asynet_id id = 0;
+         (run->world.setup->node_faults || run->world.crashed.count) && id < asynet_nodes(run); id++)
         if (is(run, id))
             return id;
     return ASYNET_NO_NODE;

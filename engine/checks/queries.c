@@ -54,7 +54,7 @@ asynet_id asynet_root_of(const struct asynet_run *run)
 
 const struct asynet_node *asynet_node(const struct asynet_run *run, asynet_id id)
 {
-    return &run->world.host.nodes[id];
+    return &run->world.stepper.nodes[id];
 }
 
 const int32_t *asynet_hops(struct asynet_run *run, asynet_id from)
@@ -96,7 +96,7 @@ static bool joins_live_nodes(const void *context, int32_t arc)
 
     return asynet_is_up(run, topology_of(run)->head[arc]) &&
            asynet_is_up(run, topology_tail(topology_of(run), arc)) &&
-           !conditions_is_cut(&run->world.host.conditions, arc);
+           !conditions_is_cut(&run->world.stepper.conditions, arc);
 }
 
 const asynet_id *asynet_components(struct asynet_run *run)
@@ -111,7 +111,7 @@ const asynet_id *asynet_components(struct asynet_run *run)
 
 int64_t asynet_delay(const struct asynet_run *run, asynet_id from, asynet_port port)
 {
-    return run->world.host.conditions.links.delay_us[topology_of(run)->first_arc[from] + port];
+    return run->world.stepper.conditions.links.delay_us[topology_of(run)->first_arc[from] + port];
 }
 
 int64_t asynet_largest_delay(const struct asynet_run *run)
@@ -134,7 +134,7 @@ bool asynet_has_exact_time(const struct asynet_run *run)
 
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id)
 {
-    return host_state(&run->world.host, id);
+    return stepper_state(&run->world.stepper, id);
 }
 
 const void *asynet_settings_of(const struct asynet_run *run)
@@ -180,12 +180,13 @@ bool asynet_has_started(const struct asynet_run *run, asynet_id id)
 
 bool asynet_is_up(const struct asynet_run *run, asynet_id id)
 {
-    return conditions_is_up(&run->world.host.conditions, id);
+    return conditions_is_up(&run->world.stepper.conditions, id);
 }
 
 bool asynet_is_correct(const struct asynet_run *run, asynet_id id)
 {
-    return !conditions_health(&run->world.host.conditions, id).has_crashed && !asynet_is_byzantine(run, id);
+    return !conditions_health(&run->world.stepper.conditions, id).has_crashed &&
+           !asynet_is_byzantine(run, id);
 }
 
 bool asynet_is_byzantine(const struct asynet_run *run, asynet_id id)
@@ -195,14 +196,14 @@ bool asynet_is_byzantine(const struct asynet_run *run, asynet_id id)
 
 int asynet_restarts(const struct asynet_run *run, asynet_id id)
 {
-    return conditions_health(&run->world.host.conditions, id).restarts;
+    return conditions_health(&run->world.stepper.conditions, id).restarts;
 }
 
 int asynet_faulty_nodes(const struct asynet_run *run)
 {
     int count = 0;
 
-    for (asynet_id id = 0; (run->world.crashed.count || setup_of(run)->quirks) && id < asynet_nodes(run);
+    for (asynet_id id = 0; (run->world.crashed.count || setup_of(run)->node_faults) && id < asynet_nodes(run);
          id++)
         count += !asynet_is_correct(run, id);
     return count;
@@ -342,7 +343,8 @@ int asynet_columns(const char *text)
 
 bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port)
 {
-    return conditions_is_cut(&run->world.host.conditions, run->world.setup->topology.first_arc[from] + port);
+    return conditions_is_cut(&run->world.stepper.conditions,
+                             run->world.setup->topology.first_arc[from] + port);
 }
 
 int64_t asynet_message_number(const struct asynet_message *message)

@@ -5,7 +5,7 @@
 
 static const struct setup *setup_of(const struct asynet_node *node)
 {
-    return node->host->setup;
+    return node->stepper->setup;
 }
 
 static int32_t arc_at(const struct asynet_node *node, asynet_port port)
@@ -20,7 +20,7 @@ static bool has_port(const struct asynet_node *node, asynet_port port)
 
 void *asynet_state(struct asynet_node *node)
 {
-    return host_state(node->host, node->id);
+    return stepper_state(node->stepper, node->id);
 }
 
 const void *asynet_settings(const struct asynet_node *node)
@@ -95,22 +95,22 @@ static void check_type(const struct asynet_node *node, int type, const void *bod
     const struct setup *setup = setup_of(node);
 
     if (type < 0 || type >= setup->own_messages)
-        host_abort(node, "it sent a message of type %d, which is not in its table", type);
+        stepper_abort(node, "it sent a message of type %d, which is not in its table", type);
     if (!body != !setup->messages[type].record)
-        host_abort(node,
-                   body ? "it sent %s with a body, but that type has no record" : "it sent %s without a body",
-                   setup->messages[type].name);
+        stepper_abort(
+            node, body ? "it sent %s with a body, but that type has no record" : "it sent %s without a body",
+            setup->messages[type].name);
 }
 
 void asynet_send(struct asynet_node *node, asynet_port port, int type, const void *body)
 {
     check_type(node, type, body);
     if (!has_port(node, port))
-        host_abort(node, "it sent to port %d, which does not exist: its degree is %d", port,
-                   asynet_degree(node));
+        stepper_abort(node, "it sent to port %d, which does not exist: its degree is %d", port,
+                      asynet_degree(node));
     if (!asynet_can_send(node, port))
-        host_abort(node, "it sent to port %d, against a one-way link", port);
-    host_send(node, port, type, body);
+        stepper_abort(node, "it sent to port %d, against a one-way link", port);
+    stepper_send(node, port, type, body);
 }
 
 void asynet_send_all_but(struct asynet_node *node, asynet_port except, int type, const void *body)
@@ -118,7 +118,7 @@ void asynet_send_all_but(struct asynet_node *node, asynet_port except, int type,
     check_type(node, type, body);
     for (asynet_port port = 0, degree = asynet_degree(node); port < degree; port++)
         if (port != except && topology_is_usable(&setup_of(node)->topology, arc_at(node, port)))
-            host_send(node, port, type, body);
+            stepper_send(node, port, type, body);
 }
 
 void asynet_send_all(struct asynet_node *node, int type, const void *body)
@@ -129,16 +129,16 @@ void asynet_send_all(struct asynet_node *node, int type, const void *body)
 static void set_own_timer(struct asynet_node *node, int timer, int64_t due_us)
 {
     if (timer < 0 || timer >= setup_of(node)->own_timers)
-        host_abort(node, "it used timer %d, which is not in its table", timer);
-    host_restrain(node);
-    host_set_timer(node, timer, due_us);
+        stepper_abort(node, "it used timer %d, which is not in its table", timer);
+    stepper_restrain(node);
+    stepper_set_timer(node, timer, due_us);
 }
 
 void asynet_set_timer(struct asynet_node *node, int timer, int64_t after_us)
 {
-    if (after_us < 0 || after_us >= NEVER / 2 - node->host->now_us)
-        host_abort(node, "it set a timer for %" PRId64 " microseconds from now", after_us);
-    set_own_timer(node, timer, node->host->now_us + after_us);
+    if (after_us < 0 || after_us >= NEVER / 2 - node->stepper->now_us)
+        stepper_abort(node, "it set a timer for %" PRId64 " microseconds from now", after_us);
+    set_own_timer(node, timer, node->stepper->now_us + after_us);
 }
 
 void asynet_cancel_timer(struct asynet_node *node, int timer)
@@ -149,17 +149,17 @@ void asynet_cancel_timer(struct asynet_node *node, int timer)
 static int64_t draw(struct asynet_node *node, int64_t below, bool for_timer)
 {
     if (below < 1)
-        host_abort(node, "it drew a random number below %" PRId64, below);
+        stepper_abort(node, "it drew a random number below %" PRId64, below);
 
-    uint64_t life = (uint64_t)conditions_health(&node->host->conditions, node->id).restarts;
+    uint64_t life = (uint64_t)conditions_health(&node->stepper->conditions, node->id).restarts;
     struct random random =
         random_stream(setup_of(node)->seed, STREAM_NODE, mix(life << 32 | (uint64_t)node->id, node->draws++));
     int64_t number = random_below(&random, below);
 
-    if (node->host->draw)
-        number = node->host->draw(node->host->owner.context, number, below, for_timer);
-    host_restrain(node);
-    host_emit(node, (struct event){.kind = EVENT_DRAW, .number = number, .bound = below});
+    if (node->stepper->draw)
+        number = node->stepper->draw(node->stepper->owner.context, number, below, for_timer);
+    stepper_restrain(node);
+    stepper_emit(node, (struct event){.kind = EVENT_DRAW, .number = number, .bound = below});
     return number;
 }
 
@@ -175,10 +175,10 @@ void asynet_set_random_timer(struct asynet_node *node, int timer, int64_t after_
 
 int64_t asynet_clock(struct asynet_node *node)
 {
-    int64_t reading_us = setup_clock(setup_of(node), node->id, node->host->now_us);
+    int64_t reading_us = setup_clock(setup_of(node), node->id, node->stepper->now_us);
 
-    host_restrain(node);
-    host_emit(node, (struct event){.kind = EVENT_CLOCK, .number = reading_us});
+    stepper_restrain(node);
+    stepper_emit(node, (struct event){.kind = EVENT_CLOCK, .number = reading_us});
     return reading_us;
 }
 
@@ -190,15 +190,15 @@ int asynet_round(const struct asynet_node *node)
 void asynet_note(struct asynet_node *node, int type, const void *body)
 {
     if (type < 0 || type >= setup_of(node)->note_count)
-        host_abort(node, "it made a note of type %d, which is not in its table", type);
-    host_restrain(node);
-    host_emit(node, (struct event){.kind = EVENT_NOTE, .index = type, .body = body});
+        stepper_abort(node, "it made a note of type %d, which is not in its table", type);
+    stepper_restrain(node);
+    stepper_emit(node, (struct event){.kind = EVENT_NOTE, .index = type, .body = body});
 }
 
 void *asynet_scratch(struct asynet_node *node, size_t count, size_t size)
 {
     supervisor_heed();
-    return arena_allocate(&node->host->scratch, count, size);
+    return arena_allocate(&node->stepper->scratch, count, size);
 }
 
 void asynet_snapshot(struct asynet_node *node)

@@ -10,14 +10,14 @@
 #include "engine/values/supervisor.h"
 
 struct asynet_node {
-    struct host *host;
+    struct stepper *stepper;
     struct layers *layers; /* made on first use */
     asynet_id id;
     uint32_t draws : 31;
     bool started : 1;
 };
 
-struct host {
+struct stepper {
     const struct setup *setup;
     struct listener owner;
     struct conditions conditions;
@@ -40,46 +40,47 @@ struct host {
     int64_t effects;
 };
 
-void host_init(struct host *host, const struct setup *setup, struct listener owner);
-void host_free(struct host *host);
+void stepper_init(struct stepper *stepper, const struct setup *setup, struct listener owner);
+void stepper_free(struct stepper *stepper);
 
 /* `cause` is a start, a delivery or a timer. False if a handler broke the rules. */
-bool host_step(struct host *host, int64_t now_us, const struct event *cause, struct failure *failure);
+bool stepper_step(struct stepper *stepper, int64_t now_us, const struct event *cause,
+                  struct failure *failure);
 /* Applies the next planned fault. A node that restarts then waits for its start. */
-const struct fault *host_apply_fault(struct host *host);
-void host_crash(struct host *host, asynet_id node);
+const struct fault *stepper_apply_fault(struct stepper *stepper);
+void stepper_crash(struct stepper *stepper, asynet_id node);
 /* "node 3, on search from 2" */
-const char *host_describe_step(const struct setup *setup, const struct event *cause, struct arena *arena);
+const char *stepper_describe_step(const struct setup *setup, const struct event *cause, struct arena *arena);
 
 /* For node.c and the layers. */
-void host_send(struct asynet_node *node, asynet_port port, int type, const void *body);
-void host_set_timer(struct asynet_node *node, int timer, int64_t due_us);
-_Noreturn void host_abort(const struct asynet_node *node, const char *format, ...) PRINTF(2);
+void stepper_send(struct asynet_node *node, asynet_port port, int type, const void *body);
+void stepper_set_timer(struct asynet_node *node, int timer, int64_t due_us);
+_Noreturn void stepper_abort(const struct asynet_node *node, const char *format, ...) PRINTF(2);
 
 /* Before each effect of a handler. */
-static inline void host_restrain(const struct asynet_node *node)
+static inline void stepper_restrain(const struct asynet_node *node)
 {
     enum { MOST_EFFECTS = 1000000 }; /* in one step, beyond a few for each arc */
 
     supervisor_heed();
-    if (++node->host->effects > MOST_EFFECTS + 4 * (int64_t)node->host->setup->links.arc_count)
-        host_abort(node, "its handler floods: it sent, noted or drew over a million times in one step");
+    if (++node->stepper->effects > MOST_EFFECTS + 4 * (int64_t)node->stepper->setup->links.arc_count)
+        stepper_abort(node, "its handler floods: it sent, noted or drew over a million times in one step");
 }
 
-static inline void host_emit(const struct asynet_node *node, struct event event)
+static inline void stepper_emit(const struct asynet_node *node, struct event event)
 {
     event.node = node->id;
-    node->host->owner.hear(node->host->owner.context, &event);
+    node->stepper->owner.hear(node->stepper->owner.context, &event);
 }
 
-static inline void *host_state(const struct host *host, asynet_id node)
+static inline void *stepper_state(const struct stepper *stepper, asynet_id node)
 {
-    return host->states + (size_t)node * host->state_size;
+    return stepper->states + (size_t)node * stepper->state_size;
 }
 
-static inline int64_t *host_deadline(const struct host *host, asynet_id node, int timer)
+static inline int64_t *stepper_deadline(const struct stepper *stepper, asynet_id node, int timer)
 {
-    return &host->deadlines[(int64_t)node * host->setup->timer_count + timer];
+    return &stepper->deadlines[(int64_t)node * stepper->setup->timer_count + timer];
 }
 
 #endif

@@ -141,30 +141,30 @@ static bool is_flat(const struct asynet_record *record)
 }
 
 /* Unless `layered`, no node has layers, at the checkpoint or now. */
-static void move_host(struct walk *walk, struct host *host, bool layered)
+static void move_stepper(struct walk *walk, struct stepper *stepper, bool layered)
 {
     const struct setup *setup = walk->setup;
     size_t nodes = (size_t)setup->topology.node_count;
     bool flat = is_flat(setup->algorithm->state);
 
     if (flat)
-        move(walk, host->states, nodes * setup->algorithm->state->size);
+        move(walk, stepper->states, nodes * setup->algorithm->state->size);
     for (asynet_id id = 0; !flat && id < setup->topology.node_count; id++)
-        move_value(walk, setup->algorithm->state, host_state(host, id), setup_extent_at(setup, id));
+        move_value(walk, setup->algorithm->state, stepper_state(stepper, id), setup_extent_at(setup, id));
     for (asynet_id id = 0; layered && !walk->saving && id < setup->topology.node_count; id++)
-        if (host->nodes[id].layers)
-            layers_free(&host->nodes[id]);
-    move(walk, host->nodes, nodes * sizeof *host->nodes);
+        if (stepper->nodes[id].layers)
+            layers_free(&stepper->nodes[id]);
+    move(walk, stepper->nodes, nodes * sizeof *stepper->nodes);
     for (asynet_id id = 0; layered && id < setup->topology.node_count; id++)
-        if (host->nodes[id].layers)
-            move_layers(walk, &host->nodes[id]);
-    move(walk, host->serials, (size_t)setup->links.arc_count * sizeof *host->serials);
-    move(walk, host->deadlines, nodes * (size_t)setup->timer_count * sizeof *host->deadlines);
-    move(walk, host->conditions.health, nodes * sizeof *host->conditions.health);
-    MOVE(walk, host->foreground_timers);
-    MOVE(walk, host->background_timers);
-    MOVE(walk, host->conditions.applied);
-    MOVE(walk, host->conditions.sides);
+        if (stepper->nodes[id].layers)
+            move_layers(walk, &stepper->nodes[id]);
+    move(walk, stepper->serials, (size_t)setup->links.arc_count * sizeof *stepper->serials);
+    move(walk, stepper->deadlines, nodes * (size_t)setup->timer_count * sizeof *stepper->deadlines);
+    move(walk, stepper->conditions.health, nodes * sizeof *stepper->conditions.health);
+    MOVE(walk, stepper->foreground_timers);
+    MOVE(walk, stepper->background_timers);
+    MOVE(walk, stepper->conditions.applied);
+    MOVE(walk, stepper->conditions.sides);
 }
 
 static void save_in_flight(struct walk *walk, struct world *world)
@@ -213,7 +213,7 @@ static void move_world(struct walk *walk, struct world *world)
     const struct setup *setup = walk->setup;
     size_t nodes = (size_t)setup->topology.node_count;
 
-    move_host(walk, &world->host, setup_has_rounds(setup) || world->snapshots);
+    move_stepper(walk, &world->stepper, setup_has_rounds(setup) || world->snapshots);
     move(walk, &world->step, offsetof(struct world, crashed) - offsetof(struct world, step));
     MOVE(walk, world->crashed.count);
     move(walk, world->received, (size_t)setup->links.arc_count * sizeof *world->received);

@@ -6,10 +6,10 @@ static bool awaits_fault(const struct world *world)
 {
     const struct setup *setup = world->setup;
 
-    for (size_t i = world->host.conditions.applied; i < setup->faults.count; i++) {
+    for (size_t i = world->stepper.conditions.applied; i < setup->faults.count; i++) {
         enum fault_kind kind = setup->faults.at[i].kind;
 
-        if (kind == FAULT_RESTART || world->host.background_timers || setup->algorithm->settled ||
+        if (kind == FAULT_RESTART || world->stepper.background_timers || setup->algorithm->settled ||
             (world->doubtful && !setup->raw && kind != FAULT_CRASH))
             return true;
     }
@@ -22,7 +22,7 @@ bool run_is_unsettled(struct asynet_run *run)
     const struct world *world = &run->world;
     const struct setup *setup = world->setup;
     bool ticking =
-        world->host.background_timers || (setup_has_rounds(setup) && !world_rounds_are_over(&run->world));
+        world->stepper.background_timers || (setup_has_rounds(setup) && !world_rounds_are_over(&run->world));
 
     if (!setup->algorithm->settled)
         return setup_has_rounds(setup) && ticking;
@@ -52,7 +52,7 @@ enum rest run_rest(struct asynet_run *run)
 
     if (is_given_up(world))
         return REST_DONE;
-    if (world->certain || world->unstarted || world->host.foreground_timers || run->drain_us != NEVER ||
+    if (world->certain || world->unstarted || world->stepper.foreground_timers || run->drain_us != NEVER ||
         awaits_fault(world))
         return REST_BUSY;
     if (!world->doubtful && run_is_unsettled(run)) {
@@ -62,7 +62,7 @@ enum rest run_rest(struct asynet_run *run)
     if (!world->doubtful && !world->undrained)
         return REST_DONE;
     run->drain_us = world->now_us;
-    run->drain_upsets = world->upsets;
+    run->drain_faults = world->fault_count;
     run->drain_messages = world->message_count;
     world->undrained = false;
     return REST_DRAIN;
@@ -70,7 +70,7 @@ enum rest run_rest(struct asynet_run *run)
 
 void run_drained(struct asynet_run *run)
 {
-    if (run->world.upsets == run->drain_upsets)
+    if (run->world.fault_count == run->drain_faults)
         world_give_up(&run->world, run->drain_messages);
     else
         run->world.undrained = run->world.setup->raw;

@@ -161,12 +161,12 @@ static json_t *describe_faults(const struct world *world)
 
     for (size_t i = 0; i < world->setup->faults.count; i++) {
         const struct fault *fault = &world->setup->faults.at[i];
-        bool happened = i < world->host.conditions.applied;
+        bool happened = i < world->stepper.conditions.applied;
 
-        for (size_t waiting = 0; waiting < world->host.conditions.intercepts.count; waiting++)
-            happened &= world->host.conditions.intercepts.at[waiting] != fault;
+        for (size_t waiting = 0; waiting < world->stepper.conditions.intercepts.count; waiting++)
+            happened &= world->stepper.conditions.intercepts.at[waiting] != fault;
         if (fault->kind == FAULT_CRASH)
-            happened &= conditions_health(&world->host.conditions, fault->node).has_crashed;
+            happened &= conditions_health(&world->stepper.conditions, fault->node).has_crashed;
         json_array_append_new(list, json_pack("{so so sb}", "at", text_to_json(fault->text), "time_ms",
                                               milliseconds_to_json(fault->time_us), "happened", happened));
     }

@@ -73,7 +73,7 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
         world->in_flight > (world->setup->source ? MOST_IN_FLIGHT_OF_A_USER : MOST_IN_FLIGHT) +
                                2 * (int64_t)world->setup->links.arc_count)
         run->failed = !FAIL(run->failure, "step %" PRId64 ": %s: the network is flooded, with %s in flight",
-                            world->step.number, host_describe_step(world->setup, cause, &run->scratch),
+                            world->step.number, stepper_describe_step(world->setup, cause, &run->scratch),
                             show_count(world->in_flight, "message").text);
     run->is_stepping = true;
     if (!run->failed)
@@ -93,7 +93,7 @@ static const char *tell_last_step(struct asynet_run *run)
 
     cause.message = &message;
     return world->step.number ? asynet_text(run, " (step %s was %s)", show_number(world->step.number).text,
-                                            host_describe_step(world->setup, &cause, &run->scratch))
+                                            stepper_describe_step(world->setup, &cause, &run->scratch))
                               : "";
 }
 

@@ -38,7 +38,7 @@ struct asynet_run {
     /* Ending. */
     bool ended, stopped;                  /* stopped: by --until */
     int64_t drain_us;                     /* when the drain under way began, or NEVER */
-    int64_t drain_upsets, drain_messages; /* the world's counts at that time */
+    int64_t drain_faults, drain_messages; /* the world's counts at that time */
     int64_t unsettled_step;               /* when the algorithm was last found unsettled */
 
     /* Checking. */
@@ -67,7 +67,7 @@ bool run_pulse(struct asynet_run *run); /* looks for Ctrl-C and the timeout */
 
 enum rest {
     REST_BUSY,
-    /* All that is left may or may not arrive. The driver finds out when the wires hold nothing that was sent
+    /* All that is left may or may not arrive. The driver finds out when the links hold nothing that was sent
      * up to `drain_us`, and then calls run_drained(). */
     REST_DRAIN,
     REST_DONE,

@@ -151,8 +151,8 @@ bool plan_add_fault(struct setup *setup, const char *text, struct failure *failu
 }
 
 /* NODE:REST */
-static struct quirk *parse_quirk(struct setup *setup, const char *text, const char *example, char **rest,
-                                 struct failure *failure)
+static struct node_fault *parse_node_fault(struct setup *setup, const char *text, const char *example,
+                                           char **rest, struct failure *failure)
 {
     int32_t node;
 
@@ -166,43 +166,44 @@ static struct quirk *parse_quirk(struct setup *setup, const char *text, const ch
     }
     if (!topology_parse_node(&setup->topology, name, &node, failure))
         return NULL;
-    if (!setup->quirks)
-        setup->quirks =
-            arena_allocate(&setup->arena, (size_t)setup->topology.node_count, sizeof *setup->quirks);
-    return &setup->quirks[node];
+    if (!setup->node_faults)
+        setup->node_faults =
+            arena_allocate(&setup->arena, (size_t)setup->topology.node_count, sizeof *setup->node_faults);
+    return &setup->node_faults[node];
 }
 
 bool plan_add_traitor(struct setup *setup, const char *text, struct failure *failure)
 {
     char *rest;
-    struct quirk *quirk =
-        parse_quirk(setup, text, "NODE:silent, NODE:random, NODE:two-faced or NODE:always=V", &rest, failure);
+    struct node_fault *node_fault = parse_node_fault(
+        setup, text, "NODE:silent, NODE:random, NODE:two-faced or NODE:always=V", &rest, failure);
     int index;
 
-    if (!quirk || !parse_choice(text_split(&rest, "="), strategy_names + SILENT, &index, failure))
+    if (!node_fault || !parse_choice(text_split(&rest, "="), strategy_names + SILENT, &index, failure))
         return false;
-    quirk->strategy = (enum strategy)(SILENT + index);
-    if ((quirk->strategy == ALWAYS) != (rest != NULL))
+    node_fault->strategy = (enum strategy)(SILENT + index);
+    if ((node_fault->strategy == ALWAYS) != (rest != NULL))
         return REFUSE(failure, "always takes a value, as in always=0, and the other strategies take none");
-    return !rest || parse_integer(rest, INT32_MIN, INT32_MAX, &quirk->lie, failure);
+    return !rest || parse_integer(rest, INT32_MIN, INT32_MAX, &node_fault->lie, failure);
 }
 
 bool plan_add_clock(struct setup *setup, const char *text, struct failure *failure)
 {
     static const char *const names[] = {"offset", "drift", NULL};
     char *rest;
-    struct quirk *quirk = parse_quirk(setup, text, "NODE:offset=40ms,drift=200ppm", &rest, failure);
+    struct node_fault *node_fault =
+        parse_node_fault(setup, text, "NODE:offset=40ms,drift=200ppm", &rest, failure);
 
-    for (char *value; quirk && (value = text_split(&rest, ","));) {
+    for (char *value; node_fault && (value = text_split(&rest, ","));) {
         int index;
 
         if (!parse_choice(text_split(&value, "="), names, &index, failure))
             return false;
         if (!value)
             return REFUSE(failure, "%s needs a value, as in offset=40ms,drift=200ppm", names[index]);
-        if (!(index ? parse_drift(value, &quirk->drift_ppm, failure)
-                    : parse_signed_duration(value, &quirk->offset_us, failure)))
+        if (!(index ? parse_drift(value, &node_fault->drift_ppm, failure)
+                    : parse_signed_duration(value, &node_fault->offset_us, failure)))
             return false;
     }
-    return quirk != NULL;
+    return node_fault != NULL;
 }

@@ -143,7 +143,7 @@ static bool choose_round_time(struct setup *setup, bool cut, struct failure *fai
                           setup->algorithm->name);
         timed |= fault->round || fault->kind != FAULT_LINK;
     }
-    for (asynet_id node = 0; setup->quirks && node < setup->topology.node_count; node++)
+    for (asynet_id node = 0; setup->node_faults && node < setup->topology.node_count; node++)
         timed |= setup_strategy(setup, node) != LOYAL;
     if (!setup_has_rounds(setup))
         return !setup->round_time_us ||
@@ -209,7 +209,9 @@ int64_t setup_input(const struct setup *setup, asynet_id node)
 
 int64_t setup_clock(const struct setup *setup, asynet_id node, int64_t time_us)
 {
-    const struct quirk *quirk = setup->quirks ? &setup->quirks[node] : NULL;
+    const struct node_fault *node_fault = setup->node_faults ? &setup->node_faults[node] : NULL;
 
-    return quirk ? time_us + quirk->offset_us + llround((double)time_us * quirk->drift_ppm / 1e6) : time_us;
+    return node_fault
+               ? time_us + node_fault->offset_us + llround((double)time_us * node_fault->drift_ppm / 1e6)
+               : time_us;
 }

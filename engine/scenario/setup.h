@@ -47,7 +47,7 @@ enum strategy { LOYAL, SILENT, RANDOM_LIES, TWO_FACED, ALWAYS };
 extern const char *const strategy_names[];
 
 /* What --clock and --byzantine say of one node. */
-struct quirk {
+struct node_fault {
     int64_t offset_us;
     double drift_ppm;
     enum strategy strategy;
@@ -67,8 +67,8 @@ struct setup {
     struct lab *lab; /* whose namespaces a real run uses, or NULL */
     bool raw;
     asynet_id root;
-    int64_t *uids, *inputs; /* or NULL for the default */
-    struct quirk *quirks;   /* or NULL */
+    int64_t *uids, *inputs;         /* or NULL for the default */
+    struct node_fault *node_faults; /* or NULL */
     void *settings;
     VECTOR(const char *) assignments;          /* NAME=VALUE, as they were applied to the settings */
     VECTOR(struct fault) faults;               /* in order of time, once finished */
@@ -119,7 +119,7 @@ static inline bool setup_has_rounds(const struct setup *setup)
 
 static inline enum strategy setup_strategy(const struct setup *setup, asynet_id node)
 {
-    return setup->quirks ? setup->quirks[node].strategy : LOYAL;
+    return setup->node_faults ? setup->node_faults[node].strategy : LOYAL;
 }
 
 #define SNAPSHOT_MARKER(setup) ((setup)->own_messages)

@@ -14,20 +14,22 @@ static const char *const layout_names[] = {"free", "circle", "grid", "tree", "ma
 
 static json_t *describe_node(const struct setup *setup, asynet_id node)
 {
-    const struct quirk *quirk = setup->quirks ? &setup->quirks[node] : &(struct quirk){0};
+    const struct node_fault *node_fault =
+        setup->node_faults ? &setup->node_faults[node] : &(struct node_fault){0};
     json_t *json = json_pack("{so sI}", "name", node_to_json(&setup->topology, node), "uid",
                              (json_int_t)setup_uid(setup, node));
 
     if (setup->algorithm->inputs_below)
         json_object_set_new(json, "input", json_integer(setup_input(setup, node)));
-    if (quirk->offset_us || quirk->drift_ppm != 0)
-        json_object_set_new(
-            json, "clock",
-            json_sprintf("offset=%" PRId64 "us,drift=%.17gppm", quirk->offset_us, quirk->drift_ppm));
-    if (quirk->strategy != LOYAL)
+    if (node_fault->offset_us || node_fault->drift_ppm != 0)
+        json_object_set_new(json, "clock",
+                            json_sprintf("offset=%" PRId64 "us,drift=%.17gppm", node_fault->offset_us,
+                                         node_fault->drift_ppm));
+    if (node_fault->strategy != LOYAL)
         json_object_set_new(json, "byzantine",
-                            quirk->strategy == ALWAYS ? json_sprintf("always=%" PRId64, quirk->lie)
-                                                      : json_string(strategy_names[quirk->strategy]));
+                            node_fault->strategy == ALWAYS
+                                ? json_sprintf("always=%" PRId64, node_fault->lie)
+                                : json_string(strategy_names[node_fault->strategy]));
     if (setup->topology.layout == LAYOUT_MAP)
         json_object_update_new(json, json_pack("{sf sf}", "latitude", setup->topology.places[node].latitude,
                                                "longitude", setup->topology.places[node].longitude));
@@ -157,9 +159,9 @@ bool header_read_network(const json_t *header, struct topology *topology, struct
            read_models(list, topology, links, failure);
 }
 
-static bool read_quirk(struct setup *setup, asynet_id node, const char *text,
-                       bool (*add)(struct setup *setup, const char *text, struct failure *failure),
-                       struct failure *failure)
+static bool read_node_fault(struct setup *setup, asynet_id node, const char *text,
+                            bool (*add)(struct setup *setup, const char *text, struct failure *failure),
+                            struct failure *failure)
 {
     return !*text || add(setup,
                          arena_format(&setup->arena, "%s:%s",
@@ -177,8 +179,8 @@ static bool read_per_node(const json_t *nodes, struct setup *setup, struct failu
     json_array_foreach (nodes, i, node) {
         setup->uids[i] = integer_at(node, "uid");
         setup->inputs[i] = integer_at(node, "input");
-        if (!read_quirk(setup, (asynet_id)i, text_at(node, "clock"), plan_add_clock, failure) ||
-            !read_quirk(setup, (asynet_id)i, text_at(node, "byzantine"), plan_add_traitor, failure))
+        if (!read_node_fault(setup, (asynet_id)i, text_at(node, "clock"), plan_add_clock, failure) ||
+            !read_node_fault(setup, (asynet_id)i, text_at(node, "byzantine"), plan_add_traitor, failure))
             return false;
     }
     return true;

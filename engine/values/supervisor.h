@@ -6,12 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct host;
+struct stepper;
 
 struct supervisor {
-    /* Around each step. The second is false, with the host's failure set, if the step broke a rule. */
-    void (*enter)(struct host *host);
-    bool (*leave)(struct host *host, bool returned);
+    /* Around each step. The second is false, with the stepper's failure set, if the step broke a rule. */
+    void (*enter)(struct stepper *stepper);
+    bool (*leave)(struct stepper *stepper, bool returned);
     /* Code that still runs well after this time of monotonic_us(), which may be NEVER, is stopped. */
     void (*set_deadline)(int64_t deadline_us);
     /* In a child process, which inherits no timer. */

@@ -38,7 +38,7 @@ static void count_in_flight(struct world *world, const struct message *message, 
 
 static bool is_doubtful(const struct world *world, const struct message *message)
 {
-    const struct conditions *conditions = &world->host.conditions;
+    const struct conditions *conditions = &world->stepper.conditions;
 
     return world->setup->raw || !conditions_is_up(conditions, message->view.from) ||
            conditions_is_cut(conditions, message->arc);
@@ -76,7 +76,7 @@ static void lose_to_crash(struct world *world, struct message *message)
 
 void world_lose(struct world *world, struct message *message)
 {
-    if (!conditions_is_up(&world->host.conditions, message->view.from)) {
+    if (!conditions_is_up(&world->stepper.conditions, message->view.from)) {
         lose_to_crash(world, message);
         return;
     }
@@ -108,7 +108,7 @@ static void reconsider(struct world *world, int32_t arc)
         message->doubtful = is_doubtful(world, message);
         count_in_flight(world, message, 1);
     }
-    world->was_cut |= conditions_is_cut(&world->host.conditions, arc);
+    world->was_cut |= conditions_is_cut(&world->stepper.conditions, arc);
 }
 
 static void clear_log(struct world *world, int32_t arc)
@@ -165,7 +165,7 @@ static void on_send(struct world *world, const struct event *event)
     world_enqueue(world, message_share(message));
     count_in_flight(world, message, 1);
     tell(world, event);
-    if (!conditions_is_up(&world->host.conditions, message->view.to))
+    if (!conditions_is_up(&world->stepper.conditions, message->view.to))
         lose_to_crash(world, message);
     else if (message->dropped)
         world_lose(world, message);
@@ -185,8 +185,8 @@ static void on_note(struct world *world, const struct event *event)
                                                 setup_extent(setup)),
                            .step = world->step.number,
                            .time_us = world->now_us,
-                           .round = asynet_round(&world->host.nodes[event->node]),
-                           .restarts = conditions_health(&world->host.conditions, event->node).restarts,
+                           .round = asynet_round(&world->stepper.nodes[event->node]),
+                           .restarts = conditions_health(&world->stepper.conditions, event->node).restarts,
                            .past = world->pasts ? copy_past(world, event->node) : NULL,
                        });
 }
@@ -196,15 +196,15 @@ static void on_crash(struct world *world, asynet_id node)
     const struct topology *topology = &world->setup->topology;
 
     PUSH(world->crashed, node);
-    world->unstarted -= !world->host.nodes[node].started;
-    world->upsets++;
+    world->unstarted -= !world->stepper.nodes[node].started;
+    world->fault_count++;
     for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
         reconsider(world, arc);
         forget_arc(world, topology->reverse[arc]);
     }
 }
 
-static void on_host_event(void *context, const struct event *event)
+static void on_node_event(void *context, const struct event *event)
 {
     struct world *world = context;
 
@@ -260,7 +260,7 @@ void world_init(struct world *world, const struct setup *setup)
         .sent = allocate((size_t)setup->message_count, sizeof *world->sent),
         .pasts = setup->algorithm->causal ? allocate(nodes * nodes, sizeof *world->pasts) : NULL,
     };
-    host_init(&world->host, setup, (struct listener){on_host_event, world});
+    stepper_init(&world->stepper, setup, (struct listener){on_node_event, world});
     for (int32_t arc = 0; !setup->clean_links && arc < (int32_t)arcs; arc++)
         reconsider(world, arc);
 }
@@ -290,7 +290,7 @@ void world_free(struct world *world)
     world_forget_notes(world, 0);
     for (int axiom = 0; axiom < AXIOMS; axiom++)
         free(world->axioms[axiom].first);
-    host_free(&world->host);
+    stepper_free(&world->stepper);
 
     void *owned[] = {
         world->listeners.at, world->crashed.at,    world->oldest, world->received,   world->logs,
@@ -367,7 +367,7 @@ bool world_step(struct world *world, int64_t time_us, const struct event *cause,
         world->last_work_us = time_us;
     world->unstarted -= cause->kind == EVENT_START;
 
-    bool lawful = host_step(&world->host, time_us, cause, failure);
+    bool lawful = stepper_step(&world->stepper, time_us, cause, failure);
 
     tell(world, &(struct event){.kind = EVENT_STEP_END, .node = cause->node});
     return lawful || WITHIN(failure, "step %" PRId64, world->step.number);
@@ -376,13 +376,13 @@ bool world_step(struct world *world, int64_t time_us, const struct event *cause,
 const struct fault *world_apply_fault(struct world *world)
 {
     const struct topology *topology = &world->setup->topology;
-    const struct fault *fault = &world->setup->faults.at[world->host.conditions.applied];
+    const struct fault *fault = &world->setup->faults.at[world->stepper.conditions.applied];
 
     if (!world->setup->explored)
         world->now_us = fault->time_us;
-    world->upsets++;
+    world->fault_count++;
     tell(world, &(struct event){.kind = EVENT_FAULT, .fault = fault});
-    host_apply_fault(&world->host);
+    stepper_apply_fault(&world->stepper);
     if (fault->kind == FAULT_RESTART) {
         if (world->snapshots && world->forgetful == ASYNET_NO_NODE)
             world->forgetful = fault->node;
@@ -406,9 +406,9 @@ const struct fault *world_apply_fault(struct world *world)
 bool world_rounds_are_over(struct world *world)
 {
     for (; world->idle_nodes < world->setup->topology.node_count; world->idle_nodes++) {
-        const struct layers *layers = world->host.nodes[world->idle_nodes].layers;
+        const struct layers *layers = world->stepper.nodes[world->idle_nodes].layers;
 
-        if (conditions_is_up(&world->host.conditions, world->idle_nodes) &&
+        if (conditions_is_up(&world->stepper.conditions, world->idle_nodes) &&
             (!layers || !layers->joined || layers->round <= world->last_busy_round))
             return false;
     }

@@ -24,7 +24,7 @@ typedef VECTOR(struct message *) message_log;
 
 struct world {
     const struct setup *setup;
-    struct host host;
+    struct stepper stepper;
     struct listener driver;
     VECTOR(struct listener) listeners;
 
@@ -38,8 +38,8 @@ struct world {
     /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender is
      * down. */
     int64_t in_flight, certain, doubtful, certain_background;
-    int64_t upsets; /* counts what spoils a drain that is under way */
-    bool undrained; /* a raw channel may still hold copies */
+    int64_t fault_count; /* counts what spoils a drain that is under way */
+    bool undrained;      /* a raw channel may still hold copies */
 
     int64_t message_count, delivered, lost_to_crashes, cut_off;
     bool was_cut;
@@ -75,7 +75,7 @@ const struct fault *world_apply_fault(struct world *world);
 /* The message that a receiver says it got, if it was sent so. If not, that breaks an axiom. */
 struct message *world_find(struct world *world, int32_t arc, uint32_t serial, uint64_t hash);
 void world_lose(struct world *world, struct message *message);
-/* The wires hold no message up to this id, so those that are doubtful are lost. */
+/* The links hold no message up to this id, so those that are doubtful are lost. */
 void world_give_up(struct world *world, int64_t last_id);
 /* True once a round has begun everywhere, with nothing to do. */
 bool world_rounds_are_over(struct world *world);

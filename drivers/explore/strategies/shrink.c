@@ -12,10 +12,11 @@ static const struct choice *plainest(const struct explorer *explorer, const choi
 
     for (size_t i = 0; i < choices->count; i++) {
         const struct choice *choice = &choices->at[i];
-        int64_t age = choice->kind == CHOOSE_DELIVERY ? explorer_message(explorer, choice)->id
-                      : choice->kind == CHOOSE_TIMER  ? NEVER / 4 + *host_deadline(&explorer->run->world.host,
-                                                                                   choice->node, choice->index)
-                                                      : NEVER - CHOOSE_CRASH + choice->kind;
+        int64_t age =
+            choice->kind == CHOOSE_DELIVERY ? explorer_message(explorer, choice)->id
+            : choice->kind == CHOOSE_TIMER
+                ? NEVER / 4 + *stepper_deadline(&explorer->run->world.stepper, choice->node, choice->index)
+                : NEVER - CHOOSE_CRASH + choice->kind;
 
         if (age < best_age) {
             best = choice;

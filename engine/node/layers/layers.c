@@ -18,7 +18,7 @@ void layers_free(struct asynet_node *node)
 
     snapshot_forget(node);
     for (size_t i = 0; i < layers->inbox.count; i++)
-        message_release(node->host->setup, layers->inbox.at[i]);
+        message_release(node->stepper->setup, layers->inbox.at[i]);
     free(layers->inbox.at);
     free(layers->marked);
     free(layers->caught.at);
@@ -29,7 +29,7 @@ void layers_free(struct asynet_node *node)
 
 bool layers_is_incoming(const struct asynet_node *node, asynet_port port)
 {
-    const struct topology *topology = &node->host->setup->topology;
+    const struct topology *topology = &node->stepper->setup->topology;
 
     return topology_is_usable(topology, topology->reverse[topology->first_arc[node->id] + port]);
 }

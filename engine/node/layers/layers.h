@@ -35,7 +35,7 @@ static inline void layers_stamp(const struct asynet_node *node, struct message *
     const struct layers *layers = node->layers;
 
     message->colour = layers ? layers->cut.number : 0;
-    if (setup_has_rounds(node->host->setup))
+    if (setup_has_rounds(node->stepper->setup))
         message->round = layers ? layers->round + !layers->sending : 1;
 }
 

@@ -7,29 +7,29 @@
 
 static void begin_round(struct asynet_node *node)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
     struct layers *layers = node->layers;
     bool has_incoming = false;
 
     layers->round++;
     layers->joined = true;
-    host_emit(node, (struct event){.kind = EVENT_ROUND,
-                                   .number = layers->round,
-                                   .flag = setup->algorithm->pending && setup->algorithm->pending(node)});
+    stepper_emit(node, (struct event){.kind = EVENT_ROUND,
+                                      .number = layers->round,
+                                      .flag = setup->algorithm->pending && setup->algorithm->pending(node)});
     layers->sending = true;
     snapshot_call(node, setup->algorithm->round);
     layers->unmarked = 0;
     for (asynet_port port = 0; !setup->round_time_us && port < asynet_degree(node); port++) {
         if (asynet_can_send(node, port))
-            host_send(node, port, ROUND_MARKER(setup), NULL);
+            stepper_send(node, port, ROUND_MARKER(setup), NULL);
         has_incoming |= layers_is_incoming(node, port);
         layers->unmarked += layers_is_incoming(node, port) && layers->marked[port] < layers->round;
     }
     layers->sending = false;
     if (setup->round_time_us)
-        host_set_timer(node, ROUND_TIMER(setup), layers->round * setup->round_time_us);
+        stepper_set_timer(node, ROUND_TIMER(setup), layers->round * setup->round_time_us);
     else if (!has_incoming || !layers->unmarked)
-        host_set_timer(node, ROUND_TIMER(setup), node->host->now_us + !has_incoming);
+        stepper_set_timer(node, ROUND_TIMER(setup), node->stepper->now_us + !has_incoming);
 }
 
 /* The latest first, so that the current round's messages come off the end. */
@@ -45,7 +45,7 @@ static int compare_messages(const void *left, const void *right)
 
 static void next_round(struct asynet_node *node)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
     struct layers *layers = node->layers;
 
     if (layers->inbox.count > 1)
@@ -64,28 +64,28 @@ static void next_round(struct asynet_node *node)
 
 void rounds_start(struct asynet_node *node)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
     struct layers *layers = layers_of(node);
-    int64_t born_us = conditions_health(&node->host->conditions, node->id).born_us;
+    int64_t born_us = conditions_health(&node->stepper->conditions, node->id).born_us;
 
     if (born_us)
         layers->round = (int)((born_us + setup->round_time_us - 1) / setup->round_time_us);
     if (born_us == layers->round * setup->round_time_us)
         begin_round(node);
     else
-        host_set_timer(node, ROUND_TIMER(setup), layers->round * setup->round_time_us);
+        stepper_set_timer(node, ROUND_TIMER(setup), layers->round * setup->round_time_us);
 }
 
 void rounds_receive(struct asynet_node *node, struct message *message)
 {
     struct layers *layers = node->layers;
 
-    if (message->view.type == ROUND_MARKER(node->host->setup)) {
+    if (message->view.type == ROUND_MARKER(node->stepper->setup)) {
         layers->marked[message->view.port] = message->round;
         if (message->round == layers->round && !--layers->unmarked)
             next_round(node);
     } else if (message->round < layers->round) {
-        host_emit(node, (struct event){.kind = EVENT_LATE, .message = message});
+        stepper_emit(node, (struct event){.kind = EVENT_LATE, .message = message});
     } else {
         PUSH(layers->inbox, message_share(message));
     }

@@ -12,7 +12,7 @@ static const struct asynet_record marker_record =
 
 void snapshot_forget(struct asynet_node *node)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
     struct layers *layers = node->layers;
 
     value_free(setup->algorithm->state, (void *)layers->cut.state, setup_extent_at(setup, node->id));
@@ -24,7 +24,7 @@ void snapshot_forget(struct asynet_node *node)
 
 static void finish_if_complete(struct asynet_node *node)
 {
-    const struct asynet_algorithm *algorithm = node->host->setup->algorithm;
+    const struct asynet_algorithm *algorithm = node->stepper->setup->algorithm;
     struct layers *layers = node->layers;
 
     layers->cut.complete = !layers->recording_count;
@@ -34,7 +34,7 @@ static void finish_if_complete(struct asynet_node *node)
 
 static void record(struct asynet_node *node, int number, asynet_port parent)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
     struct layers *layers = layers_of(node);
 
     snapshot_forget(node);
@@ -43,13 +43,13 @@ static void record(struct asynet_node *node, int number, asynet_port parent)
 
         .state = value_create(setup->algorithm->state, asynet_state(node), setup_extent_at(setup, node->id)),
     };
-    host_emit(node, (struct event){.kind = EVENT_RECORD, .number = number});
+    stepper_emit(node, (struct event){.kind = EVENT_RECORD, .number = number});
     layers->recording_count = 0;
     for (asynet_port port = 0; port < asynet_degree(node); port++) {
         layers->recording[port] = port != parent && layers_is_incoming(node, port);
         layers->recording_count += layers->recording[port];
         if (asynet_can_send(node, port))
-            host_send(node, port, SNAPSHOT_MARKER(setup), &(struct marker){number});
+            stepper_send(node, port, SNAPSHOT_MARKER(setup), &(struct marker){number});
     }
     finish_if_complete(node);
 }
@@ -71,13 +71,13 @@ static void on_marker(struct asynet_node *node, asynet_port from, const void *bo
 /* A message's colour, which only an observer knows, tells on which side of the cut it truly left. */
 static void catch_if_recording(struct asynet_node *node, struct message *message)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
     struct layers *layers = layers_of(node);
     bool recording = layers->recording[message->view.port];
     int expected = layers->cut.number - recording;
 
     if (message->colour != UNKNOWN_COLOUR && message->colour != expected)
-        host_emit(
+        stepper_emit(
             node,
             (struct event){.kind = EVENT_CUT_BROKEN, .message = message, .flag = message->colour > expected});
     if (!recording)
@@ -103,7 +103,7 @@ void snapshot_call(struct asynet_node *node, void (*handler)(struct asynet_node 
 
 void snapshot_receive(struct asynet_node *node, struct message *message)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
 
     if (message->view.type < setup->own_messages && (node->layers || message->colour > 0))
         catch_if_recording(node, message);
@@ -113,11 +113,11 @@ void snapshot_receive(struct asynet_node *node, struct message *message)
 
 void snapshot_start(struct asynet_node *node)
 {
-    const struct setup *setup = node->host->setup;
+    const struct setup *setup = node->stepper->setup;
 
     if (setup->snapshot_us != NEVER && asynet_is_root(node) &&
-        conditions_health(&node->host->conditions, node->id).born_us <= setup->snapshot_us)
-        host_set_timer(node, SNAPSHOT_TIMER(setup), most(setup->snapshot_us, node->host->now_us));
+        conditions_health(&node->stepper->conditions, node->id).born_us <= setup->snapshot_us)
+        stepper_set_timer(node, SNAPSHOT_TIMER(setup), most(setup->snapshot_us, node->stepper->now_us));
 }
 
 const struct asynet_message_type snapshot_marker_type = {"marker", on_marker, &marker_record, false};
