@@ -1,6 +1,6 @@
 /* Chang and Roberts's election on a ring: a UID travels until it meets a larger one, so only the largest
  * comes home. */
-#include "algorithms/coordination/leader.h"
+#include "algorithms/coordination/shared/leader.h"
 
 enum { ELECTION, ELECTED };
 

@@ -1,6 +1,6 @@
 /* Reliable multicast: whoever gets a message for the first time passes it to all, and only then delivers it.
  */
-#include "algorithms/order/multicast.h"
+#include "algorithms/order/shared/multicast.h"
 
 enum { DATA };
 

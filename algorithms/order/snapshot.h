@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_ORDER_SNAPSHOT_H
 #define ALGORITHMS_ORDER_SNAPSHOT_H
 
-#include "algorithms/order/order.h"
+#include "algorithms/order/shared/table.h"
 
 struct bank_settings {
     int64_t balance;

@@ -3,7 +3,7 @@
  * and FIFO channels keep it. */
 #include <string.h>
 
-#include "algorithms/storage/storage.h"
+#include "algorithms/storage/shared/checks.h"
 
 enum { SUBMIT, DELIVER };
 

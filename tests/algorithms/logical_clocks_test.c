@@ -1,4 +1,4 @@
-#include "algorithms/order/logical_clocks.h"
+#include "algorithms/order/logical_clocks/state.h"
 #include "tests/support.h"
 
 static int64_t vector_at(const json_t *result, int node, int place)

@@ -1,4 +1,4 @@
-#include "algorithms/order/multicast.h"
+#include "algorithms/order/shared/multicast.h"
 #include "tests/support.h"
 
 enum { MOST_NODES = 6 };

@@ -1,8 +1,8 @@
 /* Broken variants that would pass a check that trusts the algorithm's own helpers or bookkeeping. */
 #include <math.h>
 
-#include "algorithms/order/clock_sync.h"
-#include "algorithms/order/multicast.h"
+#include "algorithms/order/clock_sync/state.h"
+#include "algorithms/order/shared/multicast.h"
 #include "tests/support.h"
 
 static void as_usual(const struct asynet_algorithm *algorithm, const char *message, struct asynet_node *node,

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "algorithms/storage/kv_store.h"
+#include "algorithms/storage/kv_store/state.h"
 #include "base/numbers.h"
 #include "tests/support.h"
 

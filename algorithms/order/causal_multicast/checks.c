@@ -1,0 +1,161 @@
+/* A message's causes are what its sender had delivered when it sent it. A message that had only arrived there
+ * is no cause, so this is a finer order than the runtime's happened-before. */
+#include "algorithms/order/causal_multicast/state.h"
+
+struct witness {
+    multicast_list delivered;    /* a set */
+    multicast_list order;        /* the same, as they came */
+    ASYNET_LIST(int32_t) causes; /* of each of its own messages: this many of its first deliveries */
+};
+
+struct history {
+    struct witness *witnesses;
+    asynet_id culprit; /* the node that delivered `effect` before `cause` */
+    struct multicast_id effect, cause;
+};
+
+static const struct asynet_record witness_record = ASYNET_RECORD(
+    struct witness, ASYNET_LIST_OF(struct witness, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_LIST_OF(struct witness, order, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_LIST_OF(struct witness, causes, ASYNET_INT));
+
+static const struct asynet_record history_record = ASYNET_RECORD(
+    struct history, ASYNET_PER_NODE(struct history, witnesses, ASYNET_STRUCT, .record = &witness_record),
+    ASYNET_FIELD(struct history, culprit, ASYNET_NODE),
+    ASYNET_FIELD(struct history, effect, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_FIELD(struct history, cause, ASYNET_STRUCT, .record = &multicast_id_record));
+
+/* Only the causes since the sender's previous message need a look. That one is among them, and the earlier
+ * ones were looked for when it was delivered. A sender that restarts uses its numbers again, so its causes
+ * are unknown. */
+static const struct multicast_id *missing_cause(struct asynet_run *run, const struct history *history,
+                                                asynet_id node, struct multicast_id id)
+{
+    if (id.sender < 0 || id.sender >= asynet_nodes(run) || asynet_restarts(run, id.sender))
+        return NULL;
+
+    const struct witness *sender = &history->witnesses[id.sender];
+    const multicast_list *order = &sender->order;
+
+    if (id.number < 1 || id.number > sender->causes.count)
+        return NULL;
+    for (int i = id.number > 1 ? sender->causes.at[id.number - 2] : 0; i < sender->causes.at[id.number - 1];
+         i++)
+        if (!multicast_set_has(&history->witnesses[node].delivered, order->at[i]))
+            return &order->at[i];
+    return NULL;
+}
+
+static const char *tell_inversion(struct asynet_run *run, const struct history *history)
+{
+    return asynet_text(run, "node %s delivered %s before %s", asynet_name(run, history->culprit),
+                       multicast_name(run, history->effect), multicast_name(run, history->cause));
+}
+
+static void check_causal_order(struct asynet_run *run)
+{
+    struct history *history = asynet_memory(run, &history_record);
+    asynet_id node = asynet_step(run)->node;
+    struct witness *witness = &history->witnesses[node];
+    int count;
+    const struct asynet_note *notes = asynet_notes(run, &count);
+
+    for (int i = asynet_step(run)->first_note; i < count; i++) {
+        const struct multicast_id *id = notes[i].body, *cause;
+
+        if (notes[i].type == MULTICAST_NOTE)
+            asynet_append(&witness->causes, &witness->delivered.count);
+        if (notes[i].type != DELIVER_NOTE)
+            continue;
+        if ((cause = missing_cause(run, history, node, *id))) {
+            *history = (struct history){history->witnesses, node, *id, *cause};
+            asynet_violated(run, "%s, one of its causes", tell_inversion(run, history));
+            return;
+        }
+        if (multicast_set_add(&witness->delivered, *id))
+            asynet_append(&witness->order, id);
+    }
+}
+
+static void doubt_restarted_senders(struct asynet_run *run)
+{
+    const struct history *history = asynet_memory(run, &history_record);
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (asynet_restarts(run, id) && history->witnesses[id].causes.count)
+            asynet_undecided(run, "node %s restarted, and the causes of its messages were not checked since",
+                             asynet_name(run, id));
+}
+
+const struct asynet_property causal_multicast_properties[] = {
+    {"causal-order", "a message is delivered after all that its sender had delivered", check_causal_order,
+     doubt_restarted_senders},
+    {"all-delivered", "what a correct node multicasts, every correct node delivers", NULL,
+     multicast_check_all_delivered, ASYNET_LIVENESS},
+    {0},
+};
+
+static int count_holds(struct asynet_run *run)
+{
+    int count, holds = 0;
+
+    for (const struct asynet_note *note = asynet_notes(run, &count); count--; note++)
+        holds += note->type == HOLD_NOTE;
+    return holds;
+}
+
+void causal_multicast_measure(struct asynet_run *run)
+{
+    int64_t messages = multicast_count(run) * (asynet_nodes(run) - 1);
+
+    asynet_fact(run, "held_back", count_holds(run));
+    asynet_expect_messages(run, messages, messages, "n - 1 a multicast");
+}
+
+static void explain_first_hold(struct asynet_run *run)
+{
+    int count, i = 0;
+    const struct asynet_note *notes = asynet_notes(run, &count);
+
+    while (i < count && notes[i].type != HOLD_NOTE)
+        i++;
+    if (i == count) {
+        asynet_say(run, "No message was held back.");
+        return;
+    }
+
+    const struct asynet_note *hold = &notes[i];
+    const struct multicast_id *id = hold->body;
+
+    while (i < count && !(notes[i].type == DELIVER_NOTE && notes[i].node == hold->node &&
+                          multicast_is_same(*(const struct multicast_id *)notes[i].body, *id)))
+        i++;
+    if (i == count)
+        asynet_say(run, "Node %s still holds %s back, which came at %s.", asynet_name(run, hold->node),
+                   multicast_name(run, *id), asynet_duration(run, hold->time_us));
+    else
+        asynet_say(run, "Node %s held %s back from %s to %s, when its causes had come.",
+                   asynet_name(run, hold->node), multicast_name(run, *id),
+                   asynet_duration(run, hold->time_us), asynet_duration(run, notes[i].time_us));
+    if (count_holds(run) > 1)
+        asynet_say(run, "In all, %s had to wait.", asynet_count(run, count_holds(run), "arrival"));
+}
+
+void causal_multicast_report(struct asynet_run *run)
+{
+    const struct history *history = asynet_memory(run, &history_record);
+    asynet_id notable = history->culprit;
+
+    if (notable == ASYNET_NO_NODE) {
+        notable = multicast_say_outcome(run);
+        explain_first_hold(run);
+    } else {
+        asynet_say(run, "%s: %s.",
+                   history->effect.sender == history->cause.sender ? "A message overtook an earlier one"
+                                                                   : "An answer came before its question",
+                   tell_inversion(run, history));
+        asynet_say(run, "Node %s had delivered %s when it sent %s.", asynet_name(run, history->effect.sender),
+                   multicast_name(run, history->cause), multicast_name(run, history->effect));
+    }
+    multicast_say_orders(run, notable);
+}

@@ -1,0 +1,21 @@
+/* What the workloads and reports of this family share. */
+#ifndef ALGORITHMS_ORDER_SHARED_TABLE_H
+#define ALGORITHMS_ORDER_SHARED_TABLE_H
+
+#include <asynet/asynet.h>
+
+#define ORDER_LONGEST_PAUSE (3600000 * ASYNET_MS)
+
+asynet_port order_random_port(struct asynet_node *node); /* one that it can send on; none for a lone node */
+
+/* "a#2": the second event or multicast of node a. */
+const char *order_label(struct asynet_run *run, asynet_id id, int number);
+
+/* Prints a row for each of the first nodes, and for `notable`, unless that is no node. */
+void order_table(struct asynet_run *run, const char *heading, asynet_id notable,
+                 const char *(*row)(struct asynet_run *run, asynet_id id));
+
+/* Adds a word to a row, or an ellipsis if the word does not fit. Returns whether it did fit. */
+bool order_extend_row(struct asynet_run *run, const char **row, const char *word);
+
+#endif
