@@ -4,13 +4,31 @@
 
 #include "algorithms/problems/consensus/consensus.h"
 
-enum { REPORT, PROPOSE, DECIDE };
-enum { ROUND_ENDED };
-enum { LARGEST_DEFAULT_F = 7 }; /* with f near n/2, about 2^f rounds pass before enough coins fall alike */
+enum { REPORT, PROPOSE, DECIDE }; /* messages */
+enum { ROUND_ENDED };             /* notes */
 
-struct settings {
-    int64_t f;
+/* The votes of one phase. */
+struct tally {
+    int votes, zeros, ones;
 };
+
+static const struct asynet_record tally_record = ASYNET_RECORD(
+    struct tally, ASYNET_FIELD(struct tally, votes, ASYNET_INT),
+    ASYNET_FIELD(struct tally, zeros, ASYNET_INT), ASYNET_FIELD(struct tally, ones, ASYNET_INT));
+
+struct state {
+    int64_t decision;
+    int round;
+    bool estimate;
+    enum phase { REPORTING, PROPOSING } phase;
+    ASYNET_LIST(struct tally) tallies; /* of this phase, and of later ones that others have reached */
+};
+
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_DECISION(struct state), ASYNET_FIELD(struct state, round, ASYNET_INT),
+    ASYNET_FIELD(struct state, estimate, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
+    ASYNET_FIELD(struct state, phase, ASYNET_ENUM, .labels = ASYNET_LABELS("reporting", "proposing")),
+    ASYNET_LIST_OF(struct state, tallies, ASYNET_STRUCT, .record = &tally_record, .hidden = true));
 
 struct vote {
     int round;
@@ -18,21 +36,23 @@ struct vote {
     bool blank; /* a proposal of no value */
 };
 
-struct tally {
-    int votes, zeros, ones;
-};
+static const struct asynet_record vote_record =
+    ASYNET_RECORD(struct vote, ASYNET_FIELD(struct vote, round, ASYNET_INT),
+                  ASYNET_FIELD(struct vote, value, ASYNET_BOOL, .forgeable = true),
+                  ASYNET_FIELD(struct vote, blank, ASYNET_BOOL));
 
+/* How a round ended at one node. */
 struct outcome {
     int round;
     enum way { DECIDED, ADOPTED, TOSSED, WAYS } way;
 };
 
-struct state {
-    int64_t decision;
-    int round;
-    bool estimate;
-    enum { REPORTING, PROPOSING } phase;
-    ASYNET_LIST(struct tally) tallies; /* of this phase, and of later ones that others have reached */
+static const struct asynet_record outcome_record = ASYNET_RECORD(
+    struct outcome, ASYNET_FIELD(struct outcome, round, ASYNET_INT),
+    ASYNET_FIELD(struct outcome, way, ASYNET_ENUM, .labels = ASYNET_LABELS("decided", "adopted", "tossed")));
+
+struct settings {
+    int64_t f;
 };
 
 static const struct asynet_record settings_record = ASYNET_RECORD(
@@ -40,68 +60,45 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
     ASYNET_FIELD(struct settings, f, ASYNET_MAYBE,
                  .help = "crashes to tolerate, below n/2; default the most that it can, up to 7"));
 
-static const struct asynet_record vote_record =
-    ASYNET_RECORD(struct vote, ASYNET_FIELD(struct vote, round, ASYNET_INT),
-                  ASYNET_FIELD(struct vote, value, ASYNET_BOOL, .forgeable = true),
-                  ASYNET_FIELD(struct vote, blank, ASYNET_BOOL));
-
-static const struct asynet_record tally_record = ASYNET_RECORD(
-    struct tally, ASYNET_FIELD(struct tally, votes, ASYNET_INT),
-    ASYNET_FIELD(struct tally, zeros, ASYNET_INT), ASYNET_FIELD(struct tally, ones, ASYNET_INT));
-
-static const struct asynet_record outcome_record = ASYNET_RECORD(
-    struct outcome, ASYNET_FIELD(struct outcome, round, ASYNET_INT),
-    ASYNET_FIELD(struct outcome, way, ASYNET_ENUM, .labels = ASYNET_LABELS("decided", "adopted", "tossed")));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_DECISION(struct state), ASYNET_FIELD(struct state, round, ASYNET_INT),
-    ASYNET_FIELD(struct state, estimate, ASYNET_INT),
-    ASYNET_FIELD(struct state, phase, ASYNET_ENUM, .labels = ASYNET_LABELS("reporting", "proposing")),
-    ASYNET_LIST_OF(struct state, tallies, ASYNET_STRUCT, .record = &tally_record, .hidden = true));
-
-static void configure(struct asynet_run *run, void *values)
+/* A vote may come early, from a node that is some phases ahead. One that comes late is dropped. */
+static void count_vote(struct state *state, enum phase phase, const struct vote *vote)
 {
-    struct settings *settings = values;
-    int most = (asynet_nodes(run) - 1) / 2;
+    int phases_ahead = 2 * (vote->round - state->round) + (int)phase - (int)state->phase;
 
-    if (settings->f == ASYNET_NONE)
-        settings->f = most < LARGEST_DEFAULT_F ? most : LARGEST_DEFAULT_F;
-    if (settings->f > most)
-        asynet_refuse(run, "f must be below n/2, so at most %d here: two halves could decide apart", most);
-    for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (consensus_input(run, id) != 0 && consensus_input(run, id) != 1)
-            asynet_refuse(run, "inputs are 0 or 1, but node %s's is %" PRId64, asynet_name(run, id),
-                          consensus_input(run, id));
-}
-
-static void count_vote(struct asynet_node *node, int type, const struct vote *vote)
-{
-    struct state *state = asynet_state(node);
-    int ahead = 2 * (vote->round - state->round) + (type == PROPOSE) - (state->phase == PROPOSING);
-
-    if (ahead < 0 || state->decision != ASYNET_NONE)
+    if (phases_ahead < 0 || state->decision != ASYNET_NONE)
         return;
-    while (state->tallies.count <= ahead)
+    while (state->tallies.count <= phases_ahead)
         asynet_append(&state->tallies, NULL);
-    state->tallies.at[ahead].votes++;
-    state->tallies.at[ahead].zeros += !vote->blank && !vote->value;
-    state->tallies.at[ahead].ones += !vote->blank && vote->value;
+
+    struct tally *tally = &state->tallies.at[phases_ahead];
+
+    tally->votes++;
+    tally->zeros += !vote->blank && !vote->value;
+    tally->ones += !vote->blank && vote->value;
 }
 
-static void cast_vote(struct asynet_node *node, int type, const struct vote *vote)
-{
-    asynet_send_all(node, type, vote);
-    count_vote(node, type, vote);
-}
-
+/* Phase 1: report the estimate. */
 static void begin_round(struct asynet_node *node, bool estimate)
 {
     struct state *state = asynet_state(node);
+    struct vote report = {state->round + 1, estimate};
 
     state->round++;
     state->phase = REPORTING;
     state->estimate = estimate;
-    cast_vote(node, REPORT, &(struct vote){state->round, estimate});
+    asynet_send_all(node, REPORT, &report);
+    count_vote(state, REPORTING, &report);
+}
+
+/* Phase 2: propose the value that more than n/2 have reported, or else nothing. */
+static void propose(struct asynet_node *node, bool value, int reports)
+{
+    struct state *state = asynet_state(node);
+    struct vote proposal = {state->round, value, .blank = reports <= asynet_network_size(node) / 2};
+
+    state->phase = PROPOSING;
+    asynet_send_all(node, PROPOSE, &proposal);
+    count_vote(state, PROPOSING, &proposal);
 }
 
 /* A node that decides stops voting, so it must tell the others, who pass it on in case it crashes midway. */
@@ -116,27 +113,40 @@ static void decide(struct asynet_node *node, bool value)
     asynet_send_all(node, DECIDE, &(struct vote){state->round, value});
 }
 
+/* If one node sees more than f proposals of a value, every node sees at least one, and adopts it. */
+static void end_round(struct asynet_node *node, bool value, int proposals)
+{
+    const struct settings *settings = asynet_settings(node);
+    const struct state *state = asynet_state(node);
+
+    if (proposals > settings->f) {
+        asynet_note(node, ROUND_ENDED, &(struct outcome){state->round, DECIDED});
+        decide(node, value);
+    } else if (proposals > 0) {
+        asynet_note(node, ROUND_ENDED, &(struct outcome){state->round, ADOPTED});
+        begin_round(node, value);
+    } else {
+        asynet_note(node, ROUND_ENDED, &(struct outcome){state->round, TOSSED});
+        begin_round(node, asynet_random(node, 2));
+    }
+}
+
+/* A phase ends with n - f votes. Those of the next one may be here already. */
 static void advance(struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
     struct state *state = asynet_state(node);
-    int n = asynet_network_size(node);
 
-    while (state->tallies.count && state->tallies.at[0].votes >= n - settings->f) {
-        bool value = state->tallies.at[0].ones > state->tallies.at[0].zeros;
-        int support = value ? state->tallies.at[0].ones : state->tallies.at[0].zeros;
+    while (state->tallies.count && state->tallies.at[0].votes >= asynet_network_size(node) - settings->f) {
+        struct tally tally = state->tallies.at[0];
+        bool favourite = tally.ones > tally.zeros;
+        int support = favourite ? tally.ones : tally.zeros;
 
         asynet_remove(&state->tallies, 0);
-        if (state->phase == REPORTING) {
-            state->phase = PROPOSING;
-            cast_vote(node, PROPOSE, &(struct vote){state->round, value, .blank = support <= n / 2});
-        } else if (support > settings->f) {
-            asynet_note(node, ROUND_ENDED, &(struct outcome){state->round, DECIDED});
-            decide(node, value);
-        } else {
-            asynet_note(node, ROUND_ENDED, &(struct outcome){state->round, support ? ADOPTED : TOSSED});
-            begin_round(node, support ? value : asynet_random(node, 2));
-        }
+        if (state->phase == REPORTING)
+            propose(node, favourite, support);
+        else
+            end_round(node, favourite, support);
     }
 }
 
@@ -148,19 +158,37 @@ static void start(struct asynet_node *node)
 
 static void on_report(struct asynet_node *node, asynet_port from, const void *body)
 {
-    count_vote(node, REPORT, body);
+    count_vote(asynet_state(node), REPORTING, body);
     advance(node);
 }
 
 static void on_propose(struct asynet_node *node, asynet_port from, const void *body)
 {
-    count_vote(node, PROPOSE, body);
+    count_vote(asynet_state(node), PROPOSING, body);
     advance(node);
 }
 
 static void on_decide(struct asynet_node *node, asynet_port from, const void *body)
 {
     decide(node, ((const struct vote *)body)->value);
+}
+
+static void configure(struct asynet_run *run, void *values)
+{
+    enum {
+        LARGEST_DEFAULT_F = 7
+    }; /* with f near n/2, about 2^f rounds pass before enough coins fall alike */
+    struct settings *settings = values;
+    int most = (asynet_nodes(run) - 1) / 2;
+
+    if (settings->f == ASYNET_NONE)
+        settings->f = most < LARGEST_DEFAULT_F ? most : LARGEST_DEFAULT_F;
+    if (settings->f > most)
+        asynet_refuse(run, "f must be below n/2, so at most %d here: two halves could decide apart", most);
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (consensus_input(run, id) != 0 && consensus_input(run, id) != 1)
+            asynet_refuse(run, "inputs are 0 or 1, but node %s's is %" PRId64, asynet_name(run, id),
+                          consensus_input(run, id));
 }
 
 /* Theorems. */

@@ -2,23 +2,32 @@
  * rounds has no crash, and after it all live nodes know the same values. */
 #include <inttypes.h>
 
+#include "algorithms/common/sorted.h"
 #include "algorithms/problems/consensus/consensus.h"
 
 enum { VALUES };
 
-struct settings {
-    int f, rounds;
-};
-
 struct values {
     ASYNET_LIST(int64_t) values;
 };
+
+static const struct asynet_record values_record =
+    ASYNET_RECORD(struct values, ASYNET_LIST_OF(struct values, values, ASYNET_INT, .forgeable = true));
 
 struct state {
     int64_t decision;
     ASYNET_LIST(int64_t) known; /* in ascending order */
     struct values fresh;        /* learned, and not yet sent */
     int least_since;            /* the round in which it learned the least */
+};
+
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_DECISION(struct state), ASYNET_LIST_OF(struct state, known, ASYNET_INT),
+    ASYNET_FIELD(struct state, fresh, ASYNET_STRUCT, .record = &values_record, .hidden = true),
+    ASYNET_FIELD(struct state, least_since, ASYNET_INT, .hidden = true));
+
+struct settings {
+    int f, rounds;
 };
 
 static const struct asynet_record settings_record =
@@ -28,40 +37,15 @@ static const struct asynet_record settings_record =
                   ASYNET_FIELD(struct settings, rounds, ASYNET_INT, .help = "before deciding; default f + 1",
                                .least = 1, .most = 100000));
 
-static const struct asynet_record values_record =
-    ASYNET_RECORD(struct values, ASYNET_LIST_OF(struct values, values, ASYNET_INT, .forgeable = true));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_DECISION(struct state), ASYNET_LIST_OF(struct state, known, ASYNET_INT),
-    ASYNET_FIELD(struct state, fresh, ASYNET_STRUCT, .record = &values_record, .hidden = true),
-    ASYNET_FIELD(struct state, least_since, ASYNET_INT, .hidden = true));
-
-static void configure(struct asynet_run *run, void *values)
-{
-    struct settings *settings = values;
-
-    if (!settings->rounds)
-        settings->rounds = settings->f + 1;
-}
-
 static void learn(struct asynet_node *node, int64_t value)
 {
     struct state *state = asynet_state(node);
-    int low = 0, high = state->known.count;
+    bool is_new = sorted_add(&state->known, &value, sorted_by_value);
 
-    while (low < high) {
-        int middle = (low + high) / 2;
-
-        if (state->known.at[middle] == value)
-            return;
-        if (state->known.at[middle] < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    asynet_insert(&state->known, low, &value);
+    if (!is_new)
+        return;
     asynet_append(&state->fresh.values, &value);
-    if (low == 0)
+    if (value == state->known.at[0])
         state->least_since = asynet_round(node);
 }
 
@@ -101,6 +85,14 @@ static void decide_if_last_round(struct asynet_node *node)
         state->decision = state->known.at[0];
 }
 
+static void configure(struct asynet_run *run, void *values)
+{
+    struct settings *settings = values;
+
+    if (!settings->rounds)
+        settings->rounds = settings->f + 1;
+}
+
 /* Theorems. */
 
 static void measure(struct asynet_run *run)
@@ -116,25 +108,35 @@ static void measure(struct asynet_run *run)
     asynet_expect_rounds(run, settings->rounds, settings->rounds, "rounds");
 }
 
-static void report(struct asynet_run *run)
+/* Of the correct nodes that decided the least value, the one that learned it last; or no node. */
+static asynet_id last_to_learn_least(const struct asynet_run *run)
 {
-    const struct settings *settings = asynet_settings_of(run);
-    asynet_id last = ASYNET_NO_NODE; /* to learn the least value decided */
+    asynet_id last = ASYNET_NO_NODE;
     const struct state *least = NULL;
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
         const struct state *state = asynet_state_of(run, id);
 
-        if (asynet_is_correct(run, id) && state->decision != ASYNET_NONE &&
-            (!least || state->decision < least->decision ||
-             (state->decision == least->decision && state->least_since > least->least_since))) {
+        if (!asynet_is_correct(run, id) || state->decision == ASYNET_NONE)
+            continue;
+        if (!least || state->decision < least->decision ||
+            (state->decision == least->decision && state->least_since > least->least_since)) {
             last = id;
             least = state;
         }
     }
-    if (!least)
+    return last;
+}
+
+static void report(struct asynet_run *run)
+{
+    const struct settings *settings = asynet_settings_of(run);
+    asynet_id last = last_to_learn_least(run);
+
+    if (last == ASYNET_NO_NODE)
         return;
 
+    const struct state *least = asynet_state_of(run, last);
     asynet_id ignorant = consensus_dissenter(run, least->decision);
 
     asynet_blank_line(run);

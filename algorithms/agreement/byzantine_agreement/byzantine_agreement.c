@@ -1,66 +1,12 @@
-/* Agreement among traitors, in rounds: by oral_messages.c or by phase_king.c. */
-#include <inttypes.h>
-
+/* Agreement among traitors, in rounds. A setting picks the protocol: oral_messages.c or phase_king.c. In
+ * both, a message that does not come counts as the value 0. */
 #include "algorithms/agreement/byzantine_agreement/state.h"
 
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct settings,
-    ASYNET_FIELD(struct settings, by, ASYNET_ENUM, .labels = ASYNET_LABELS("oral-messages", "phase-king"),
-                 .help = "agree on the root's input, or on all nodes' inputs", .initial = "oral-messages"),
-    ASYNET_FIELD(struct settings, f, ASYNET_INT, .help = "traitors to tolerate", .initial = "1",
-                 .most = 10000));
-
-static const struct asynet_record order_record =
-    ASYNET_RECORD(struct order, ASYNET_FIELD(struct order, value, ASYNET_INT, .forgeable = true),
-                  ASYNET_LIST_OF(struct order, path, ASYNET_NODE));
-
-static const struct asynet_record opinion_record =
-    ASYNET_RECORD(struct opinion, ASYNET_FIELD(struct opinion, value, ASYNET_INT, .forgeable = true));
-
-static const struct asynet_record phase_end_record =
-    ASYNET_RECORD(struct phase_end, ASYNET_FIELD(struct phase_end, kept, ASYNET_BOOL));
-
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_DECISION(struct state),
-                  ASYNET_PER_NODE(struct state, votes, ASYNET_MAYBE, .hidden = true),
-                  ASYNET_LIST_OF(struct state, heard, ASYNET_INT, .hidden = true),
-                  ASYNET_FIELD(struct state, preference, ASYNET_INT, .hidden = true),
-                  ASYNET_FIELD(struct state, decree, ASYNET_INT, .hidden = true));
-
-/* Boyer and Moore: when unequal values cancel in pairs, only a majority is sure to be left. */
-struct majority byzantine_majority(const int64_t *values, int count)
+static bool by_oral_messages(const struct asynet_node *node)
 {
-    struct majority majority = {0};
+    const struct settings *settings = asynet_settings(node);
 
-    for (int i = 0, lead = 0; i < count; i++) {
-        if (!lead)
-            majority.value = values[i];
-        lead += values[i] == majority.value ? 1 : -1;
-    }
-    for (int i = 0; i < count; i++)
-        majority.votes += values[i] == majority.value;
-    return majority.votes > count / 2 ? majority : (struct majority){0};
-}
-
-static bool is_oral(const struct settings *settings)
-{
     return settings->by == ORAL_MESSAGES;
-}
-
-static void configure(struct asynet_run *run, void *values)
-{
-    const struct settings *settings = values;
-
-    if (is_oral(settings) && oral_messages_count(asynet_nodes(run), settings->f) == ASYNET_NONE)
-        asynet_refuse(run,
-                      "oral messages grow as n^(f + 1), which is too much for n = %d and f = %d; lower f, "
-                      "or try --set by=phase-king",
-                      asynet_nodes(run), settings->f);
-}
-
-static void start(struct asynet_node *node)
-{
-    (is_oral(asynet_settings(node)) ? oral_messages_start : phase_king_start)(node);
 }
 
 static bool is_undecided(struct asynet_node *node)
@@ -68,60 +14,43 @@ static bool is_undecided(struct asynet_node *node)
     return ((const struct state *)asynet_state(node))->decision == ASYNET_NONE;
 }
 
+static void start(struct asynet_node *node)
+{
+    if (by_oral_messages(node))
+        oral_messages_start(node);
+    else
+        phase_king_start(node);
+}
+
 static void send_round(struct asynet_node *node)
 {
-    if (is_undecided(node))
-        (is_oral(asynet_settings(node)) ? oral_messages_send : phase_king_send)(node);
+    if (!is_undecided(node))
+        return;
+    if (by_oral_messages(node))
+        oral_messages_send(node);
+    else
+        phase_king_send(node);
 }
 
 static void compute(struct asynet_node *node)
 {
-    if (is_undecided(node))
-        (is_oral(asynet_settings(node)) ? oral_messages_compute : phase_king_compute)(node);
-}
-
-/* Theorems. */
-
-static void check_validity(struct asynet_run *run)
-{
-    asynet_id commander = asynet_root_of(run);
-    int64_t order = consensus_input(run, commander);
-    asynet_id rebel = consensus_dissenter(run, order);
-
-    if (!is_oral(asynet_settings_of(run)))
-        consensus_check_unanimity(run);
-    else if (!asynet_is_correct(run, commander))
-        asynet_holds(run, "the commander is faulty, so any decision is valid");
-    else if (rebel == ASYNET_NO_NODE)
-        asynet_holds(run, "no loyal lieutenant goes against the loyal commander");
+    if (!is_undecided(node))
+        return;
+    if (by_oral_messages(node))
+        oral_messages_compute(node);
     else
-        asynet_violated(run, "the loyal commander ordered %" PRId64 ", but node %s decided %" PRId64, order,
-                        asynet_name(run, rebel), consensus_decision(run, rebel));
+        phase_king_compute(node);
 }
 
-static void measure(struct asynet_run *run)
+static void configure(struct asynet_run *run, void *values)
 {
-    const struct settings *settings = asynet_settings_of(run);
-    int n = asynet_nodes(run), f = settings->f, factor = is_oral(settings) ? 3 : 4;
-    int64_t messages = is_oral(settings) ? oral_messages_count(n, f) : (f + 1) * ((int64_t)n * n - 1);
+    const struct settings *settings = values;
 
-    consensus_measure(run);
-    consensus_assume_at_most(run, f);
-    if (n <= factor * f)
-        asynet_assumption_broken(run, "n > %df, but n = %d and f = %d", factor, n, f);
-    asynet_expect_messages(run, messages, messages,
-                           is_oral(settings) ? "Σ (n - 1)…(n - k), for k = 1…f + 1" : "(f + 1)(n² - 1)");
-    if (!is_oral(settings))
-        asynet_expect_rounds(run, 2 * (f + 1), 2 * (f + 1), "2(f + 1)");
-    else if (n >= f + 2)
-        asynet_expect_rounds(run, f + 1, f + 1, "f + 1");
-}
-
-static void report(struct asynet_run *run)
-{
-    consensus_report(run);
-    asynet_blank_line(run);
-    (is_oral(asynet_settings_of(run)) ? oral_messages_report : phase_king_report)(run);
+    if (settings->by == ORAL_MESSAGES && oral_messages_count(asynet_nodes(run), settings->f) == ASYNET_NONE)
+        asynet_refuse(run,
+                      "oral messages grow as n^(f + 1), which is too much for n = %d and f = %d; lower f, "
+                      "or try --set by=phase-king",
+                      asynet_nodes(run), settings->f);
 }
 
 const struct asynet_algorithm byzantine_agreement = {
@@ -153,17 +82,9 @@ const struct asynet_algorithm byzantine_agreement = {
     .compute = compute,
     .pending = is_undecided,
     .checks.observe = consensus_observe,
-    .checks.properties =
-        (const struct asynet_property[]){
-            CONSENSUS_AGREEMENT,
-            {"validity",
-             "a loyal commander's order is decided; by phase king, an input that all loyal nodes share", NULL,
-             check_validity, 0},
-            CONSENSUS_TERMINATION,
-            CONSENSUS_INTEGRITY,
-            {0}},
-    .checks.measure = measure,
-    .checks.report = report,
+    .checks.properties = byzantine_properties,
+    .checks.measure = byzantine_measure,
+    .checks.report = byzantine_report,
     .experiments =
         (const struct asynet_experiment[]){
             {"Three generals: the loyal commander sends 1, the traitor relays 0, and the lieutenant "

@@ -3,15 +3,19 @@
  * longest paths back to the commander. */
 #include <inttypes.h>
 
+#include "algorithms/agreement/byzantine_agreement/majority.h"
 #include "algorithms/agreement/byzantine_agreement/state.h"
 
 /* MOST_PATHS bounds all nodes' tables together; with it, no path can outgrow LONGEST_PATH. */
 enum { MOST_PATHS = 20000000, LONGEST_PATH = 16 };
 
+/* The way that an order has come, from the commander on. All paths form a tree, which `heard` holds level by
+ * level: the commander's own path is at index 0, and the one at index i, extended by node j, at i · n + j
+ * + 1. */
 struct path {
     asynet_id nodes[LONGEST_PATH];
     int length;
-    int index; /* in `heard`, which is laid out like a heap with n children to a parent */
+    int index;
 };
 
 static struct path from_commander(const struct asynet_node *node)
@@ -26,6 +30,7 @@ static struct path extended(const struct asynet_node *node, struct path path, as
     return path;
 }
 
+/* Whether this node is another lieutenant, and not yet on the path. */
 static bool may_extend(const struct asynet_node *node, const struct path *path, asynet_id id)
 {
     for (int i = 0; i < path->length; i++)
@@ -37,25 +42,16 @@ static bool may_extend(const struct asynet_node *node, const struct path *path, 
 /* After n - 2 relays there is nobody left to tell. */
 static int relays(int n, int f)
 {
-    return f < n - 2 ? f : n > 2 ? n - 2 : 0;
+    int most = n > 2 ? n - 2 : 0;
+
+    return f < most ? f : most;
 }
 
 static int longest_path(const struct asynet_node *node)
 {
-    return 1 + relays(asynet_network_size(node), ((const struct settings *)asynet_settings(node))->f);
-}
+    const struct settings *settings = asynet_settings(node);
 
-int64_t oral_messages_count(int n, int f)
-{
-    int64_t total = 0, in_round = 1, paths = 1;
-
-    for (int round = 1; round <= 1 + relays(n, f); round++) {
-        if ((paths *= n) > MOST_PATHS)
-            return ASYNET_NONE;
-        in_round *= n - round;
-        total += in_round;
-    }
-    return total;
+    return 1 + relays(asynet_network_size(node), settings->f);
 }
 
 void oral_messages_start(struct asynet_node *node)
@@ -112,28 +108,34 @@ void oral_messages_on_order(struct asynet_node *node, asynet_port from, const vo
 }
 
 /* What the last node of the path is taken to have said: the majority of what came from it directly, and of
- * what each of the others is taken to have said about that. */
+ * what each of the others is taken to have said about that. The report shows the votes of the last majority.
+ */
 static int64_t resolve(struct asynet_node *node, struct path path)
 {
     struct state *state = asynet_state(node);
+    int64_t direct = state->heard.at[path.index];
+    bool is_last_majority = path.length == 1;
 
-    if (path.length == 1)
-        state->votes[asynet_root(node)] = state->heard.at[path.index];
+    if (is_last_majority)
+        state->votes[asynet_root(node)] = direct;
     if (path.length == longest_path(node))
-        return state->heard.at[path.index];
+        return direct;
 
     int64_t *values = asynet_scratch(node, (size_t)asynet_network_size(node), sizeof *values);
     int count = 0;
 
-    values[count++] = state->heard.at[path.index];
+    values[count++] = direct;
     for (asynet_id id = 0; id < asynet_network_size(node); id++) {
         if (!may_extend(node, &path, id))
             continue;
-        values[count++] = resolve(node, extended(node, path, id));
-        if (path.length == 1)
-            state->votes[id] = values[count - 1];
+
+        int64_t relayed = resolve(node, extended(node, path, id));
+
+        values[count++] = relayed;
+        if (is_last_majority)
+            state->votes[id] = relayed;
     }
-    return byzantine_majority(values, count).value;
+    return majority_of(values, count).value;
 }
 
 void oral_messages_compute(struct asynet_node *node)
@@ -142,6 +144,22 @@ void oral_messages_compute(struct asynet_node *node)
 
     if (asynet_round(node) >= longest_path(node))
         state->decision = asynet_is_root(node) ? asynet_input(node) : resolve(node, from_commander(node));
+}
+
+/* The cost, and the report. */
+
+int64_t oral_messages_count(int n, int f)
+{
+    int64_t total = 0, in_round = 1, paths = 1;
+
+    for (int round = 1; round <= 1 + relays(n, f); round++) {
+        paths *= n;
+        if (paths > MOST_PATHS)
+            return ASYNET_NONE;
+        in_round *= n - round;
+        total += in_round;
+    }
+    return total;
 }
 
 static void report_lieutenant(struct asynet_run *run, asynet_id id)
