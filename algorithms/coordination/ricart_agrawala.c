@@ -4,26 +4,38 @@
 
 #include "algorithms/problems/mutex/mutex.h"
 
-enum { REQUEST, REPLY };
-enum { THINKING, HOLDING };
-enum { ENTERED, LEFT };
+enum { REQUEST, REPLY };    /* messages */
+enum { THINKING, HOLDING }; /* timers */
+enum { ENTERED, LEFT };     /* notes */
 
-struct settings {
+struct state {
+    enum asynet_section section;
+    int64_t clock;  /* Lamport's */
+    int64_t stamp;  /* of its own latest request */
+    bool *awaited;  /* whose replies it lacks */
+    bool *deferred; /* whom it owes a reply */
+    int missing;    /* how many are awaited */
     int entries;
-    int64_t hold_us, think_us;
 };
+
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_SECTION(struct state), ASYNET_FIELD(struct state, clock, ASYNET_INT),
+    ASYNET_FIELD(struct state, stamp, ASYNET_MAYBE), ASYNET_PER_PORT(struct state, awaited, ASYNET_BOOL),
+    ASYNET_PER_PORT(struct state, deferred, ASYNET_BOOL),
+    ASYNET_FIELD(struct state, missing, ASYNET_INT, .hidden = true),
+    ASYNET_FIELD(struct state, entries, ASYNET_INT));
 
 struct request {
     int64_t stamp, uid;
 };
 
-struct state {
-    enum asynet_section section;
-    int64_t clock;
-    int64_t stamp; /* of its own latest request */
-    bool *awaited, *deferred;
-    int missing; /* how many are awaited */
+static const struct asynet_record request_record =
+    ASYNET_RECORD(struct request, ASYNET_FIELD(struct request, stamp, ASYNET_INT, .forgeable = true),
+                  ASYNET_FIELD(struct request, uid, ASYNET_INT));
+
+struct settings {
     int entries;
+    int64_t hold_us, think_us;
 };
 
 static const struct asynet_record settings_record = ASYNET_RECORD(
@@ -33,17 +45,6 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
     ASYNET_FIELD(struct settings, hold_us, ASYNET_DURATION, .help = "how long it stays", .initial = "50ms"),
     ASYNET_FIELD(struct settings, think_us, ASYNET_DURATION,
                  .help = "it waits a random time, up to this, before each request", .initial = "100ms"));
-
-static const struct asynet_record request_record =
-    ASYNET_RECORD(struct request, ASYNET_FIELD(struct request, stamp, ASYNET_INT, .forgeable = true),
-                  ASYNET_FIELD(struct request, uid, ASYNET_INT));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_SECTION(struct state), ASYNET_FIELD(struct state, clock, ASYNET_INT),
-    ASYNET_FIELD(struct state, stamp, ASYNET_MAYBE), ASYNET_PER_PORT(struct state, awaited, ASYNET_BOOL),
-    ASYNET_PER_PORT(struct state, deferred, ASYNET_BOOL),
-    ASYNET_FIELD(struct state, missing, ASYNET_INT, .hidden = true),
-    ASYNET_FIELD(struct state, entries, ASYNET_INT));
 
 static bool precedes(struct request a, struct request b)
 {
@@ -181,7 +182,8 @@ static void report_order(struct asynet_run *run)
         asynet_say(run, "Served, as (stamp, UID):%s", order);
 }
 
-static void report(struct asynet_run *run)
+/* The node that waits with the earliest request, or no node. */
+static asynet_id next_in_line(struct asynet_run *run)
 {
     asynet_id first = ASYNET_NO_NODE;
     struct request earliest = {ASYNET_NONE};
@@ -194,6 +196,13 @@ static void report(struct asynet_run *run)
             earliest = request;
         }
     }
+    return first;
+}
+
+static void report(struct asynet_run *run)
+{
+    asynet_id first = next_in_line(run);
+
     asynet_blank_line(run);
     report_order(run);
     if (first == ASYNET_NO_NODE)
@@ -206,7 +215,7 @@ static void report(struct asynet_run *run)
     while (port < asynet_degree(node) && !state->awaited[port])
         port++;
     asynet_say(run, "Node %s is next, with %s, but has no reply from %s; later requests wait behind it.",
-               asynet_name(run, first), show_request(run, earliest),
+               asynet_name(run, first), show_request(run, own_request(node, state)),
                asynet_name(run, asynet_neighbour(node, port)));
 }
 

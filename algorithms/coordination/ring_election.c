@@ -4,14 +4,6 @@
 
 enum { ELECTION, ELECTED };
 
-struct settings {
-    bool *initiators;
-};
-
-struct candidate {
-    int64_t uid;
-};
-
 struct state {
     enum asynet_status status;
     int64_t leader_uid;
@@ -19,19 +11,28 @@ struct state {
     int64_t nominee; /* the last UID that it sent */
 };
 
-static const struct asynet_record settings_record =
-    ASYNET_RECORD(struct settings, ASYNET_PER_NODE(struct settings, initiators, ASYNET_BOOL,
-                                                   .help = "who calls an election", .initial = "all"));
-
-static const struct asynet_record candidate_record =
-    ASYNET_RECORD(struct candidate, ASYNET_FIELD(struct candidate, uid, ASYNET_INT, .forgeable = true));
-
 static const struct asynet_record state_record = ASYNET_RECORD(
     struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, leader_uid, ASYNET_MAYBE),
     ASYNET_FIELD(struct state, participant, ASYNET_BOOL),
     ASYNET_FIELD(struct state, nominee, ASYNET_MAYBE, .hidden = true));
 
-/* On FIFO channels the UIDs that a node sends only grow. Any other is a stray copy, which would multiply. */
+struct candidate {
+    int64_t uid;
+};
+
+static const struct asynet_record candidate_record =
+    ASYNET_RECORD(struct candidate, ASYNET_FIELD(struct candidate, uid, ASYNET_INT, .forgeable = true));
+
+struct settings {
+    bool *initiators;
+};
+
+static const struct asynet_record settings_record =
+    ASYNET_RECORD(struct settings, ASYNET_PER_NODE(struct settings, initiators, ASYNET_BOOL,
+                                                   .help = "who calls an election", .initial = "all"));
+
+/* Sends a UID on. On FIFO channels each is larger than the last that this node sent. One that is not is a
+ * copy made by a faulty channel, and is dropped so that copies do not multiply. */
 static void nominate(struct asynet_node *node, int64_t uid)
 {
     struct state *state = asynet_state(node);
@@ -43,7 +44,8 @@ static void nominate(struct asynet_node *node, int64_t uid)
     asynet_send(node, asynet_successor(node), ELECTION, &(struct candidate){uid});
 }
 
-static void announce(struct asynet_node *node, int64_t uid)
+/* Takes note of the leader, and passes the news on. It stops where it began, at a node that knows already. */
+static void learn_and_announce(struct asynet_node *node, int64_t uid)
 {
     struct state *state = asynet_state(node);
 
@@ -60,7 +62,7 @@ static void start(struct asynet_node *node)
     const struct settings *settings = asynet_settings(node);
 
     if (asynet_successor(node) == ASYNET_NO_PORT)
-        announce(node, asynet_uid(node));
+        learn_and_announce(node, asynet_uid(node));
     else if (settings->initiators[asynet_self(node)])
         nominate(node, asynet_uid(node));
 }
@@ -73,14 +75,14 @@ static void on_election(struct asynet_node *node, asynet_port from, const void *
     if (candidate->uid > asynet_uid(node))
         nominate(node, candidate->uid);
     else if (candidate->uid == asynet_uid(node))
-        announce(node, candidate->uid);
+        learn_and_announce(node, candidate->uid);
     else if (!state->participant)
         nominate(node, asynet_uid(node));
 }
 
 static void on_elected(struct asynet_node *node, asynet_port from, const void *body)
 {
-    announce(node, ((const struct candidate *)body)->uid);
+    learn_and_announce(node, ((const struct candidate *)body)->uid);
 }
 
 /* Theorems. */

@@ -1,13 +1,8 @@
 /* Mutual exclusion by a token that goes round a ring: only the node that has it may enter. */
 #include "algorithms/problems/mutex/mutex.h"
 
-enum { TOKEN };
-enum { HOLDING, LONE_LAP };
-
-struct settings {
-    int entries;
-    int64_t hold_us;
-};
+enum { TOKEN };             /* messages */
+enum { HOLDING, LONE_LAP }; /* timers; a lone node passes the token to itself by the second */
 
 struct state {
     enum asynet_section section;
@@ -15,15 +10,20 @@ struct state {
     int entries;
 };
 
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_SECTION(struct state), ASYNET_FIELD(struct state, has_token, ASYNET_BOOL),
+    ASYNET_FIELD(struct state, entries, ASYNET_INT));
+
+struct settings {
+    int entries;
+    int64_t hold_us;
+};
+
 static const struct asynet_record settings_record = ASYNET_RECORD(
     struct settings,
     ASYNET_FIELD(struct settings, entries, ASYNET_INT, .help = "how often each node enters", .initial = "1",
                  .least = 1),
     ASYNET_FIELD(struct settings, hold_us, ASYNET_DURATION, .help = "how long it stays", .initial = "50ms"));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_SECTION(struct state), ASYNET_FIELD(struct state, has_token, ASYNET_BOOL),
-    ASYNET_FIELD(struct state, entries, ASYNET_INT));
 
 /* Every node enters on every lap. So one that wants no more knows that none does, and lets the token rest. */
 static void take_token(struct asynet_node *node)
@@ -89,12 +89,20 @@ static void check_one_token(struct asynet_run *run)
 
     if (path->owner == ASYNET_NO_NODE)
         path->owner = asynet_root_of(run);
-    if (step->message && path->passed && step->message->from == path->owner)
-        *path = (struct path){step->node, false, path->passes};
-    if (sent == 1 && step->node == path->owner && !path->passed)
-        *path = (struct path){step->node, true, path->passes + 1};
-    if (path->passes < asynet_sent(run) ||
-        ((state->has_token || state->section == ASYNET_HELD) && (step->node != path->owner || path->passed)))
+    if (step->message && path->passed && step->message->from == path->owner) {
+        path->owner = step->node;
+        path->passed = false;
+    }
+    if (sent == 1 && step->node == path->owner && !path->passed) {
+        path->passed = true;
+        path->passes++;
+    }
+
+    bool sent_another = path->passes < asynet_sent(run);
+    bool acts_as_owner = state->has_token || state->section == ASYNET_HELD;
+    bool is_owner = step->node == path->owner && !path->passed;
+
+    if (sent_another || (acts_as_owner && !is_owner))
         asynet_violated(run, "node %s acts on a second token; the first is %s %s",
                         asynet_name(run, step->node), path->passed ? "on its way from" : "with",
                         asynet_name(run, path->owner));

@@ -1,59 +1,36 @@
 /* Garcia-Molina's bully election: ask all higher nodes, and lead if none answers in time. */
 #include "algorithms/coordination/bully/state.h"
 
-enum { NO_ANSWER, NO_LEADER, BEAT };
-
-struct election {
-    int64_t suspect_uid; /* the leader that the caller has given up on, if any */
-};
-
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct settings,
-    ASYNET_FIELD(
-        struct settings, timeout_us, ASYNET_DURATION, .least = ASYNET_MS, .most = 3600000 * ASYNET_MS,
-        .help = "the wait for an answer; a leader is given up after twice this; default 2d + 200ms"));
-
-static const struct asynet_record election_record =
-    ASYNET_RECORD(struct election, ASYNET_FIELD(struct election, suspect_uid, ASYNET_MAYBE));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, leader_uid, ASYNET_MAYBE));
-
-static void configure(struct asynet_run *run, void *values)
-{
-    struct settings *settings = values;
-
-    if (!settings->timeout_us)
-        settings->timeout_us = 2 * asynet_largest_delay(run) + 200 * ASYNET_MS;
-}
-
 static int64_t timeout_us(const struct asynet_node *node)
 {
     return ((const struct settings *)asynet_settings(node))->timeout_us;
 }
 
-static void tell_lower(struct asynet_node *node, int type)
+static void send_to_lower(struct asynet_node *node, int type)
 {
     for (asynet_port port = 0; port < asynet_degree(node); port++)
         if (asynet_neighbour_uid(node, port) < asynet_uid(node))
             asynet_send(node, port, type, NULL);
-    asynet_set_timer(node, BEAT, timeout_us(node) / 2);
 }
 
+/* No higher node has answered in time, or there is none. */
 static void announce(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
 
     *state = (struct state){ASYNET_LEADER, asynet_uid(node)};
     asynet_note(node, ANNOUNCED, NULL);
-    tell_lower(node, COORDINATOR);
+    send_to_lower(node, COORDINATOR);
+    asynet_set_timer(node, BEAT, timeout_us(node) / 2);
 }
 
 static void beat(struct asynet_node *node)
 {
-    tell_lower(node, HEARTBEAT);
+    send_to_lower(node, HEARTBEAT);
+    asynet_set_timer(node, BEAT, timeout_us(node) / 2);
 }
 
+/* At the start, and when the leader falls silent. */
 static void call_election(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
@@ -73,7 +50,8 @@ static void call_election(struct asynet_node *node)
         asynet_set_timer(node, NO_ANSWER, timeout_us(node));
 }
 
-/* A call about an earlier leader is stale. Joining those too would let each election set off more. */
+/* A higher node answers, and calls an election of its own. It does so only if the caller suspects the leader
+ * that it follows itself: joining calls about an earlier leader would let each election set off more. */
 static void on_election(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct election *election = body;
@@ -90,6 +68,7 @@ static void await_leader(struct asynet_node *node)
     asynet_set_timer(node, NO_LEADER, 2 * timeout_us(node));
 }
 
+/* A higher node lives, and will see the election through. */
 static void on_answer(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct state *state = asynet_state(node);
@@ -98,6 +77,7 @@ static void on_answer(struct asynet_node *node, asynet_port from, const void *bo
         await_leader(node);
 }
 
+/* An announcement or a heartbeat: follow its sender, unless a higher leader is known. */
 static void on_coordinator(struct asynet_node *node, asynet_port from, const void *body)
 {
     struct state *state = asynet_state(node);
@@ -116,6 +96,14 @@ static void on_no_leader(struct asynet_node *node)
 {
     asynet_note(node, SUSPECTED, NULL);
     call_election(node);
+}
+
+static void configure(struct asynet_run *run, void *values)
+{
+    struct settings *settings = values;
+
+    if (!settings->timeout_us)
+        settings->timeout_us = 2 * asynet_largest_delay(run) + 200 * ASYNET_MS;
 }
 
 const struct asynet_algorithm bully = {
@@ -150,7 +138,10 @@ const struct asynet_algorithm bully = {
     .configure = configure,
     .start = call_election,
     .settled = bully_settled,
-    .checks = {bully_observe, bully_properties, bully_measure, bully_report},
+    .checks = {.observe = bully_observe,
+               .properties = bully_properties,
+               .measure = bully_measure,
+               .report = bully_report},
     .experiments =
         (const struct asynet_experiment[]){
             {"The leader crashes, and the next highest takes over.", "-t complete:5 --at '200ms crash 4'",

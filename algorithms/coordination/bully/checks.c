@@ -1,6 +1,7 @@
+/* Whether there is one leader, and which timeout was wrong if there is not. */
 #include "algorithms/coordination/bully/state.h"
 
-enum { PATIENCE = 20, EVENTS_SHOWN = 12 };
+enum { MOST_TIMEOUTS_TO_SETTLE = 20, EVENTS_SHOWN = 12 };
 
 static int64_t uid_of(const struct asynet_run *run, asynet_id id)
 {
@@ -27,26 +28,28 @@ static bool follows_highest_in_reach(struct asynet_run *run)
     return true;
 }
 
-struct vigil {
+struct settling {
     int64_t since_us;
 };
 
-static const struct asynet_record vigil_record =
-    ASYNET_RECORD(struct vigil, ASYNET_FIELD(struct vigil, since_us, ASYNET_MAYBE, .hidden = true));
+static const struct asynet_record settling_record =
+    ASYNET_RECORD(struct settling, ASYNET_FIELD(struct settling, since_us, ASYNET_MAYBE, .hidden = true));
 
 /* A mute leader, or a single dead link to it, keeps the others at odds for ever. This is first asked after
  * the run's last fault, and gives up when there has been time for many elections since. */
 bool bully_settled(struct asynet_run *run)
 {
-    struct vigil *vigil = asynet_memory(run, &vigil_record);
+    struct settling *settling = asynet_memory(run, &settling_record);
     int64_t now_us = asynet_step(run)->time_us;
 
-    if (vigil->since_us == ASYNET_NONE)
-        vigil->since_us = now_us;
-    return now_us - vigil->since_us > PATIENCE * (timeout_of(run) + asynet_largest_delay(run)) ||
+    if (settling->since_us == ASYNET_NONE)
+        settling->since_us = now_us;
+    return now_us - settling->since_us >
+               MOST_TIMEOUTS_TO_SETTLE * (timeout_of(run) + asynet_largest_delay(run)) ||
            follows_highest_in_reach(run);
 }
 
+/* The higher node has restarted, and its announcement is on its way to the lower. */
 static bool is_taking_over(const struct asynet_run *run, asynet_id high, asynet_id low)
 {
     if (uid_of(run, high) < uid_of(run, low) || !asynet_restarts(run, high))
@@ -158,22 +161,22 @@ void bully_measure(struct asynet_run *run)
 
 void bully_report(struct asynet_run *run)
 {
-    static const char *const deeds[] = {[SUSPECTED] = "hears from no leader, and calls an election",
-                                        [ANNOUNCED] = "announces itself, as no higher node answers",
-                                        [YIELDED] = "yields to a higher leader"};
+    static const char *const sentences[] = {[SUSPECTED] = "hears from no leader, and calls an election",
+                                            [ANNOUNCED] = "announces itself, as no higher node answers",
+                                            [YIELDED] = "yields to a higher leader"};
     int count, events = 0;
     const struct asynet_note *notes = asynet_notes(run, &count);
 
     election_report(run);
     asynet_blank_line(run);
     for (int i = 0; i < count; i++) {
-        bool echo = i && notes[i].type == SUSPECTED && notes[i - 1].type == SUSPECTED;
+        bool repeats_suspicion = i && notes[i].type == SUSPECTED && notes[i - 1].type == SUSPECTED;
 
-        if (!echo && events++ < EVENTS_SHOWN)
+        if (!repeats_suspicion && events++ < EVENTS_SHOWN)
             asynet_say(run, "%10s   node %s %s", asynet_duration(run, notes[i].time_us),
                        asynet_name(run, notes[i].node),
                        notes[i].restarts && notes[i].type == ANNOUNCED ? "announces itself, after its restart"
-                                                                       : deeds[notes[i].type]);
+                                                                       : sentences[notes[i].type]);
     }
     if (events > EVENTS_SHOWN)
         asynet_say(run, "… and %s", asynet_count(run, events - EVENTS_SHOWN, "later event"));
