@@ -1,27 +1,26 @@
-/* Reliable multicast: whoever gets a message for the first time passes it to all, and only then delivers it.
- */
-#include "algorithms/order/shared/multicast.h"
+/* Reliable multicast: whoever first gets a message passes it to all, and only then delivers it. */
+#include "algorithms/order/shared/multicast_checks.h"
 
 enum { DATA };
-
-struct settings {
-    struct workload workload;
-    bool relay;
-};
 
 struct state {
     struct member member;
     multicast_list received; /* a set */
 };
 
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, MEMBER_FIELDS,
+    ASYNET_LIST_OF(struct state, received, ASYNET_STRUCT, .record = &multicast_id_record, .hidden = true));
+
+struct settings {
+    struct workload workload;
+    bool relay;
+};
+
 static const struct asynet_record settings_record =
     ASYNET_RECORD(struct settings, WORKLOAD_FIELDS,
                   ASYNET_FIELD(struct settings, relay, ASYNET_BOOL, .initial = "yes",
                                .help = "pass each new message on to all"));
-
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, MEMBER_FIELDS,
-    ASYNET_LIST_OF(struct state, received, ASYNET_STRUCT, .record = &multicast_id_record, .hidden = true));
 
 static void multicast(struct asynet_node *node)
 {
@@ -39,8 +38,9 @@ static void on_data(struct asynet_node *node, asynet_port from, const void *body
     struct state *state = asynet_state(node);
     const struct multicast_id *id = body;
 
-    if (!multicast_set_add(&state->received, *id))
+    if (multicast_set_has(&state->received, *id))
         return;
+    multicast_set_add(&state->received, *id);
     if (settings->relay)
         asynet_send_all(node, DATA, id);
     multicast_deliver(node, *id);
@@ -48,9 +48,13 @@ static void on_data(struct asynet_node *node, asynet_port from, const void *body
 
 static void take_turn(struct asynet_node *node)
 {
-    if (multicast_is_due(node))
-        multicast(node);
+    if (!multicast_is_sender(node))
+        return;
+    multicast_plan_next_turn(node);
+    multicast(node);
 }
+
+/* Theorems. */
 
 static void measure(struct asynet_run *run)
 {

@@ -1,43 +1,6 @@
 /* Causal multicast: a message waits until all that its sender had delivered is delivered here too. */
 #include "algorithms/order/causal_multicast/state.h"
 
-enum { DATA };
-
-struct settings {
-    struct workload workload;
-    int32_t answers;
-    bool hold_back;
-};
-
-struct data {
-    struct multicast_id id;
-    int32_t *stamp;
-    bool is_answer;
-};
-
-struct state {
-    struct member member;
-    int32_t *vector; /* how many of each node's messages are delivered here */
-    ASYNET_LIST(struct data) held;
-    int32_t answers;
-};
-
-static const struct asynet_record settings_record = ASYNET_RECORD(
-    struct settings, WORKLOAD_FIELDS,
-    ASYNET_FIELD(struct settings, answers, ASYNET_INT, .initial = "1", .most = 10000,
-                 .help = "each sender also answers this many of the others' multicasts, as it delivers them"),
-    ASYNET_FIELD(struct settings, hold_back, ASYNET_BOOL, .initial = "yes",
-                 .help = "keep a message until its causes are delivered"));
-
-static const struct asynet_record data_record = ASYNET_RECORD(
-    struct data, ASYNET_FIELD(struct data, id, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_PER_NODE(struct data, stamp, ASYNET_INT), ASYNET_FIELD(struct data, is_answer, ASYNET_BOOL));
-
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, MEMBER_FIELDS, ASYNET_PER_NODE(struct state, vector, ASYNET_INT),
-                  ASYNET_LIST_OF(struct state, held, ASYNET_STRUCT, .record = &data_record),
-                  ASYNET_FIELD(struct state, answers, ASYNET_INT, .hidden = true));
-
 static void multicast(struct asynet_node *node, bool is_answer)
 {
     struct state *state = asynet_state(node);
@@ -68,8 +31,7 @@ static void answer(struct asynet_node *node, const struct data *question)
     const struct settings *settings = asynet_settings(node);
     struct state *state = asynet_state(node);
 
-    if (question->is_answer || !settings->workload.senders[asynet_self(node)] ||
-        state->answers == settings->answers)
+    if (question->is_answer || !multicast_is_sender(node) || state->answers == settings->answers)
         return;
     state->answers++;
     multicast(node, true);
@@ -84,17 +46,21 @@ static void deliver(struct asynet_node *node, const struct data *data)
     answer(node, data);
 }
 
-static bool release_one(struct asynet_node *node)
+/* Each delivery may make another message deliverable, so the search then begins again. */
+static void deliver_held(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
+    int i = 0;
 
-    for (int i = 0; i < state->held.count; i++)
+    while (i < state->held.count) {
         if (is_deliverable(node, &state->held.at[i])) {
             deliver(node, &state->held.at[i]);
             asynet_remove(&state->held, i);
-            return true;
+            i = 0;
+        } else {
+            i++;
         }
-    return false;
+    }
 }
 
 static void on_data(struct asynet_node *node, asynet_port from, const void *body)
@@ -109,21 +75,15 @@ static void on_data(struct asynet_node *node, asynet_port from, const void *body
         return;
     }
     deliver(node, data);
-    while (release_one(node))
-        continue;
+    deliver_held(node);
 }
 
 static void take_turn(struct asynet_node *node)
 {
-    if (multicast_is_due(node))
-        multicast(node, false);
-}
-
-static void measure(struct asynet_run *run)
-{
-    if (!((const struct settings *)asynet_settings_of(run))->hold_back)
-        asynet_assumption_broken(run, "a message waits for its causes, but hold-back is off");
-    causal_multicast_measure(run);
+    if (!multicast_is_sender(node))
+        return;
+    multicast_plan_next_turn(node);
+    multicast(node, false);
 }
 
 const struct asynet_algorithm causal_multicast = {
@@ -145,7 +105,7 @@ const struct asynet_algorithm causal_multicast = {
     .start = take_turn,
     .problem = &multicast_problem,
     .checks = {.properties = causal_multicast_properties,
-               .measure = measure,
+               .measure = causal_multicast_measure,
                .report = causal_multicast_report},
     .experiments =
         (const struct asynet_experiment[]){

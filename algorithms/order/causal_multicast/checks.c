@@ -1,5 +1,6 @@
 /* A message's causes are what its sender had delivered when it sent it. A message that had only arrived there
- * is no cause, so this is a finer order than the runtime's happened-before. */
+ * is no cause, so this is a finer order than the runtime's happened-before. These checks know nothing of the
+ * algorithm's vectors: they follow what was delivered. */
 #include "algorithms/order/causal_multicast/state.h"
 
 struct witness {
@@ -8,16 +9,16 @@ struct witness {
     ASYNET_LIST(int32_t) causes; /* of each of its own messages: this many of its first deliveries */
 };
 
+static const struct asynet_record witness_record = ASYNET_RECORD(
+    struct witness, ASYNET_LIST_OF(struct witness, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_LIST_OF(struct witness, order, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_LIST_OF(struct witness, causes, ASYNET_INT));
+
 struct history {
     struct witness *witnesses;
     asynet_id culprit; /* the node that delivered `effect` before `cause` */
     struct multicast_id effect, cause;
 };
-
-static const struct asynet_record witness_record = ASYNET_RECORD(
-    struct witness, ASYNET_LIST_OF(struct witness, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_LIST_OF(struct witness, order, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_LIST_OF(struct witness, causes, ASYNET_INT));
 
 static const struct asynet_record history_record = ASYNET_RECORD(
     struct history, ASYNET_PER_NODE(struct history, witnesses, ASYNET_STRUCT, .record = &witness_record),
@@ -39,8 +40,11 @@ static const struct multicast_id *missing_cause(struct asynet_run *run, const st
 
     if (id.number < 1 || id.number > sender->causes.count)
         return NULL;
-    for (int i = id.number > 1 ? sender->causes.at[id.number - 2] : 0; i < sender->causes.at[id.number - 1];
-         i++)
+
+    int causes = sender->causes.at[id.number - 1];
+    int causes_of_previous = id.number > 1 ? sender->causes.at[id.number - 2] : 0;
+
+    for (int i = causes_of_previous; i < causes; i++)
         if (!multicast_set_has(&history->witnesses[node].delivered, order->at[i]))
             return &order->at[i];
     return NULL;
@@ -61,13 +65,16 @@ static void check_causal_order(struct asynet_run *run)
     const struct asynet_note *notes = asynet_notes(run, &count);
 
     for (int i = asynet_step(run)->first_note; i < count; i++) {
-        const struct multicast_id *id = notes[i].body, *cause;
+        const struct multicast_id *id = notes[i].body;
 
         if (notes[i].type == MULTICAST_NOTE)
             asynet_append(&witness->causes, &witness->delivered.count);
         if (notes[i].type != DELIVER_NOTE)
             continue;
-        if ((cause = missing_cause(run, history, node, *id))) {
+
+        const struct multicast_id *cause = missing_cause(run, history, node, *id);
+
+        if (cause) {
             *history = (struct history){history->witnesses, node, *id, *cause};
             asynet_violated(run, "%s, one of its causes", tell_inversion(run, history));
             return;
@@ -106,8 +113,11 @@ static int count_holds(struct asynet_run *run)
 
 void causal_multicast_measure(struct asynet_run *run)
 {
+    const struct settings *settings = asynet_settings_of(run);
     int64_t messages = multicast_count(run) * (asynet_nodes(run) - 1);
 
+    if (!settings->hold_back)
+        asynet_assumption_broken(run, "a message waits for its causes, but hold-back is off");
     asynet_fact(run, "held_back", count_holds(run));
     asynet_expect_messages(run, messages, messages, "n - 1 a multicast");
 }

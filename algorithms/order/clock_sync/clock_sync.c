@@ -1,50 +1,9 @@
 /* NTP's exchange of four stamps. The root is the server, and every other node sets its time by it. */
 #include "algorithms/order/clock_sync/state.h"
 
-enum { REQUEST, REPLY };
-enum { NEXT_EXCHANGE };
-enum { ADJUST };
-
-struct state {
-    int64_t offset_us, round_trip_us;
-    int32_t requests;
-};
-
-struct request {
-    int64_t t1; /* it left, by the client's clock */
-};
-
-struct reply {
-    int64_t t1, t2, t3; /* by the server's clock, the request came at t2 and the reply left at t3 */
-};
-
-static const struct asynet_record settings_record =
-    ASYNET_RECORD(struct clock_sync_settings,
-                  ASYNET_FIELD(struct clock_sync_settings, exchanges, ASYNET_INT, .initial = "4", .least = 1,
-                               .most = 100000, .help = "how often each client asks"),
-                  ASYNET_FIELD(struct clock_sync_settings, period_us, ASYNET_DURATION, .initial = "250ms",
-                               .most = ORDER_LONGEST_PAUSE, .help = "between its requests"));
-
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, offset_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct state, round_trip_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct state, requests, ASYNET_INT, .hidden = true));
-
-static const struct asynet_record request_record =
-    ASYNET_RECORD(struct request, ASYNET_FIELD(struct request, t1, ASYNET_DURATION));
-
-static const struct asynet_record reply_record = ASYNET_RECORD(
-    struct reply, ASYNET_FIELD(struct reply, t1, ASYNET_DURATION),
-    ASYNET_FIELD(struct reply, t2, ASYNET_DURATION), ASYNET_FIELD(struct reply, t3, ASYNET_DURATION));
-
-static const struct asynet_record estimate_record =
-    ASYNET_RECORD(struct estimate, ASYNET_FIELD(struct estimate, offset_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct estimate, round_trip_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct estimate, asked_us, ASYNET_DURATION));
-
 static void ask(struct asynet_node *node)
 {
-    const struct clock_sync_settings *settings = asynet_settings(node);
+    const struct settings *settings = asynet_settings(node);
     struct state *state = asynet_state(node);
 
     if (asynet_is_root(node))

@@ -1,5 +1,6 @@
 /* Holds the stamps against happened-before, which the runtime works out from the run: a note's `past`. */
 #include "algorithms/order/logical_clocks/state.h"
+#include "algorithms/order/shared/table.h"
 
 enum { WIDEST_VECTOR = 6 };
 
@@ -55,7 +56,8 @@ static void check_lamport_order(struct asynet_run *run)
 
     for (const struct asynet_note *f = asynet_notes(run, &count); count--; f++)
         for (asynet_id id = 0; id < asynet_nodes(run); id++) {
-            const struct asynet_note *e = event_at(lines, id, f->past[id] - (id == f->node));
+            int before_f = id == f->node ? f->past[id] - 1 : f->past[id]; /* f is in its own past */
+            const struct asynet_note *e = event_at(lines, id, before_f);
 
             if (e && stamps_of(e)->lamport >= stamps_of(f)->lamport) {
                 asynet_violated(run, "event %s happened before %s, but their stamps are %d and %d",

@@ -1,38 +1,8 @@
 /* Lamport's clock and the vector clock, side by side, over random local events and sends. */
 #include "algorithms/order/logical_clocks/state.h"
 
-enum { STAMPED };
-enum { NEXT_EVENT };
-
-struct settings {
-    int32_t events;
-    int64_t pause_us;
-};
-
-struct state {
-    int32_t lamport;
-    int32_t *vector;
-    int32_t events_begun;
-};
-
-static const struct asynet_record settings_record =
-    ASYNET_RECORD(struct settings,
-                  ASYNET_FIELD(struct settings, events, ASYNET_INT, .initial = "4", .least = 1,
-                               .most = 100000, .help = "local events and sends at each node"),
-                  ASYNET_FIELD(struct settings, pause_us, ASYNET_DURATION, .initial = "60ms",
-                               .most = ORDER_LONGEST_PAUSE, .help = "the longest wait before each"));
-
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, lamport, ASYNET_INT),
-                  ASYNET_PER_NODE(struct state, vector, ASYNET_INT),
-                  ASYNET_FIELD(struct state, events_begun, ASYNET_INT, .hidden = true));
-
-static const struct asynet_record stamps_record =
-    ASYNET_RECORD(struct stamps, ASYNET_FIELD(struct stamps, lamport, ASYNET_INT),
-                  ASYNET_PER_NODE(struct stamps, vector, ASYNET_INT));
-
-/* Every event advances both clocks. */
-static struct stamps stamp(struct asynet_node *node, int event)
+/* Every event advances both clocks, and is stamped with what they then show. */
+static struct stamps tick(struct asynet_node *node, int event)
 {
     struct state *state = asynet_state(node);
 
@@ -47,7 +17,7 @@ static struct stamps stamp(struct asynet_node *node, int event)
 
 static void send_stamped(struct asynet_node *node, asynet_port port)
 {
-    struct stamps stamps = stamp(node, SEND_EVENT);
+    struct stamps stamps = tick(node, SEND_EVENT);
 
     asynet_send(node, port, STAMPED, &stamps);
 }
@@ -62,7 +32,7 @@ static void on_stamped(struct asynet_node *node, asynet_port from, const void *b
     for (asynet_id id = 0; id < asynet_network_size(node); id++)
         if (sent->vector[id] > state->vector[id])
             state->vector[id] = sent->vector[id];
-    stamp(node, RECEIVE_EVENT);
+    tick(node, RECEIVE_EVENT);
 }
 
 /* The workload: two events in three are sends. */
@@ -79,11 +49,12 @@ static void plan_event(struct asynet_node *node)
 static void on_next_event(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
-    asynet_port port = asynet_random(node, 3) ? order_random_port(node) : ASYNET_NO_PORT;
+    bool sends = asynet_random(node, 3) != 0;
+    asynet_port port = sends ? order_random_port(node) : ASYNET_NO_PORT;
 
     state->events_begun++;
     if (port == ASYNET_NO_PORT)
-        stamp(node, LOCAL_EVENT);
+        tick(node, LOCAL_EVENT);
     else
         send_stamped(node, port);
     plan_event(node);

@@ -1,8 +1,6 @@
 #include "algorithms/order/shared/multicast.h"
 
-const struct asynet_record multicast_id_record =
-    ASYNET_RECORD(struct multicast_id, ASYNET_FIELD(struct multicast_id, sender, ASYNET_NODE),
-                  ASYNET_FIELD(struct multicast_id, number, ASYNET_INT));
+#include "algorithms/common/sorted.h"
 
 const struct asynet_note_type multicast_notes[] = {
     [MULTICAST_NOTE] = {"multicast", &multicast_id_record},
@@ -11,16 +9,21 @@ const struct asynet_note_type multicast_notes[] = {
     {0},
 };
 
-bool multicast_is_due(struct asynet_node *node)
+bool multicast_is_sender(const struct asynet_node *node)
+{
+    const struct workload *workload = asynet_settings(node);
+
+    return workload->senders[asynet_self(node)];
+}
+
+void multicast_plan_next_turn(struct asynet_node *node)
 {
     const struct workload *workload = asynet_settings(node);
     struct member *member = asynet_state(node);
 
-    if (!workload->senders[asynet_self(node)])
-        return false;
-    if (++member->turns < workload->multicasts)
+    member->turns++;
+    if (member->turns < workload->multicasts)
         asynet_set_timer(node, NEXT_MULTICAST, workload->pause_us);
-    return true;
 }
 
 struct multicast_id multicast_begin(struct asynet_node *node)
@@ -45,34 +48,21 @@ bool multicast_is_same(struct multicast_id one, struct multicast_id other)
     return one.sender == other.sender && one.number == other.number;
 }
 
-/* A set is sorted by number first, so that a new id belongs near its end. */
-static int place_in(const multicast_list *set, struct multicast_id id)
+/* By number first, so that a new id belongs near the end of a set. */
+static int compare_ids(const void *one, const void *other)
 {
-    int low = 0, high = set->count;
+    const struct multicast_id *a = one, *b = other;
 
-    while (low < high) {
-        int middle = low + (high - low) / 2;
-        struct multicast_id there = set->at[middle];
-
-        if (there.number < id.number || (there.number == id.number && there.sender < id.sender))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return a->number != b->number ? compare_numbers(a->number, b->number)
+                                  : compare_numbers(a->sender, b->sender);
 }
 
 bool multicast_set_has(const multicast_list *set, struct multicast_id id)
 {
-    int place = place_in(set, id);
-
-    return place < set->count && multicast_is_same(set->at[place], id);
+    return sorted_find(set, &id, compare_ids) != NULL;
 }
 
 bool multicast_set_add(multicast_list *set, struct multicast_id id)
 {
-    if (multicast_set_has(set, id))
-        return false;
-    asynet_insert(set, place_in(set, id), &id);
-    return true;
+    return sorted_add(set, &id, compare_ids);
 }

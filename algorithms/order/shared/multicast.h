@@ -1,16 +1,20 @@
-/* What the three multicasts share: a workload, the act of delivery, and the checks and report on both.
+/* What the three multicasts share: a workload, and the act of delivery.
  *
  * Their settings begin with a `struct workload`, and their states with a `struct member`. */
 #ifndef ALGORITHMS_ORDER_SHARED_MULTICAST_H
 #define ALGORITHMS_ORDER_SHARED_MULTICAST_H
 
-#include "algorithms/order/shared/table.h"
+#include "algorithms/order/shared/workload.h"
 
 /* A message has no content but its name. */
 struct multicast_id {
     asynet_id sender;
     int32_t number; /* among its sender's, from 1 */
 };
+
+static const struct asynet_record multicast_id_record =
+    ASYNET_RECORD(struct multicast_id, ASYNET_FIELD(struct multicast_id, sender, ASYNET_NODE),
+                  ASYNET_FIELD(struct multicast_id, number, ASYNET_INT));
 
 typedef ASYNET_LIST(struct multicast_id) multicast_list;
 
@@ -20,12 +24,6 @@ struct workload {
     int64_t pause_us;
 };
 
-struct member {
-    multicast_list delivered; /* in the order of delivery */
-    int32_t sent;
-    int32_t turns; /* of the workload */
-};
-
 /* clang-format off */
 #define WORKLOAD_FIELDS \
     ASYNET_PER_NODE(struct workload, senders, ASYNET_BOOL, .initial = "all", .help = "the nodes that multicast"), \
@@ -33,7 +31,15 @@ struct member {
                  .help = "by each sender, the first at the start"), \
     ASYNET_FIELD(struct workload, pause_us, ASYNET_DURATION, .initial = "20ms", .most = ORDER_LONGEST_PAUSE, \
                  .help = "between them")
+/* clang-format on */
 
+struct member {
+    multicast_list delivered; /* in the order of delivery */
+    int32_t sent;
+    int32_t turns; /* of the workload */
+};
+
+/* clang-format off */
 #define MEMBER_FIELDS \
     ASYNET_LIST_OF(struct member, delivered, ASYNET_STRUCT, .record = &multicast_id_record), \
     ASYNET_FIELD(struct member, sent, ASYNET_INT), \
@@ -43,11 +49,12 @@ struct member {
 enum { NEXT_MULTICAST };                          /* the timer */
 enum { MULTICAST_NOTE, DELIVER_NOTE, HOLD_NOTE }; /* the body of each is an id */
 
-extern const struct asynet_record multicast_id_record;
 extern const struct asynet_note_type multicast_notes[];
 
-/* At the start, and when the timer fires: whether the workload has a multicast for this node now. */
-bool multicast_is_due(struct asynet_node *node);
+/* A sender has a turn to multicast at the start, and another each time that the timer fires. */
+bool multicast_is_sender(const struct asynet_node *node);
+void multicast_plan_next_turn(struct asynet_node *node);
+
 struct multicast_id multicast_begin(struct asynet_node *node); /* names this node's next message */
 void multicast_deliver(struct asynet_node *node, struct multicast_id id);
 
@@ -55,20 +62,5 @@ void multicast_deliver(struct asynet_node *node, struct multicast_id id);
 bool multicast_set_add(multicast_list *set, struct multicast_id id);
 bool multicast_set_has(const multicast_list *set, struct multicast_id id);
 bool multicast_is_same(struct multicast_id one, struct multicast_id other);
-
-/* Integrity, and the facts `multicasts` and `one_order`. The checks below need it as the `.problem`. */
-extern const struct asynet_checks multicast_problem;
-
-void multicast_check_all_delivered(struct asynet_run *run); /* at the end */
-void multicast_check_agreement(struct asynet_run *run);     /* at the end */
-
-const struct member *multicast_member(const struct asynet_run *run, asynet_id id);
-int64_t multicast_count(struct asynet_run *run);
-const char *multicast_name(struct asynet_run *run, struct multicast_id id);
-
-/* The first line of a report: whether all was delivered, and in one order. Returns a node that shows why not.
- */
-asynet_id multicast_say_outcome(struct asynet_run *run);
-void multicast_say_orders(struct asynet_run *run, asynet_id notable);
 
 #endif

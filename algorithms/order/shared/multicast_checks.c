@@ -1,11 +1,16 @@
-/* What is claimed and told of any multicast. */
+#include "algorithms/order/shared/multicast_checks.h"
+
 #include "algorithms/common/problem.h"
-#include "algorithms/order/shared/multicast.h"
 
 struct receiver {
     multicast_list delivered; /* a set */
 };
 
+static const struct asynet_record receiver_record =
+    ASYNET_RECORD(struct receiver,
+                  ASYNET_LIST_OF(struct receiver, delivered, ASYNET_STRUCT, .record = &multicast_id_record));
+
+/* What has been sent and delivered, by the notes alone. */
 struct ledger {
     multicast_list sent; /* a set */
     struct receiver *receivers;
@@ -13,22 +18,18 @@ struct ledger {
     struct multicast_id faulty; /* the delivery that should not be */
 };
 
+static const struct asynet_record ledger_record = ASYNET_RECORD(
+    struct ledger, ASYNET_LIST_OF(struct ledger, sent, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_PER_NODE(struct ledger, receivers, ASYNET_STRUCT, .record = &receiver_record),
+    ASYNET_FIELD(struct ledger, fault, ASYNET_INT),
+    ASYNET_FIELD(struct ledger, faulty, ASYNET_STRUCT, .record = &multicast_id_record));
+
 /* A message that a correct node lacks. */
 struct gap {
     asynet_id node;
     struct multicast_id id;
     asynet_id holder; /* a correct node that has it, where that matters */
 };
-
-static const struct asynet_record receiver_record =
-    ASYNET_RECORD(struct receiver,
-                  ASYNET_LIST_OF(struct receiver, delivered, ASYNET_STRUCT, .record = &multicast_id_record));
-
-static const struct asynet_record ledger_record = ASYNET_RECORD(
-    struct ledger, ASYNET_LIST_OF(struct ledger, sent, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_PER_NODE(struct ledger, receivers, ASYNET_STRUCT, .record = &receiver_record),
-    ASYNET_FIELD(struct ledger, fault, ASYNET_INT),
-    ASYNET_FIELD(struct ledger, faulty, ASYNET_STRUCT, .record = &multicast_id_record));
 
 static struct ledger *ledger_of(struct asynet_run *run)
 {
@@ -86,6 +87,7 @@ static void check_integrity(struct asynet_run *run)
                         multicast_name(run, ledger->faulty));
 }
 
+/* The first correct node that has delivered this message, or the first that has not; or no node. */
 static asynet_id first_correct(struct asynet_run *run, struct multicast_id id, bool delivered)
 {
     const struct receiver *receivers = ledger_of(run)->receivers;
@@ -99,18 +101,22 @@ static asynet_id first_correct(struct asynet_run *run, struct multicast_id id, b
 /* What every correct node owes: the messages of correct senders, or those that a correct node delivered. */
 enum duty { SENT_BY_CORRECT, DELIVERED_BY_CORRECT };
 
-static bool find_gap(struct asynet_run *run, enum duty duty, struct gap *gap)
+/* Its node is no node if all have done their duty. */
+static struct gap first_gap(struct asynet_run *run, enum duty duty)
 {
     const multicast_list *sent = &ledger_of(run)->sent;
 
     for (int i = 0; i < sent->count; i++) {
-        *gap = (struct gap){first_correct(run, sent->at[i], false), sent->at[i],
-                            first_correct(run, sent->at[i], true)};
-        if (gap->node != ASYNET_NO_NODE && (duty == SENT_BY_CORRECT ? asynet_is_correct(run, gap->id.sender)
-                                                                    : gap->holder != ASYNET_NO_NODE))
-            return true;
+        struct multicast_id id = sent->at[i];
+        struct gap gap = {
+            .node = first_correct(run, id, false), .id = id, .holder = first_correct(run, id, true)};
+        bool is_owed =
+            duty == SENT_BY_CORRECT ? asynet_is_correct(run, id.sender) : gap.holder != ASYNET_NO_NODE;
+
+        if (is_owed && gap.node != ASYNET_NO_NODE)
+            return gap;
     }
-    return false;
+    return (struct gap){.node = ASYNET_NO_NODE};
 }
 
 static const char *tell_gap(struct asynet_run *run, const struct gap *gap)
@@ -123,11 +129,12 @@ static const char *tell_gap(struct asynet_run *run, const struct gap *gap)
 
 static void check_duty(struct asynet_run *run, enum duty duty)
 {
-    struct gap gap;
-
     if (!problem_require_correct_node(run))
         return;
-    if (find_gap(run, duty, &gap))
+
+    struct gap gap = first_gap(run, duty);
+
+    if (gap.node != ASYNET_NO_NODE)
         asynet_violated(run, "%s", tell_gap(run, &gap));
     else if (!multicast_count(run))
         asynet_holds(run, "nothing was multicast, so nothing is owed");
@@ -190,13 +197,17 @@ const struct asynet_checks multicast_problem = {
 asynet_id multicast_say_outcome(struct asynet_run *run)
 {
     asynet_id ahead = farthest_ahead(run), odd = out_of_step(run);
-    struct gap gap;
 
     if (ahead == ASYNET_NO_NODE) {
         asynet_say(run, "No node is correct, so nothing is promised.");
         return ASYNET_NO_NODE;
     }
-    if (find_gap(run, DELIVERED_BY_CORRECT, &gap) || find_gap(run, SENT_BY_CORRECT, &gap)) {
+
+    struct gap gap = first_gap(run, DELIVERED_BY_CORRECT);
+
+    if (gap.node == ASYNET_NO_NODE)
+        gap = first_gap(run, SENT_BY_CORRECT);
+    if (gap.node != ASYNET_NO_NODE) {
         asynet_say(run, "Not all is delivered: %s.", tell_gap(run, &gap));
         return gap.node;
     }

@@ -5,26 +5,16 @@ enum {
     ROW_COLUMNS = 76, /* leaves room for the name of a node, and a remark */
 };
 
-asynet_port order_random_port(struct asynet_node *node)
-{
-    int choices = 0;
-
-    for (asynet_port port = 0; port < asynet_degree(node); port++)
-        choices += asynet_can_send(node, port);
-    if (!choices)
-        return ASYNET_NO_PORT;
-
-    int64_t skip = asynet_random(node, choices);
-    asynet_port port = 0;
-
-    while (!asynet_can_send(node, port) || skip--)
-        port++;
-    return port;
-}
-
 const char *order_label(struct asynet_run *run, asynet_id id, int number)
 {
     return asynet_text(run, "%s#%d", asynet_name(run, id), number);
+}
+
+static const char *remark(const struct asynet_run *run, asynet_id id)
+{
+    if (!asynet_is_up(run, id))
+        return "   crashed";
+    return asynet_restarts(run, id) ? "   restarted" : "";
 }
 
 void order_table(struct asynet_run *run, const char *heading, asynet_id notable,
@@ -43,10 +33,7 @@ void order_table(struct asynet_run *run, const char *heading, asynet_id notable,
     asynet_say(run, "%s  %s", asynet_padded(run, "node", columns), heading);
     for (int i = 0; i < rows; i++)
         asynet_say(run, "%s  %s%s", asynet_padded(run, asynet_name(run, shown[i]), columns),
-                   row(run, shown[i]),
-                   !asynet_is_up(run, shown[i])     ? "   crashed"
-                   : asynet_restarts(run, shown[i]) ? "   restarted"
-                                                    : "");
+                   row(run, shown[i]), remark(run, shown[i]));
     if (rows < asynet_nodes(run))
         asynet_say(run, "… and %s", asynet_count(run, asynet_nodes(run) - rows, "other node"));
 }

@@ -1,12 +1,8 @@
-/* What the workloads and reports of this family share. */
+/* The table that ends each of this family's reports, with a row for each node. */
 #ifndef ALGORITHMS_ORDER_SHARED_TABLE_H
 #define ALGORITHMS_ORDER_SHARED_TABLE_H
 
 #include <asynet/asynet.h>
-
-#define ORDER_LONGEST_PAUSE (3600000 * ASYNET_MS)
-
-asynet_port order_random_port(struct asynet_node *node); /* one that it can send on; none for a lone node */
 
 /* "a#2": the second event or multicast of node a. */
 const char *order_label(struct asynet_run *run, asynet_id id, int number);

@@ -55,7 +55,7 @@ const struct asynet_property total_order_properties[] = {
 
 void total_order_measure(struct asynet_run *run)
 {
-    const struct total_order_settings *settings = asynet_settings_of(run);
+    const struct settings *settings = asynet_settings_of(run);
     int64_t n = asynet_nodes(run), agreed = multicast_count(run) * 3 * (n - 1);
     int64_t sequenced = multicast_count(run) * n - multicast_member(run, asynet_root_of(run))->sent;
 
@@ -67,7 +67,7 @@ void total_order_measure(struct asynet_run *run)
 
 void total_order_report(struct asynet_run *run)
 {
-    const struct total_order_settings *settings = asynet_settings_of(run);
+    const struct settings *settings = asynet_settings_of(run);
     asynet_id notable = multicast_say_outcome(run);
 
     if (settings->by == BY_AGREEMENT)

@@ -2,54 +2,8 @@
  * sequencer, or from all nodes by the agreement of ISIS. */
 #include "algorithms/order/total_order_multicast/state.h"
 
-enum { DATA, PROPOSAL, AGREED, SUBMIT, SEQUENCED };
-
-struct priority {
-    int32_t number;
-    asynet_id proposer; /* breaks ties */
-};
-
-struct ranking {
-    struct multicast_id id;
-    struct priority priority;
-};
-
-struct entry {
-    struct multicast_id id;
-    struct priority priority; /* until it is final, it can only grow */
-    bool final;
-    int32_t proposals; /* from the others, at its sender */
-};
-
-struct state {
-    struct member member;
-    int32_t largest; /* of the numbers proposed here, or known to be agreed */
-    ASYNET_LIST(struct entry) queue;
-};
-
-static const struct asynet_record settings_record =
-    ASYNET_RECORD(struct total_order_settings, WORKLOAD_FIELDS,
-                  ASYNET_FIELD(struct total_order_settings, by, ASYNET_ENUM,
-                               .labels = ASYNET_LABELS("agreement", "sequencer"), .initial = "agreement",
-                               .help = "who decides the order: all nodes, or the root"));
-
-static const struct asynet_record priority_record =
-    ASYNET_RECORD(struct priority, ASYNET_FIELD(struct priority, number, ASYNET_INT),
-                  ASYNET_FIELD(struct priority, proposer, ASYNET_NODE));
-
-static const struct asynet_record ranking_record = ASYNET_RECORD(
-    struct ranking, ASYNET_FIELD(struct ranking, id, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_FIELD(struct ranking, priority, ASYNET_STRUCT, .record = &priority_record));
-
-static const struct asynet_record entry_record =
-    ASYNET_RECORD(struct entry, ASYNET_FIELD(struct entry, id, ASYNET_STRUCT, .record = &multicast_id_record),
-                  ASYNET_FIELD(struct entry, priority, ASYNET_STRUCT, .record = &priority_record),
-                  ASYNET_FIELD(struct entry, final, ASYNET_BOOL),
-                  ASYNET_FIELD(struct entry, proposals, ASYNET_INT, .hidden = true));
-
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, MEMBER_FIELDS, ASYNET_FIELD(struct state, largest, ASYNET_INT),
-                  ASYNET_LIST_OF(struct state, queue, ASYNET_STRUCT, .record = &entry_record));
+/* In place of a port: the sequencer needs no message to reach itself. */
+#define ITSELF ASYNET_NO_PORT
 
 /* The hold-back queue. */
 
@@ -66,6 +20,7 @@ static struct entry *find(struct state *state, struct multicast_id id)
     return NULL;
 }
 
+/* The entry of least priority, or NULL. */
 static struct entry *head(struct state *state)
 {
     struct entry *first = NULL;
@@ -84,40 +39,49 @@ static void deliver(struct asynet_node *node, const struct entry *entry)
     asynet_remove(&state->queue, (int)(entry - state->queue.at));
 }
 
-/* By agreement: every node proposes a priority, and the largest wins. */
-
-static struct ranking propose(struct asynet_node *node, struct multicast_id id)
+/* It is above all that this node has proposed, or seen agreed. */
+static struct priority take_next_priority(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
-    struct priority priority = {++state->largest, asynet_self(node)};
 
-    asynet_append(&state->queue, &(struct entry){id, priority});
-    return (struct ranking){id, priority};
+    state->largest++;
+    return (struct priority){state->largest, asynet_self(node)};
+}
+
+/* By agreement: every node proposes a priority, and the largest wins. */
+
+static void multicast_by_agreement(struct asynet_node *node, struct multicast_id id)
+{
+    struct state *state = asynet_state(node);
+
+    asynet_append(&state->queue, &(struct entry){id, take_next_priority(node)});
+    asynet_send_all(node, DATA, &id);
 }
 
 static void on_data(struct asynet_node *node, asynet_port from, const void *body)
 {
-    struct ranking proposal = propose(node, *(const struct multicast_id *)body);
+    const struct multicast_id *id = body;
+    struct state *state = asynet_state(node);
+    struct priority proposed = take_next_priority(node);
 
-    asynet_send(node, from, PROPOSAL, &proposal);
+    asynet_append(&state->queue, &(struct entry){*id, proposed});
+    asynet_send(node, from, PROPOSAL, &(struct ranking){*id, proposed});
 }
 
-static void on_agreed(struct asynet_node *node, asynet_port from, const void *body)
+/* A final head can be delivered: the priorities of all other entries can only grow. */
+static void make_final(struct asynet_node *node, struct entry *entry, struct priority agreed)
 {
     struct state *state = asynet_state(node);
-    const struct ranking *agreed = body;
-    struct entry *entry = find(state, agreed->id);
 
-    if (!entry)
-        return;
-    entry->priority = agreed->priority;
+    entry->priority = agreed;
     entry->final = true;
-    if (agreed->priority.number > state->largest)
-        state->largest = agreed->priority.number;
-    while ((entry = head(state)) && entry->final)
-        deliver(node, entry);
+    if (agreed.number > state->largest)
+        state->largest = agreed.number;
+    for (const struct entry *first = head(state); first && first->final; first = head(state))
+        deliver(node, first);
 }
 
+/* At the sender. */
 static void on_proposal(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct ranking *proposal = body;
@@ -127,58 +91,74 @@ static void on_proposal(struct asynet_node *node, asynet_port from, const void *
         return;
     if (precedes(entry->priority, proposal->priority))
         entry->priority = proposal->priority;
-    if (++entry->proposals != asynet_degree(node))
-        return;
-
-    struct ranking agreed = {entry->id, entry->priority};
-
-    asynet_send_all(node, AGREED, &agreed);
-    on_agreed(node, ASYNET_NO_PORT, &agreed);
+    entry->proposals++;
+    if (entry->proposals == asynet_degree(node)) {
+        asynet_send_all(node, AGREED, &(struct ranking){entry->id, entry->priority});
+        make_final(node, entry, entry->priority);
+    }
 }
 
-/* By a sequencer: the root numbers the messages as they reach it. */
+static void on_agreed(struct asynet_node *node, asynet_port from, const void *body)
+{
+    const struct ranking *agreed = body;
+    struct entry *entry = find(asynet_state(node), agreed->id);
+
+    if (entry)
+        make_final(node, entry, agreed->priority);
+}
+
+/* By a sequencer: the root numbers the messages as they reach it, and all deliver by number. */
 
 static void on_sequenced(struct asynet_node *node, asynet_port from, const void *body)
 {
-    struct state *state = asynet_state(node);
     const struct ranking *sequenced = body;
-    const struct entry *entry;
+    struct state *state = asynet_state(node);
 
     asynet_append(&state->queue, &(struct entry){sequenced->id, sequenced->priority, .final = true});
-    while ((entry = head(state)) && entry->priority.number == state->member.delivered.count + 1)
-        deliver(node, entry);
+    for (const struct entry *first = head(state);
+         first && first->priority.number == state->member.delivered.count + 1; first = head(state))
+        deliver(node, first);
 }
 
+/* At the sequencer. */
 static void on_submit(struct asynet_node *node, asynet_port from, const void *body)
 {
-    struct state *state = asynet_state(node);
-    struct ranking sequenced = {*(const struct multicast_id *)body, {++state->largest, asynet_self(node)}};
+    const struct multicast_id *id = body;
+    struct ranking sequenced = {*id, take_next_priority(node)};
 
     asynet_send_all(node, SEQUENCED, &sequenced);
-    on_sequenced(node, ASYNET_NO_PORT, &sequenced);
+    on_sequenced(node, ITSELF, &sequenced);
 }
+
+static void multicast_by_sequencer(struct asynet_node *node, struct multicast_id id)
+{
+    if (asynet_is_root(node))
+        on_submit(node, ITSELF, &id);
+    else
+        asynet_send(node, asynet_port_to(node, asynet_root(node)), SUBMIT, &id);
+}
+
+/* The workload. */
 
 static void multicast(struct asynet_node *node)
 {
-    const struct total_order_settings *settings = asynet_settings(node);
+    const struct settings *settings = asynet_settings(node);
     struct multicast_id id = multicast_begin(node);
 
-    if (!asynet_degree(node)) {
+    if (!asynet_degree(node))
         multicast_deliver(node, id);
-    } else if (settings->by == BY_AGREEMENT) {
-        propose(node, id);
-        asynet_send_all(node, DATA, &id);
-    } else if (asynet_is_root(node)) {
-        on_submit(node, ASYNET_NO_PORT, &id);
-    } else {
-        asynet_send(node, asynet_port_to(node, asynet_root(node)), SUBMIT, &id);
-    }
+    else if (settings->by == BY_AGREEMENT)
+        multicast_by_agreement(node, id);
+    else
+        multicast_by_sequencer(node, id);
 }
 
 static void take_turn(struct asynet_node *node)
 {
-    if (multicast_is_due(node))
-        multicast(node);
+    if (!multicast_is_sender(node))
+        return;
+    multicast_plan_next_turn(node);
+    multicast(node);
 }
 
 const struct asynet_algorithm total_order_multicast = {
