@@ -7,20 +7,31 @@
 
 enum { SUBMIT, DELIVER };
 
-struct settings {
-    struct workload workload;
-    enum { BROADCAST, LOCAL } reads;
-};
+/* In place of a port: the sequencer needs no message to reach itself. */
+#define ITSELF ASYNET_NO_PORT
 
 struct state {
-    struct site site;
+    struct store_state store;
     int64_t delivered;
 };
 
+static const struct asynet_record state_record =
+    ASYNET_RECORD(struct state, STORE_FIELDS, ASYNET_FIELD(struct state, delivered, ASYNET_INT));
+
 struct broadcast {
     asynet_id origin;
-    int serial;
+    int serial; /* of its client's operation */
     struct operation operation;
+};
+
+static const struct asynet_record broadcast_record =
+    ASYNET_RECORD(struct broadcast, ASYNET_FIELD(struct broadcast, origin, ASYNET_NODE),
+                  ASYNET_FIELD(struct broadcast, serial, ASYNET_INT),
+                  ASYNET_FIELD(struct broadcast, operation, ASYNET_STRUCT, .record = &operation_record));
+
+struct settings {
+    struct workload workload;
+    enum { BROADCAST, LOCAL } reads;
 };
 
 static const struct asynet_record settings_record = ASYNET_RECORD(
@@ -29,26 +40,18 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
                  .help = "whether a read is broadcast too, or answered at once by the node's own replica"),
     WORKLOAD_FIELDS);
 
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, SITE_FIELDS, ASYNET_FIELD(struct state, delivered, ASYNET_INT));
-
-static const struct asynet_record broadcast_record =
-    ASYNET_RECORD(struct broadcast, ASYNET_FIELD(struct broadcast, origin, ASYNET_NODE),
-                  ASYNET_FIELD(struct broadcast, serial, ASYNET_INT),
-                  ASYNET_FIELD(struct broadcast, operation, ASYNET_STRUCT, .record = &operation_record));
-
 static void on_deliver(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct broadcast *broadcast = body;
     struct state *state = asynet_state(node);
-    struct version version = replica_get(&state->site.replica, broadcast->operation.key);
+    struct version version = replica_get(&state->store.replica, broadcast->operation.key);
 
     state->delivered++;
     if (broadcast->operation.function == OPERATION_WRITE) {
         memcpy(version.value, broadcast->operation.value, VALUE_BYTES);
         version.counter = state->delivered;
         version.writer = broadcast->origin;
-        replica_merge(&state->site.replica, &version);
+        replica_merge(&state->store.replica, &version);
     }
     if (broadcast->origin == asynet_self(node) && client_waits_for(node, broadcast->serial))
         client_return(node, version.value);
@@ -58,7 +61,7 @@ static void on_deliver(struct asynet_node *node, asynet_port from, const void *b
 static void on_submit(struct asynet_node *node, asynet_port from, const void *body)
 {
     asynet_send_all(node, DELIVER, body);
-    on_deliver(node, ASYNET_NO_PORT, body);
+    on_deliver(node, ITSELF, body);
 }
 
 static void on_client(struct asynet_node *node)
@@ -66,12 +69,12 @@ static void on_client(struct asynet_node *node)
     const struct settings *settings = asynet_settings(node);
     struct state *state = asynet_state(node);
     const struct operation *operation = client_invoke(node);
-    struct broadcast broadcast = {asynet_self(node), state->site.client.serial, *operation};
+    struct broadcast broadcast = {asynet_self(node), state->store.client.serial, *operation};
 
     if (operation->function == OPERATION_READ && settings->reads == LOCAL)
-        client_return(node, replica_get(&state->site.replica, operation->key).value);
+        client_return(node, replica_get(&state->store.replica, operation->key).value);
     else if (asynet_is_root(node))
-        on_submit(node, ASYNET_NO_PORT, &broadcast);
+        on_submit(node, ITSELF, &broadcast);
     else
         asynet_send(node, asynet_port_to(node, asynet_root(node)), SUBMIT, &broadcast);
 }

@@ -98,11 +98,11 @@ Test(kv_store, keeps_each_model_at_its_price)
         cr_assert_str_eq(verdict(result, consistencies[mode]), "holds");
         cr_assert_eq(operations(result), 8 * n);
         assert_integer(result, "messages",
-                       (n - 1) * (mode == KV_LINEARIZABLE ? 4 * 8 * n : integer(result, "facts.writes")));
+                       (n - 1) * (mode == LINEARIZABLE ? 4 * 8 * n : integer(result, "facts.writes")));
         assert_replicas_equal(result, 0, n);
         fell_short[mode] += !integer(result, "facts.sequential");
     }
-    cr_assert(fell_short[KV_CAUSAL] && fell_short[KV_EVENTUAL]);
+    cr_assert(fell_short[CAUSAL] && fell_short[EVENTUAL]);
 }
 
 Test(kv_store, keeps_each_model_under_crashes_and_partitions)
@@ -137,9 +137,9 @@ Test(kv_store, ends_under_faults_outside_its_model)
         cr_assert_str_eq(
             verdict(simulated(&kv_store, "--set consistency=%s %s", consistencies[i % 3], faults[i / 3]),
                     "convergence"),
-            i / 3 == 4                               ? "undecided"
-            : i / 3 == 3 && i % 3 != KV_LINEARIZABLE ? "violated"
-                                                     : "holds",
+            i / 3 == 4                            ? "undecided"
+            : i / 3 == 3 && i % 3 != LINEARIZABLE ? "violated"
+                                                  : "holds",
             "%s", faults[i / 3]);
 }
 
@@ -169,16 +169,16 @@ Test(kv_store, only_the_eventual_store_shows_a_reply_before_its_post)
     for (int mode = 0; mode < 3; mode++) {
         json_t *result = simulated(&kv_store, "%s --set consistency=%s", story, consistencies[mode]);
 
-        assert_integer(result, "facts.causal", mode != KV_EVENTUAL);
+        assert_integer(result, "facts.causal", mode != EVENTUAL);
         assert_contains(text_at(result, "report"),
-                        mode == KV_EVENTUAL ? "calvin reads post = nil" : "calvin reads post = \"hit\"");
+                        mode == EVENTUAL ? "calvin reads post = nil" : "calvin reads post = \"hit\"");
     }
 }
 
 /* A causal update begins with its version. */
 static void apply_at_once(struct asynet_node *node, asynet_port from, const void *body)
 {
-    kv_store.messages[KV_UPDATE].receive(node, from, body);
+    kv_store.messages[UPDATE].receive(node, from, body);
 }
 
 Test(kv_store, without_hold_back_is_not_causal)
@@ -190,7 +190,7 @@ Test(kv_store, without_hold_back_is_not_causal)
 
 static void acknowledge_only(struct asynet_node *node, asynet_port from, const void *body)
 {
-    asynet_send(node, from, KV_STORED, body);
+    asynet_send(node, from, STORED, body);
 }
 
 static void ignore(struct asynet_node *node, asynet_port from, const void *body)
@@ -217,7 +217,7 @@ static void garble(struct asynet_node *node, asynet_port from, const void *body)
     struct version version = *(const struct version *)body;
 
     version.value[0] = '?';
-    kv_store.messages[KV_UPDATE].receive(node, from, &version);
+    kv_store.messages[UPDATE].receive(node, from, &version);
 }
 
 Test(kv_store, an_invented_value_is_not_even_eventual)
@@ -296,13 +296,13 @@ Test(storage_history, is_kept_only_by_the_stores)
 static void keep_nothing(struct asynet_node *node, asynet_port from, const void *body)
 {
     shared_memory.messages[message_type(&shared_memory, "deliver")].receive(node, from, body);
-    asynet_clear(&((struct site *)asynet_state(node))->replica);
+    asynet_clear(&((struct store_state *)asynet_state(node))->replica);
 }
 
 static void invoke_and_keep_nothing(struct asynet_node *node)
 {
     shared_memory.timers[CLIENT_TIMER].fire(node);
-    asynet_clear(&((struct site *)asynet_state(node))->replica);
+    asynet_clear(&((struct store_state *)asynet_state(node))->replica);
 }
 
 Test(shared_memory, replicas_that_keep_nothing_have_not_converged)
@@ -323,7 +323,7 @@ static void garble_the_value(struct asynet_node *node, asynet_port from, const v
     struct version version = *(const struct version *)body;
 
     version.value[0]++;
-    kv_store.messages[KV_UPDATE].receive(node, from, &version);
+    kv_store.messages[UPDATE].receive(node, from, &version);
 }
 
 Test(kv_store, replicas_with_equal_stamps_and_other_values_differ)

@@ -1,3 +1,4 @@
+/* Each protocol claims one consistency model. All claim availability and convergence. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,27 +8,27 @@
 enum { MOST_GOSSIP_PERIODS = 100, MOST_GOSSIP_HOPS = 10 };
 
 struct patience {
-    int64_t last_gossip;
+    int64_t last_gossip; /* the count of gossip messages at which the wait for convergence ends */
 };
 
 static const struct asynet_record patience_record =
     ASYNET_RECORD(struct patience, ASYNET_FIELD(struct patience, last_gossip, ASYNET_MAYBE));
 
-static enum kv_consistency consistency(const struct asynet_run *run)
+static enum consistency consistency(const struct asynet_run *run)
 {
-    return ((const struct kv_settings *)asynet_settings_of(run))->consistency;
+    return ((const struct settings *)asynet_settings_of(run))->consistency;
 }
 
 bool kv_is_settled(struct asynet_run *run)
 {
-    int64_t period_us = ((const struct kv_settings *)asynet_settings_of(run))->gossip_us;
+    int64_t period_us = ((const struct settings *)asynet_settings_of(run))->gossip_us;
     asynet_id other;
 
     if (!period_us || storage_divergent_node(run, &other) == ASYNET_NO_NODE)
         return true;
 
     struct patience *patience = asynet_memory(run, &patience_record);
-    int64_t gossip = asynet_sent_of_type(run, KV_GOSSIP);
+    int64_t gossip = asynet_sent_of_type(run, GOSSIP);
     int64_t periods = MOST_GOSSIP_PERIODS + MOST_GOSSIP_HOPS * asynet_largest_delay(run) / period_us;
 
     if (patience->last_gossip == ASYNET_NONE)
@@ -37,12 +38,12 @@ bool kv_is_settled(struct asynet_run *run)
 
 static void check_linearizable(struct asynet_run *run)
 {
-    storage_check_model(run, HISTORY_LINEARIZABLE, consistency(run) == KV_LINEARIZABLE);
+    storage_check_model(run, HISTORY_LINEARIZABLE, consistency(run) == LINEARIZABLE);
 }
 
 static void check_causal(struct asynet_run *run)
 {
-    storage_check_model(run, HISTORY_CAUSAL, consistency(run) == KV_CAUSAL);
+    storage_check_model(run, HISTORY_CAUSAL, consistency(run) == CAUSAL);
 }
 
 static int compare_operations(const struct operation *a, const struct operation *b)
@@ -65,7 +66,7 @@ static int compare_notes(const void *left, const void *right)
 /* With convergence, this is all that eventual consistency promises. */
 static void check_eventual(struct asynet_run *run)
 {
-    if (consistency(run) != KV_EVENTUAL) {
+    if (consistency(run) != EVENTUAL) {
         asynet_does_not_apply(run);
         return;
     }
@@ -89,7 +90,7 @@ static void check_eventual(struct asynet_run *run)
 
 static int quorum(const struct asynet_run *run)
 {
-    return consistency(run) == KV_LINEARIZABLE ? asynet_nodes(run) / 2 + 1 : 1;
+    return consistency(run) == LINEARIZABLE ? asynet_nodes(run) / 2 + 1 : 1;
 }
 
 static void check_availability(struct asynet_run *run)
@@ -122,7 +123,7 @@ static void assume_gossip(struct asynet_run *run)
 {
     asynet_id other;
 
-    if (!((const struct kv_settings *)asynet_settings_of(run))->gossip_us &&
+    if (!((const struct settings *)asynet_settings_of(run))->gossip_us &&
         storage_divergent_node(run, &other) != ASYNET_NO_NODE &&
         (asynet_faulty_nodes(run) || has_cut_link(run)))
         asynet_assumption_broken(run,
@@ -131,10 +132,10 @@ static void assume_gossip(struct asynet_run *run)
 
 void kv_measure(struct asynet_run *run)
 {
-    bool quorums = consistency(run) == KV_LINEARIZABLE;
+    bool quorums = consistency(run) == LINEARIZABLE;
     int64_t writes = storage_invocations(run, OPERATION_WRITE, ASYNET_NO_NODE);
     int64_t reads = storage_invocations(run, OPERATION_READ, ASYNET_NO_NODE);
-    int64_t gossip = asynet_sent_of_type(run, KV_GOSSIP);
+    int64_t gossip = asynet_sent_of_type(run, GOSSIP);
     int64_t messages = (asynet_nodes(run) - 1) * (quorums ? 4 * (reads + writes) : writes) + gossip;
     int faulty = asynet_faulty_nodes(run);
 
@@ -148,35 +149,3 @@ void kv_measure(struct asynet_run *run)
         asynet_assumption_broken(run, "%d of %s failed, which leaves no majority", faulty,
                                  asynet_count(run, asynet_nodes(run), "node"));
 }
-
-#define FRIENDS "-t alice-bob,bob-calvin,alice-calvin --delay 10ms --link alice-calvin:delay=300ms"
-#define POSTS \
-    " --set 'script=alice write post My cat was hit by a car; alice at 400ms write update It is fine; "
-#define CALVIN_READS "calvin read post; calvin read update'"
-#define GREAT                        \
-    FRIENDS " --set gossip=2s" POSTS \
-            "bob at 470ms await update; bob write reply That’s great!; calvin await reply; " CALVIN_READS
-#define TERRIBLE  \
-    FRIENDS POSTS \
-        "bob at 70ms await post; bob write reply That’s terrible!; calvin at 850ms await reply; " CALVIN_READS
-#define PARTITION \
-    "-t complete:5 --delay 10ms --set operations=20 --at '200ms partition 0,1,2/3,4' --at '1s heal'"
-#define HALF_SENT \
-    "--set consistency=eventual --delay 10ms --set 'script=0 at 100ms write x 1' --at '0ms crash 0 after 1 sends'"
-
-const struct asynet_experiment kv_experiments[] = {
-    {"Alice posts that her cat was hit by a car, then that it is fine, and Bob answers. The eventual store shows "
-     "Calvin the reply before the post that it answers.",
-     "--set consistency=eventual " GREAT, NULL, "calvin reads update = nil"},
-    {"With the same delays, the causal store holds the reply back until Calvin has both posts. The price is that he sees no reply for a while after Bob wrote it.",
-     "--set consistency=causal " GREAT, NULL, "but not linearizable: calvin reads reply = nil after bob"},
-    {"The linearizable store shows Calvin both posts too, with no stale read: every operation waits for a majority.",
-     "--set consistency=linearizable " GREAT, NULL, "calvin reads update = \"It is fine\""},
-    {"Bob saw only the first post. Calvin may see the good news beside Bob's dismay, and no model forbids it.",
-     "--set consistency=causal " TERRIBLE, NULL, "calvin reads update = \"It is fine\""},
-    {"In a partition the quorum store's minority stops.", PARTITION, NULL, "3,4 (2 of 5 nodes) stopped"},
-    {"The eventual store goes on, and converges after healing.", "--set consistency=eventual " PARTITION,
-     NULL, "After it healed, the replicas converged"},
-    {"A writer crashes after telling one replica. Without gossip, the other never learns.",
-     HALF_SENT " --set gossip=0", "convergence", "the replicas of nodes 1 and 2 differ"},
-    {0}};

@@ -1,34 +1,26 @@
 #include "algorithms/storage/shared/client.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { POLL_US = 20 * ASYNET_MS };
 enum aspect { PAUSE, FUNCTION, KEY, ASPECTS };
 
-const struct asynet_record operation_record = ASYNET_RECORD(
-    struct operation,
-    ASYNET_FIELD(struct operation, function, ASYNET_ENUM, .labels = ASYNET_LABELS("read", "write")),
-    ASYNET_FIELD(struct operation, key, ASYNET_TEXT), ASYNET_FIELD(struct operation, value, ASYNET_TEXT));
-
-const struct asynet_record client_record = ASYNET_RECORD(
-    struct client,
-    ASYNET_FIELD(struct client, phase, ASYNET_ENUM,
-                 .labels = ASYNET_LABELS("thinking", "waiting", "done", "gave-up")),
-    ASYNET_FIELD(struct client, position, ASYNET_INT), ASYNET_FIELD(struct client, polls, ASYNET_INT),
-    ASYNET_FIELD(struct client, serial, ASYNET_INT),
-    ASYNET_FIELD(struct client, operation, ASYNET_STRUCT, .record = &operation_record));
+const struct asynet_record client_record = CLIENT_RECORD;
 
 const struct asynet_note_type client_notes[] = {
     [NOTE_INVOKE] = {"invoke", &operation_record}, [NOTE_RETURN] = {"return", &operation_record}, {0}};
 
 static struct client *client_of(struct asynet_node *node)
 {
-    return &((struct site *)asynet_state(node))->client;
+    return &((struct store_state *)asynet_state(node))->client;
 }
 
 /* The seeded workload. */
 
-/* SplitMix64's finalizer, over the seed and the operation's place. */
+/* A number that looks random, but follows from the seed and the operation's place, by SplitMix64's finalizer.
+ */
 static int64_t choose(struct asynet_node *node, enum aspect aspect, int64_t below)
 {
     uint64_t bits = (uint64_t)asynet_input(node) * UINT64_C(0x9e3779b97f4a7c15) +
@@ -40,14 +32,6 @@ static int64_t choose(struct asynet_node *node, enum aspect aspect, int64_t belo
     return (int64_t)((bits ^ bits >> 31) % (uint64_t)below);
 }
 
-static char *spell(char *text, int64_t number)
-{
-    if (number >= 10)
-        text = spell(text, number / 10);
-    *text = (char)('0' + number % 10);
-    return text + 1;
-}
-
 /* Values are unique, so that a read shows which write it saw. Whatever the seed, the run opens with a race:
  * the root writes the first key, and the others read it. */
 static struct operation seeded_operation(struct asynet_node *node)
@@ -55,12 +39,13 @@ static struct operation seeded_operation(struct asynet_node *node)
     const struct workload *workload = asynet_settings(node);
     int position = client_of(node)->position;
     bool race = position == 0 && workload->writes > 0 && workload->writes < 100;
-    struct operation operation = {.key = "k"};
+    struct operation operation = {0};
 
-    spell(operation.key + 1, race ? 0 : choose(node, KEY, workload->keys));
+    snprintf(operation.key, KEY_BYTES, "k%" PRId64, race ? 0 : choose(node, KEY, workload->keys));
     if (race ? asynet_is_root(node) : choose(node, FUNCTION, 100) < workload->writes) {
         operation.function = OPERATION_WRITE;
-        spell(operation.value, (int64_t)asynet_self(node) * workload->operations + position + 1);
+        snprintf(operation.value, VALUE_BYTES, "%" PRId64,
+                 (int64_t)asynet_self(node) * workload->operations + position + 1);
     }
     return operation;
 }
@@ -96,7 +81,7 @@ static int64_t scripted_pause(struct asynet_node *node)
 }
 
 /* NULL without a script. */
-static const struct instruction *instruction_in_hand(struct asynet_node *node)
+static const struct instruction *current_instruction(struct asynet_node *node)
 {
     const struct workload *workload = asynet_settings(node);
 
@@ -119,7 +104,7 @@ void client_start(struct asynet_node *node)
 
 const struct operation *client_invoke(struct asynet_node *node)
 {
-    const struct instruction *instruction = instruction_in_hand(node);
+    const struct instruction *instruction = current_instruction(node);
     struct client *client = client_of(node);
 
     client->phase = CLIENT_WAITING;
@@ -152,7 +137,7 @@ void client_return(struct asynet_node *node, const char *value)
     if (operation.function == OPERATION_READ)
         memcpy(operation.value, value, strnlen(value, VALUE_BYTES - 1));
     asynet_note(node, NOTE_RETURN, &operation);
-    if (!must_poll_again(instruction_in_hand(node), operation.value)) {
+    if (!must_poll_again(current_instruction(node), operation.value)) {
         client->polls = 0;
         client->position++;
         client_start(node);

@@ -12,6 +12,11 @@ struct operation {
     char key[KEY_BYTES], value[VALUE_BYTES]; /* a read's value is "" until it returns, and if it finds none */
 };
 
+static const struct asynet_record operation_record = ASYNET_RECORD(
+    struct operation,
+    ASYNET_FIELD(struct operation, function, ASYNET_ENUM, .labels = ASYNET_LABELS("read", "write")),
+    ASYNET_FIELD(struct operation, key, ASYNET_TEXT), ASYNET_FIELD(struct operation, value, ASYNET_TEXT));
+
 struct client {
     enum { CLIENT_THINKING, CLIENT_WAITING, CLIENT_DONE, CLIENT_GAVE_UP } phase;
     int position; /* in its workload, or in the script */
@@ -20,15 +25,30 @@ struct client {
     struct operation operation;
 };
 
+/* clang-format off */
+#define CLIENT_RECORD ASYNET_RECORD(struct client, \
+    ASYNET_FIELD(struct client, phase, ASYNET_ENUM, \
+                 .labels = ASYNET_LABELS("thinking", "waiting", "done", "gave-up")), \
+    ASYNET_FIELD(struct client, position, ASYNET_INT), \
+    ASYNET_FIELD(struct client, polls, ASYNET_INT), \
+    ASYNET_FIELD(struct client, serial, ASYNET_INT), \
+    ASYNET_FIELD(struct client, operation, ASYNET_STRUCT, .record = &operation_record))
+/* clang-format on */
+
+/* The one copy of that table. A store is told from other algorithms by its address. */
+extern const struct asynet_record client_record;
+
 /* A store's state begins with this. */
-struct site {
+struct store_state {
     version_list replica;
     struct client client;
 };
 
-#define SITE_FIELDS                                                                 \
-    ASYNET_LIST_OF(struct site, replica, ASYNET_STRUCT, .record = &version_record), \
-        ASYNET_FIELD(struct site, client, ASYNET_STRUCT, .record = &client_record, .hidden = true)
+#define STORE_FIELDS                                                                       \
+    ASYNET_LIST_OF(struct store_state, replica, ASYNET_STRUCT, .record = &version_record), \
+        ASYNET_FIELD(struct store_state, client, ASYNET_STRUCT, .record = &client_record, .hidden = true)
+
+static const char *const action_names[] = {"read", "write", "await", "wait", NULL};
 
 /* A line of the script. */
 struct instruction {
@@ -38,6 +58,14 @@ struct instruction {
     int64_t at_us, wait_us;
     struct operation operation;
 };
+
+static const struct asynet_record instruction_record =
+    ASYNET_RECORD(struct instruction, ASYNET_FIELD(struct instruction, node, ASYNET_NODE),
+                  ASYNET_FIELD(struct instruction, action, ASYNET_ENUM, .labels = action_names),
+                  ASYNET_FIELD(struct instruction, line, ASYNET_INT),
+                  ASYNET_FIELD(struct instruction, at_us, ASYNET_DURATION),
+                  ASYNET_FIELD(struct instruction, wait_us, ASYNET_DURATION),
+                  ASYNET_FIELD(struct instruction, operation, ASYNET_STRUCT, .record = &operation_record));
 
 /* A store's settings begin with this. */
 struct workload {
@@ -74,10 +102,9 @@ enum { WORKLOAD_SEEDS = 1000000 };
 enum { CLIENT_TIMER }; /* a store's first timer: the client wants its next operation */
 enum { NOTE_INVOKE, NOTE_RETURN };
 
-extern const struct asynet_record operation_record, client_record, instruction_record;
 extern const struct asynet_note_type client_notes[];
 
-/* Turns the script into instructions, or refuses it. */
+/* script.c: turns the script into instructions, or refuses it. */
 void script_configure(struct asynet_run *run, void *settings);
 
 void client_start(struct asynet_node *node);

@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-const struct asynet_record version_record = ASYNET_RECORD(
-    struct version, ASYNET_FIELD(struct version, key, ASYNET_TEXT),
-    ASYNET_FIELD(struct version, value, ASYNET_TEXT), ASYNET_FIELD(struct version, counter, ASYNET_INT),
-    ASYNET_FIELD(struct version, writer, ASYNET_NODE));
+#include "algorithms/common/sorted.h"
 
 bool version_is_newer(const struct version *version, const struct version *other)
 {
@@ -17,40 +14,30 @@ bool version_is_newer(const struct version *version, const struct version *other
     return strcmp(version->value, other->value) > 0;
 }
 
-/* Is the key there? Either way, `*index` is its place. */
-static bool find(const version_list *replica, const char *key, int *index)
+static int compare_keys(const void *one, const void *other)
 {
-    *index = 0;
-    for (int end = replica->count; *index < end;) {
-        int middle = *index + (end - *index) / 2;
+    const struct version *a = one, *b = other;
 
-        if (strcmp(replica->at[middle].key, key) < 0)
-            *index = middle + 1;
-        else
-            end = middle;
-    }
-    return *index < replica->count && strcmp(replica->at[*index].key, key) == 0;
+    return strcmp(a->key, b->key);
 }
 
 struct version replica_get(const version_list *replica, const char *key)
 {
     struct version unwritten = {.writer = ASYNET_NO_NODE};
-    int index;
 
-    if (find(replica, key, &index))
-        return replica->at[index];
     memcpy(unwritten.key, key, strnlen(key, KEY_BYTES - 1));
-    return unwritten;
+
+    const struct version *present = sorted_find(replica, &unwritten, compare_keys);
+
+    return present ? *present : unwritten;
 }
 
 void replica_merge(version_list *replica, const struct version *version)
 {
-    int index;
+    struct version *present = sorted_find(replica, version, compare_keys);
 
-    if (!find(replica, version->key, &index)) {
-        if (version->counter)
-            asynet_insert(replica, index, version);
-    } else if (version_is_newer(version, &replica->at[index])) {
-        replica->at[index] = *version;
-    }
+    if (present && version_is_newer(version, present))
+        *present = *version;
+    else if (!present && version->counter)
+        sorted_add(replica, version, compare_keys);
 }

@@ -13,9 +13,12 @@ struct version {
     asynet_id writer;
 };
 
-typedef ASYNET_LIST(struct version) version_list; /* a replica keeps it sorted by key */
+static const struct asynet_record version_record = ASYNET_RECORD(
+    struct version, ASYNET_FIELD(struct version, key, ASYNET_TEXT),
+    ASYNET_FIELD(struct version, value, ASYNET_TEXT), ASYNET_FIELD(struct version, counter, ASYNET_INT),
+    ASYNET_FIELD(struct version, writer, ASYNET_NODE));
 
-extern const struct asynet_record version_record;
+typedef ASYNET_LIST(struct version) version_list; /* a replica keeps it sorted by key */
 
 bool version_is_newer(const struct version *version, const struct version *other);
 struct version replica_get(const version_list *replica, const char *key);

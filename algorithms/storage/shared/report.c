@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "algorithms/common/sorted.h"
 #include "algorithms/storage/shared/checks.h"
 
 enum { COLUMNS = 100, TIMELINE_ROWS = 14, WITNESS_ROWS = 8, SIDES_SHOWN = 4, NAMES_SHOWN = 4 };
@@ -10,13 +11,6 @@ struct latency {
     int count;
     int64_t median_us, slowest_us;
 };
-
-static int compare_durations(const void *left, const void *right)
-{
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-
-    return (a > b) - (a < b);
-}
 
 static struct latency latency_of(struct asynet_run *run, enum operation_function function)
 {
@@ -30,7 +24,7 @@ static struct latency latency_of(struct asynet_run *run, enum operation_function
             invoked_us[notes[i].node] = notes[i].time_us;
         else if (((const struct operation *)notes[i].body)->function == function)
             took_us[count++] = notes[i].time_us - invoked_us[notes[i].node];
-    qsort(took_us, (size_t)count, sizeof *took_us, compare_durations);
+    qsort(took_us, (size_t)count, sizeof *took_us, sorted_by_value);
     return (struct latency){count, took_us[count / 2], took_us[count ? count - 1 : 0]};
 }
 
@@ -174,9 +168,9 @@ static bool repeats(const struct history_operation *operation, const struct hist
            operation->outcome == earlier->outcome;
 }
 
-/* The whole history, unless it is too long. */
-static bool say_timeline(struct asynet_run *run, const struct history *history,
-                         const struct storage_finding *violation)
+/* Returns whether it did. */
+static bool say_timeline_if_short(struct asynet_run *run, const struct history *history,
+                                  const struct storage_finding *violation)
 {
     struct row rows[TIMELINE_ROWS];
     int count = 0, witnesses = 0;
@@ -296,7 +290,7 @@ static void say_who_gave_up(struct asynet_run *run)
     const struct workload *workload = asynet_settings_of(run);
 
     for (asynet_id id = 0, shown = 0; id < asynet_nodes(run) && shown < NAMES_SHOWN; id++) {
-        const struct client *client = &storage_site(run, id)->client;
+        const struct client *client = &storage_state(run, id)->client;
 
         if (client->phase != CLIENT_GAVE_UP)
             continue;
@@ -320,8 +314,11 @@ void storage_report(struct asynet_run *run)
     }
 
     const struct storage_finding *violation = say_verdict(run, (int64_t)history.operations.count);
+    bool shown = false;
 
-    if (!(workload->instructions.count && say_timeline(run, &history, violation)) && violation)
+    if (workload->instructions.count)
+        shown = say_timeline_if_short(run, &history, violation);
+    if (!shown && violation)
         say_witness(run, &history, violation);
     if (history.events.count > history.operations.count) /* some have returned */
         asynet_blank_line(run);

@@ -13,16 +13,6 @@
 
 static const double longest_us = 86400e6;
 
-static const char *const actions[] = {"read", "write", "await", "wait", NULL};
-
-const struct asynet_record instruction_record =
-    ASYNET_RECORD(struct instruction, ASYNET_FIELD(struct instruction, node, ASYNET_NODE),
-                  ASYNET_FIELD(struct instruction, action, ASYNET_ENUM, .labels = actions),
-                  ASYNET_FIELD(struct instruction, line, ASYNET_INT),
-                  ASYNET_FIELD(struct instruction, at_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct instruction, wait_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct instruction, operation, ASYNET_STRUCT, .record = &operation_record));
-
 struct reader {
     struct asynet_run *run;
     const char **names; /* of the nodes */
@@ -30,13 +20,17 @@ struct reader {
     int line;
 };
 
-/* Skips blanks and a comment. */
-static bool at_end(struct reader *reader)
+static void skip_blanks_and_comment(struct reader *reader)
 {
     reader->at += strspn(reader->at, BLANKS);
     if (*reader->at == '#')
         reader->at += strcspn(reader->at, "\n");
-    return strchr(";\n", *reader->at);
+}
+
+/* Of an instruction, or of the whole script. */
+static bool is_at_end(const struct reader *reader)
+{
+    return !*reader->at || *reader->at == ';' || *reader->at == '\n';
 }
 
 static bool read_quoted(struct reader *reader, const char **text)
@@ -59,7 +53,8 @@ static bool read_quoted(struct reader *reader, const char **text)
 /* Up to one of `ends`, or in double quotes. It is "" at the end of the line. */
 static bool read_text(struct reader *reader, const char *ends, const char **text)
 {
-    if (!at_end(reader) && *reader->at == '"')
+    skip_blanks_and_comment(reader);
+    if (*reader->at == '"')
         return read_quoted(reader, text);
 
     const char *start = reader->at, *end = start;
@@ -76,11 +71,13 @@ static bool read_word(struct reader *reader, const char **word)
 {
     if (!read_text(reader, BLANKS ":=;\n", word))
         return false;
-    if (!at_end(reader) && strchr(":=", *reader->at))
+    skip_blanks_and_comment(reader);
+    if (*reader->at == ':' || *reader->at == '=')
         reader->at++;
     return true;
 }
 
+/* In any letter case, but the exact spelling wins. */
 static bool read_node(struct reader *reader, asynet_id *node)
 {
     const char *name;
@@ -88,9 +85,12 @@ static bool read_node(struct reader *reader, asynet_id *node)
     if (!read_word(reader, &name))
         return false;
     *node = ASYNET_NO_NODE;
-    for (asynet_id id = 0; id < asynet_nodes(reader->run); id++)
-        if ((*node == ASYNET_NO_NODE ? strcasecmp : strcmp)(name, reader->names[id]) == 0)
+    for (asynet_id id = 0; id < asynet_nodes(reader->run); id++) {
+        bool is_exact = strcmp(name, reader->names[id]) == 0;
+
+        if (is_exact || (*node == ASYNET_NO_NODE && strcasecmp(name, reader->names[id]) == 0))
             *node = id;
+    }
     return *node != ASYNET_NO_NODE ||
            REFUSE_LINE(reader, "there is no node \"%s\"; a line begins with one, such as %s", name,
                        reader->names[0]);
@@ -139,7 +139,7 @@ static bool read_operation(struct reader *reader, enum action action, struct ope
     if (!read_word(reader, &key) || (action != ACTION_READ && !read_text(reader, ";\n", &value)))
         return false;
     if (!*key)
-        return REFUSE_LINE(reader, "%s needs a key", actions[action]);
+        return REFUSE_LINE(reader, "%s needs a key", action_names[action]);
     if (action == ACTION_WRITE && !*value)
         return REFUSE_LINE(reader, "write needs a value after the key %s", key);
     operation->function = action == ACTION_WRITE ? OPERATION_WRITE : OPERATION_READ;
@@ -155,17 +155,18 @@ static bool read_instruction(struct reader *reader, struct instruction *instruct
         return false;
     if (strcasecmp(verb, "at") == 0 && !(read_time(reader, &instruction->at_us) && read_word(reader, &verb)))
         return false;
-    while (actions[instruction->action] && strcasecmp(verb, actions[instruction->action]) != 0)
+    while (action_names[instruction->action] && strcasecmp(verb, action_names[instruction->action]) != 0)
         instruction->action++;
-    if (!actions[instruction->action])
+    if (!action_names[instruction->action])
         return REFUSE_LINE(reader, "\"%s\" is none of read, write, await and wait", verb);
     if (instruction->action == ACTION_WAIT
             ? !read_time(reader, &instruction->wait_us)
             : !read_operation(reader, instruction->action, &instruction->operation))
         return false;
-    return at_end(reader) ||
-           (read_text(reader, ";\n", &extra) &&
-            REFUSE_LINE(reader, "\"%s\" is left over after the %s", extra, actions[instruction->action]));
+    skip_blanks_and_comment(reader);
+    return is_at_end(reader) ||
+           (read_text(reader, ";\n", &extra) && REFUSE_LINE(reader, "\"%s\" is left over after the %s", extra,
+                                                            action_names[instruction->action]));
 }
 
 /* By key in any letter case, then in the script's order. */
@@ -240,7 +241,8 @@ void script_configure(struct asynet_run *run, void *settings)
     while (*reader.at) {
         struct instruction instruction = {.line = reader.line};
 
-        if (at_end(&reader)) {
+        skip_blanks_and_comment(&reader);
+        if (is_at_end(&reader)) {
             reader.line += *reader.at == '\n';
             reader.at += *reader.at != '\0';
             continue;
