@@ -1,6 +1,5 @@
 /* Chandy and Lamport's snapshot, of nodes that pass money about. The markers are a layer that can wrap any
- * algorithm, and asynet_snapshot() starts them. Here is the bank that it records, and that never stops for
- * it. */
+ * algorithm, in engine/node/layers/snapshot.c. Here is the bank that it records, which never stops for it. */
 #include <inttypes.h>
 
 #include "algorithms/order/shared/table.h"
