@@ -222,7 +222,7 @@ const char *some_graph(int seed, int most_nodes)
 
 void *state_field(struct asynet_node *node, const char *name)
 {
-    const struct asynet_field *field = record_find(node->host->setup->algorithm->state, name);
+    const struct asynet_field *field = record_find(node->stepper->setup->algorithm->state, name);
 
     REQUIRE(field, "no field %s", name);
     return (char *)asynet_state(node) + field->offset;
