@@ -1,0 +1,19 @@
+/* How a state looks: which field is the parent, and which give the colour, the caption and the progress.
+ * Views go by this alone, and know no field by name. docs/traces.md describes the JSON.
+ *
+ * A field that declares no look gets the one that is customary for its name, if there is one. */
+#ifndef ENGINE_VALUES_LOOKS_H
+#define ENGINE_VALUES_LOOKS_H
+
+#include <asynet/fields.h>
+#include <jansson.h>
+
+/* A new reference. */
+json_t *looks_to_json(const struct asynet_record *state);
+/* The same for a state of which nothing is known, as in a trace without looks. */
+json_t *looks_by_custom(void);
+
+/* The visible port that looks like a parent, or NULL. */
+const struct asynet_field *looks_parent_field(const struct asynet_record *state);
+
+#endif
