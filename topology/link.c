@@ -4,119 +4,171 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/units.h"
 
-const char *const link_setting_names[LINK_SETTINGS] = {"delay",   "jitter",  "loss", "duplicate",
-                                                       "reorder", "corrupt", "rate"};
-
-static const size_t offsets[LINK_SETTINGS] = {
-    offsetof(struct link_model, delay_us), offsetof(struct link_model, jitter_us),
-    offsetof(struct link_model, loss),     offsetof(struct link_model, duplicate),
-    offsetof(struct link_model, reorder),  offsetof(struct link_model, corrupt),
-    offsetof(struct link_model, rate_bps),
+const struct link_option link_options[LINK_SETTINGS] = {
+#define LINK_OPTION(id, name, member, quantity, help) \
+    {name, QUANTITY_##quantity, offsetof(struct link_model, member)},
+#include "topology/link.def"
+#undef LINK_OPTION
 };
+
+/* How each quantity stands in JSON. */
+static const struct quantity {
+    const char *suffix; /* of the key */
+    double unit;        /* in terms of the member */
+    double most;
+} quantities[] = {
+    [QUANTITY_TIME] = {"_ms", MILLISECOND, (double)LONGEST_DELAY_US / MILLISECOND},
+    [QUANTITY_PERCENT] = {"", 1, 1},
+    [QUANTITY_RATE] = {"_bps", 1, 1e15},
+    [QUANTITY_COUNT] = {"", 1, INT32_MAX},
+};
+
+/* Every member of a model is one of these. */
+union member {
+    int64_t whole;
+    double probability;
+};
+
+static union member member_of(const struct link_model *model, enum link_setting setting)
+{
+    return *(const union member *)((const char *)model + link_options[setting].offset);
+}
+
+static void set_member(struct link_model *model, enum link_setting setting, union member member)
+{
+    *(union member *)((char *)model + link_options[setting].offset) = member;
+}
+
+static bool parse_quantity(enum link_quantity quantity, const char *text, union member *member,
+                           struct failure *failure)
+{
+    switch (quantity) {
+    case QUANTITY_TIME:
+        return parse_duration(text, &member->whole, failure) &&
+               (member->whole <= LONGEST_DELAY_US ||
+                REFUSE(failure, "%s is too long; the most is 2000s", text));
+    case QUANTITY_PERCENT:
+        return parse_percentage(text, &member->probability, failure);
+    case QUANTITY_RATE:
+        return parse_rate(text, &member->whole, failure);
+    default:
+        return parse_integer(text, 0, INT32_MAX, &member->whole, failure);
+    }
+}
 
 bool link_patch_set(struct link_patch *patch, enum link_setting setting, const char *text,
                     struct failure *failure)
 {
-    void *value = (char *)&patch->model + offsets[setting];
+    union member member;
 
+    if (!parse_quantity(link_options[setting].quantity, text, &member, failure))
+        return false;
     patch->given |= 1U << setting;
-    if (setting == LINK_RATE)
-        return parse_rate(text, value, failure);
-    if (setting != LINK_DELAY && setting != LINK_JITTER)
-        return parse_percentage(text, value, failure);
-    return parse_duration(text, value, failure) &&
-           (*(int64_t *)value <= LONGEST_DELAY_US ||
-            REFUSE(failure, "%s is too long; the most is 2000s", text));
+    set_member(&patch->model, setting, member);
+    return true;
 }
 
 void link_patch_apply(const struct link_patch *patch, struct link_model *model)
 {
-    for (int setting = 0; setting < LINK_SETTINGS; setting++)
+    for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++)
         if (patch->given & 1U << setting)
-            memcpy((char *)model + offsets[setting], (const char *)&patch->model + offsets[setting],
-                   sizeof(int64_t));
+            set_member(model, setting, member_of(&patch->model, setting));
 }
 
-static const char *const keys[LINK_SETTINGS] = {"delay_ms", "jitter_ms", "loss",    "duplicate",
-                                                "reorder",  "corrupt",   "rate_bps"};
+double link_model_number(const struct link_model *model, enum link_setting setting)
+{
+    enum link_quantity quantity = link_options[setting].quantity;
+    union member member = member_of(model, setting);
+
+    return quantity == QUANTITY_PERCENT ? member.probability
+                                        : (double)member.whole / quantities[quantity].unit;
+}
+
+static struct shown json_key(const char *prefix, enum link_setting setting)
+{
+    struct shown key;
+
+    snprintf(key.text, sizeof key.text, "%s%s%s", prefix, link_options[setting].name,
+             quantities[link_options[setting].quantity].suffix);
+    return key;
+}
 
 void link_model_describe(const struct link_model *model, const char *prefix, json_t *object)
 {
-    const double values[] = {(double)model->jitter_us / MILLISECOND,
-                             model->loss,
-                             model->duplicate,
-                             model->reorder,
-                             model->corrupt,
-                             (double)model->rate_bps};
-
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        if (values[i] > 0) {
-            char *key = format_text("%s%s", prefix, keys[LINK_JITTER + i]);
-
-            json_object_set_new(object, key, json_real(values[i]));
-            free(key);
-        }
+    for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++)
+        if (setting != LINK_DELAY && link_model_number(model, setting) > 0)
+            json_object_set_new(object, json_key(prefix, setting).text,
+                                json_real(link_model_number(model, setting)));
 }
 
 bool link_model_read(struct link_model *model, const char *prefix, const json_t *object)
 {
-    double values[LINK_SETTINGS];
+    for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++) {
+        enum link_quantity quantity = link_options[setting].quantity;
+        double number = number_at(object, json_key(prefix, setting).text);
 
-    for (int setting = 0; setting < LINK_SETTINGS; setting++) {
-        char key[32];
-
-        snprintf(key, sizeof key, "%s%s", prefix, keys[setting]);
-        values[setting] = json_number_value(json_object_get(object, key));
-        if (values[setting] < 0 ||
-            values[setting] > (setting == LINK_RATE    ? 1e15
-                               : setting > LINK_JITTER ? 1
-                                                       : (double)LONGEST_DELAY_US / MILLISECOND))
+        if (number < 0 || number > quantities[quantity].most)
             return false;
+        set_member(model, setting,
+                   quantity == QUANTITY_PERCENT
+                       ? (union member){.probability = number}
+                       : (union member){llround(number * quantities[quantity].unit)});
     }
-    *model = (struct link_model){llround(values[LINK_DELAY] * MILLISECOND),
-                                 llround(values[LINK_JITTER] * MILLISECOND),
-                                 values[LINK_LOSS],
-                                 values[LINK_DUPLICATE],
-                                 values[LINK_REORDER],
-                                 values[LINK_CORRUPT],
-                                 llround(values[LINK_RATE])};
     return true;
 }
 
 struct shown link_model_spell(const struct link_model *model, enum link_setting setting)
 {
-    const void *value = (const char *)model + offsets[setting];
+    enum link_quantity quantity = link_options[setting].quantity;
+    double number = link_model_number(model, setting);
     struct shown shown;
 
-    if (setting == LINK_DELAY || setting == LINK_JITTER)
-        return spell_duration(*(const int64_t *)value);
-    if (setting == LINK_RATE)
-        snprintf(shown.text, sizeof shown.text, "%.15gmbit", (double)model->rate_bps / 1e6);
+    if (quantity == QUANTITY_TIME)
+        return spell_duration(member_of(model, setting).whole);
+    if (quantity == QUANTITY_PERCENT)
+        snprintf(shown.text, sizeof shown.text, "%.12g%%", 100 * number);
+    else if (quantity == QUANTITY_RATE)
+        snprintf(shown.text, sizeof shown.text, "%.15gmbit", number / 1e6);
     else
-        snprintf(shown.text, sizeof shown.text, "%.12g%%", 100 * *(const double *)value);
+        snprintf(shown.text, sizeof shown.text, "%.0f", number);
     return shown;
 }
 
 bool link_model_has(const struct link_model *model, enum link_setting setting)
 {
-    return *(const int64_t *)((const char *)model + offsets[setting]) != 0;
+    return link_model_number(model, setting) != 0;
 }
 
 bool link_model_equal(const struct link_model *a, const struct link_model *b)
 {
-    return a->delay_us == b->delay_us && a->jitter_us == b->jitter_us && a->rate_bps == b->rate_bps &&
-           a->loss == b->loss && a->duplicate == b->duplicate && a->reorder == b->reorder &&
-           a->corrupt == b->corrupt;
+    bool equal = true;
+
+#define LINK_OPTION(id, name, member, ...) equal &= a->member == b->member;
+#include "topology/link.def"
+#undef LINK_OPTION
+    return equal;
 }
 
 bool link_model_is_clean(const struct link_model *model)
 {
-    return !model->jitter_us && !model->rate_bps &&
-           model->loss + model->duplicate + model->reorder + model->corrupt == 0;
+    return link_model_equal(model, &(struct link_model){.delay_us = model->delay_us});
+}
+
+static bool refuse_setting(const char *name, struct failure *failure)
+{
+    struct arena arena = {0};
+    const char *known = "";
+
+    for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++)
+        known = arena_format(&arena, "%s%s%s=", known, setting ? ", " : "", link_options[setting].name);
+    failure_set(failure, STATUS_BAD_INPUT, "\"%s\" is no setting; write %s or oneway", name, known);
+    arena_free(&arena);
+    return false;
 }
 
 static bool parse_setting(struct link_change *change, char *text, struct failure *failure)
@@ -128,12 +180,9 @@ static bool parse_setting(struct link_change *change, char *text, struct failure
         return true;
     }
     for (int setting = 0; text && setting < LINK_SETTINGS; setting++)
-        if (strcasecmp(name, link_setting_names[setting]) == 0)
+        if (strcasecmp(name, link_options[setting].name) == 0)
             return link_patch_set(&change->patch, (enum link_setting)setting, text_trim(text), failure);
-    return REFUSE(
-        failure,
-        "\"%s\" is no setting; write delay=, jitter=, loss=, duplicate=, reorder=, corrupt=, rate= or oneway",
-        name);
+    return refuse_setting(name, failure);
 }
 
 bool link_change_parse(struct link_change *change, const struct topology *topology, const char *text,

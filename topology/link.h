@@ -9,26 +9,37 @@
 
 #define LONGEST_DELAY_US INT64_C(2000000000) /* it fits 32 bits, and netem */
 
+/* What an option measures, and the type that holds it. */
+enum link_quantity { QUANTITY_TIME, QUANTITY_PERCENT, QUANTITY_RATE, QUANTITY_COUNT };
+
+#define LINK_TYPE_OF_TIME int64_t   /* microseconds */
+#define LINK_TYPE_OF_PERCENT double /* a probability */
+#define LINK_TYPE_OF_RATE int64_t   /* bits per second */
+#define LINK_TYPE_OF_COUNT int64_t
+
+/* A member for each line of link.def: delay_us, loss, and so on. */
 struct link_model {
-    int64_t delay_us, jitter_us;
-    double loss, duplicate, reorder, corrupt; /* probabilities */
-    int64_t rate_bps;                         /* 0 for no limit */
+#define LINK_OPTION(id, name, member, quantity, help) LINK_TYPE_OF_##quantity member;
+#include "topology/link.def"
+#undef LINK_OPTION
 };
 
 enum link_setting {
-    LINK_DELAY,
-    LINK_JITTER,
-    LINK_LOSS,
-    LINK_DUPLICATE,
-    LINK_REORDER,
-    LINK_CORRUPT,
-    LINK_RATE,
+#define LINK_OPTION(id, ...) LINK_##id,
+#include "topology/link.def"
+#undef LINK_OPTION
     LINK_SETTINGS
 };
 
 enum { LINK_EVERY_SETTING = (1 << LINK_SETTINGS) - 1 };
 
-extern const char *const link_setting_names[LINK_SETTINGS];
+struct link_option {
+    const char *name;
+    enum link_quantity quantity;
+    size_t offset; /* in struct link_model */
+};
+
+extern const struct link_option link_options[LINK_SETTINGS];
 
 /* Some settings of a model. */
 struct link_patch {
@@ -44,6 +55,8 @@ void link_patch_apply(const struct link_patch *patch, struct link_model *model);
 void link_model_describe(const struct link_model *model, const char *prefix, json_t *object);
 /* The reverse, delay included. False if a value is out of range. */
 bool link_model_read(struct link_model *model, const char *prefix, const json_t *object);
+/* One setting as a bare number: milliseconds, a probability, bits per second or a count. */
+double link_model_number(const struct link_model *model, enum link_setting setting);
 /* One setting as it is typed: "10ms", "5%". */
 struct shown link_model_spell(const struct link_model *model, enum link_setting setting);
 bool link_model_has(const struct link_model *model, enum link_setting setting); /* it is not zero */

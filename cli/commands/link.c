@@ -16,7 +16,7 @@ static void print_direction(const struct lab *lab, int32_t arc, bool oneway)
 
     for (enum link_setting setting = LINK_DELAY; setting < LINK_SETTINGS; setting++)
         if (setting == LINK_DELAY || link_model_has(&lab->board->models[arc], setting))
-            spec = arena_format(&arena, "%s%c%s=%s", spec, setting ? ',' : ':', link_setting_names[setting],
+            spec = arena_format(&arena, "%s%c%s=%s", spec, setting ? ',' : ':', link_options[setting].name,
                                 link_model_spell(&lab->board->models[arc], setting).text);
     print(stdout, PLAIN, "%-44s", arena_format(&arena, "%s%s", spec, oneway ? ",oneway" : ""));
     print(stdout, DIM, "  eth%d of %s, eth%d of %s\n", arc - lab->topology.first_arc[from], nodes[from].host,

@@ -27,14 +27,17 @@ bool read_seed(const struct arguments *arguments, uint64_t *seed, struct failure
 bool read_link_options(const struct arguments *arguments, bool with_delay, struct link_patch *patch,
                        struct failure *failure)
 {
-    _Static_assert(OPTION_RATE - OPTION_DELAY == LINK_RATE - LINK_DELAY,
-                   "the options are in the settings' order");
+    static const enum option options[LINK_SETTINGS] = {
+#define LINK_OPTION(id, ...) OPTION_##id,
+#include "topology/link.def"
+#undef LINK_OPTION
+    };
 
-    for (int setting = with_delay ? LINK_DELAY : LINK_JITTER; setting < LINK_SETTINGS; setting++) {
-        enum option option = (enum option)(OPTION_DELAY + setting);
+    for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++) {
+        enum option option = options[setting];
         const char *text = option_value(arguments, option);
 
-        if (text && !link_patch_set(patch, (enum link_setting)setting, text, failure))
+        if (text && (with_delay || setting != LINK_DELAY) && !link_patch_set(patch, setting, text, failure))
             return blame_option(option, text, failure);
     }
     return true;

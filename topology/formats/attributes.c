@@ -39,7 +39,7 @@ static const char *unit_named(const char *word, size_t among)
 static int setting_named(const char *word)
 {
     for (int setting = 0; setting < LINK_SETTINGS; setting++)
-        if (strcasecmp(word, link_setting_names[setting]) == 0)
+        if (strcasecmp(word, link_options[setting].name) == 0)
             return setting;
     if (TEXT_IS_ANY(word, "latency", "linkdelay"))
         return LINK_DELAY;
@@ -161,21 +161,22 @@ static bool settle_comma(struct sketch *sketch, char *value, struct failure *fai
 static bool set_link(struct sketch *sketch, struct link_patch *patch, struct link_key key, char *value,
                      struct failure *failure)
 {
+    enum link_quantity quantity = link_options[key.setting].quantity;
     struct failure has_unit;
     double number;
 
     if (!settle_comma(sketch, value, failure))
         return false;
-    if (!parse_real(value, &number, &has_unit))
+    if (quantity == QUANTITY_COUNT || !parse_real(value, &number, &has_unit))
         return link_patch_set(patch, (enum link_setting)key.setting, value, failure);
-    if (!*key.unit && key.setting == LINK_RATE && number != 0)
+    if (!*key.unit && quantity == QUANTITY_RATE && number != 0)
         return REFUSE(failure, "%s has no unit; write %smbit, or name the attribute rate_mbit", value, value);
-    if (!*key.unit && key.setting == LINK_RATE)
+    if (!*key.unit && quantity == QUANTITY_RATE)
         return true;
-    if (!*key.unit && key.setting > LINK_JITTER && number >= 1)
+    if (!*key.unit && quantity == QUANTITY_PERCENT && number >= 1)
         return REFUSE(failure, "a bare number is a fraction below 1; write %s%% for a percentage", value);
 
-    bool fraction = !*key.unit && key.setting > LINK_JITTER;
+    bool fraction = !*key.unit && quantity == QUANTITY_PERCENT;
 
     return link_patch_set(patch, (enum link_setting)key.setting,
                           arena_format(&sketch->arena, "%.9f%s", fraction ? 100 * number : number,

@@ -21,7 +21,7 @@ struct writer {
 /* Times are bare milliseconds, so that other tools can compute with them. */
 static bool is_numeric(int column)
 {
-    return column == WEIGHT || column % LINK_SETTINGS <= LINK_JITTER;
+    return column == WEIGHT || link_options[column % LINK_SETTINGS].quantity == QUANTITY_TIME;
 }
 
 /* In as few digits as read back the same. DOT takes no exponent, so a weight below 1e-20 is rounded. */
@@ -57,8 +57,7 @@ static const char *value_of(struct writer *writer, struct link link, int column)
                   !strcmp(link_model_spell(&out, setting).text, link_model_spell(&model, setting).text))
         return NULL;
     if (is_numeric(column))
-        return arena_format(&writer->arena, "%.15g",
-                            (double)(setting == LINK_DELAY ? model.delay_us : model.jitter_us) / MILLISECOND);
+        return arena_format(&writer->arena, "%.15g", link_model_number(&model, setting));
     return arena_format(&writer->arena, "%s", link_model_spell(&model, setting).text);
 }
 
@@ -288,7 +287,7 @@ void topology_write(const struct topology *topology, const struct link_table *li
         writer.keys[column] = column == WEIGHT
                                   ? "weight"
                                   : arena_format(&keys, "%s%s", column < LINK_SETTINGS ? "" : "back_",
-                                                 link_setting_names[column % LINK_SETTINGS]);
+                                                 link_options[column % LINK_SETTINGS].name);
         FOR_EACH_LINK (link, &writer)
             if (writer.used[column] || (writer.used[column] = value_of(&writer, *link, column)))
                 break;
