@@ -220,3 +220,11 @@ Test(byzantine_agreement, refuses_more_oral_messages_than_fit)
 {
     assert_contains(simulation_error(&byzantine_agreement, 2, "-t complete:31 --set f=10"), "by=phase-king");
 }
+
+Test(paxos, a_proposer_has_promised_its_ballot_before_anyone_hears_of_it)
+{
+    json_t *result = simulated(&paxos, "-t complete:3 --at '0ms crash 1 after 1 sends'");
+
+    assert_integer(result, "nodes.1.proposal.ballot", 4);
+    assert_integer(result, "nodes.1.promised", 4);
+}

@@ -67,6 +67,7 @@ static void prepare(struct asynet_node *node)
     int64_t highest = state->promised > state->refused_for ? state->promised : state->refused_for;
     int64_t ballot = (highest / n + 1) * n + asynet_self(node);
 
+    state->promised = ballot; /* its own acceptor is the first to promise */
     state->phase = PREPARING;
     state->proposal = (struct proposal){ballot, asynet_input(node)};
     state->inherited = 0;
@@ -74,8 +75,6 @@ static void prepare(struct asynet_node *node)
     clear_votes(node);
     plan_retry(node);
     asynet_send_all(node, PREPARE, &(struct ballot){ballot});
-
-    state->promised = ballot;
     on_promise(node, ITSELF, &(struct promise){ballot, state->accepted});
 }
 
