@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "cli/plugin/plugin.h"
 #include "drivers/guard.h"
 #include "engine/run/run.h"
 
@@ -22,9 +21,23 @@ struct stand_ins {
     check_function *observe, *invariant, *at_end, *measure, *report;
 };
 
+static const struct guarded_algorithm *guarded_of(const struct asynet_run *run)
+{
+    return (const struct guarded_algorithm *)run->world.setup->algorithm;
+}
+
 static const struct asynet_algorithm *original_of(const struct asynet_run *run)
 {
-    return ((const struct guarded_algorithm *)run->world.setup->algorithm)->original;
+    return guarded_of(run)->original;
+}
+
+bool guarded_check_globals(const struct guarded_algorithm *guarded, struct failure *failure)
+{
+    return !object_changed_globals(guarded->object) ||
+           FAIL(failure,
+                "%s wrote to a global or static variable; use no global, since a node must keep all that it "
+                "remembers in its declared state, and a check in asynet_memory",
+                guarded->algorithm.name);
 }
 
 static void blame(const struct call *call)
@@ -48,7 +61,7 @@ static void perform(void (*code)(void *call), struct call *call)
     struct asynet_run *run = call->run;
 
     if (!run->failed && !(guard_call(&run->world.stepper, code, call, run->failure) &&
-                          plugin_check_globals(run->world.setup->algorithm, run->failure)))
+                          guarded_check_globals(guarded_of(run), run->failure)))
         blame(call);
 }
 
@@ -74,7 +87,7 @@ static void check(struct asynet_run *run, const char *name, check_function *func
 static void report_with(struct asynet_run *run, const struct asynet_checks *checks)
 {
     check(run, "report", checks->report);
-    plugin_accept_globals(run->world.setup->algorithm);
+    object_accept_globals(guarded_of(run)->object);
 }
 
 static const struct asynet_property *current_property(const struct asynet_run *run,
@@ -195,9 +208,9 @@ static struct asynet_checks copy_checks(const struct asynet_checks *original, st
 }
 
 void guard_checks(struct guarded_algorithm *guarded, const struct asynet_algorithm *original,
-                  struct arena *arena)
+                  struct object *object, struct arena *arena)
 {
-    *guarded = (struct guarded_algorithm){*original, .original = original};
+    *guarded = (struct guarded_algorithm){*original, .original = original, .object = object};
     guarded->algorithm.configure = original->configure ? configure : NULL;
     guarded->algorithm.settled = original->settled ? settled : NULL;
     guarded->algorithm.checks = copy_checks(

@@ -86,7 +86,7 @@ void object_survey(struct object *object, void *handle)
     add_imports(&survey, DT_REL, DT_RELSZ, false);
 }
 
-uint64_t object_hash_globals(const struct object *object)
+static uint64_t hash_globals(const struct object *object)
 {
     uint64_t hash = 0;
 
@@ -98,6 +98,16 @@ uint64_t object_hash_globals(const struct object *object)
             hash += XXH3_64bits(region.start + constant, region.size - constant);
     }
     return hash;
+}
+
+void object_accept_globals(struct object *object)
+{
+    object->accepted = hash_globals(object);
+}
+
+bool object_changed_globals(const struct object *object)
+{
+    return hash_globals(object) != object->accepted;
 }
 
 void object_redirect(const struct object *object, const struct import *import, void *function)

@@ -24,11 +24,14 @@ struct object {
     VECTOR(struct region) globals;
     struct region sealed; /* what the loader made read-only once it had written there */
     bool has_thread_locals;
+    uint64_t accepted; /* a hash of the globals */
 };
 
 /* The handle is one from dlopen(). */
 void object_survey(struct object *object, void *handle);
-uint64_t object_hash_globals(const struct object *object);
+/* What they hold now counts as what they always held. */
+void object_accept_globals(struct object *object);
+bool object_changed_globals(const struct object *object);
 /* Makes the object call another function in place of the one that it imports. */
 void object_redirect(const struct object *object, const struct import *import, void *function);
 

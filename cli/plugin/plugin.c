@@ -16,7 +16,6 @@ struct plugin {
     struct object object;
     struct guarded_algorithm guarded;
     const char *impurity;
-    uint64_t globals; /* a hash of them, as they were loaded */
     struct arena arena;
 };
 
@@ -83,8 +82,8 @@ static const struct asynet_algorithm *adopt(void *handle, const struct asynet_al
     plugin->path = absolute;
     object_survey(&plugin->object, handle);
     calls_intercept(&plugin->object);
-    guard_checks(&plugin->guarded, algorithm, &plugin->arena);
-    plugin->globals = object_hash_globals(&plugin->object);
+    guard_checks(&plugin->guarded, algorithm, &plugin->object, &plugin->arena);
+    object_accept_globals(&plugin->object);
     plugin->impurity = calls_find_impurity(&plugin->object, &plugin->arena);
     if (plugin->impurity) {
         guard_divert_output();
@@ -149,16 +148,5 @@ bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failu
 {
     const struct plugin *plugin = plugin_of(algorithm);
 
-    return !plugin || plugin->globals == object_hash_globals(&plugin->object) ||
-           FAIL(failure,
-                "%s wrote to a global or static variable; use no global, since a node must keep all that it "
-                "remembers in its declared state, and a check in asynet_memory",
-                algorithm->name);
-}
-
-void plugin_accept_globals(const struct asynet_algorithm *algorithm)
-{
-    struct plugin *plugin = plugin_of(algorithm);
-
-    plugin->globals = object_hash_globals(&plugin->object);
+    return !plugin || guarded_check_globals(&plugin->guarded, failure);
 }

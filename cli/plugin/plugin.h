@@ -17,8 +17,6 @@ bool plugin_calls(const struct asynet_algorithm *algorithm, const char *function
 
 /* False once it has written to a global or a static variable, which nodes and runs would share. */
 bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failure *failure);
-/* What they hold now counts as what they always held. */
-void plugin_accept_globals(const struct asynet_algorithm *algorithm);
 
 /* The folder that holds asynet/asynet.h, found relative to the program, for the caller to free; or NULL. */
 char *plugin_include_folder(void);
