@@ -5,6 +5,7 @@
 #include "cli/plugin/plugin.h"
 #include "cli/run/configure.h"
 #include "cli/run/outputs.h"
+#include "cli/run/problems.h"
 #include "engine/trace/header.h"
 #include "views/terminal.h"
 
@@ -40,7 +41,7 @@ static bool prepare(const struct arguments *arguments, struct trace *trace, stru
         !(algorithm = recorded_algorithm(arguments, trace, failure)))
         return false;
     setup->source = plugin_path(algorithm);
-    return (header_read_setup(trace->header, algorithm, setup, failure) ||
+    return (header_read_setup(trace->header, algorithm, standard_problems, setup, failure) ||
             WITHIN(failure, "%s:1", trace->name)) &&
            option_duration(arguments, OPTION_TIMEOUT, &setup->timeout_us, failure);
 }

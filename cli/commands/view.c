@@ -17,14 +17,19 @@ static char *page_beside(const char *path)
                        (int)(dot && strcmp(dot, ".html") != 0 ? (size_t)(dot - path) : strlen(path)), path);
 }
 
+static bool play(struct watch *watch, const char *path, struct failure *failure)
+{
+    watch->trace.wants_every_step = true;
+    return trace_open(&watch->trace, path, path, failure) && watch_begin(watch, failure) &&
+           watch_play_out(watch, failure);
+}
+
 static bool view(struct outputs *outputs, const char *path, struct failure *failure)
 {
     struct trace trace = {.wants_every_step = true};
     bool draws = outputs->html.file || outputs->svg.file || outputs->dot.file;
     char *page = draws || outputs->watch ? NULL : page_beside(path);
-    bool well =
-        !outputs->watch || (trace_open(&outputs->watch->trace, path, path, failure) &&
-                            watch_begin(outputs->watch, failure) && watch_play_out(outputs->watch, failure));
+    bool well = !outputs->watch || play(outputs->watch, path, failure);
 
     if (well && (draws || page))
         well = trace_open(&trace, path, path, failure) &&

@@ -4,7 +4,7 @@
 
 #include "algorithms/catalogue.h"
 #include "cli/commands.h"
-#include "engine/scenario/marking.h"
+#include "cli/run/problems.h"
 
 static bool takes(const struct command *command, const struct option_spec *option)
 {

@@ -7,6 +7,7 @@
 #include "base/os/interrupt.h"
 #include "cli/options/paths.h"
 #include "engine/run/result.h"
+#include "engine/values/looks.h"
 #include "history/formats/files.h"
 #include "views/page/page.h"
 #include "views/pictures/layout.h"
@@ -21,6 +22,25 @@ static struct draft *draft_at(struct outputs *outputs, size_t index)
                               &outputs->dot}[index];
 }
 
+static bool parse_speed(const char *text, double *speed, struct failure *failure)
+{
+    return parse_real(text, speed, failure) &&
+           ((*speed >= 1e-4 && *speed <= 1e6) || REFUSE(failure, "it must lie between 0.0001 and 1000000"));
+}
+
+static bool open_watch(struct outputs *outputs, struct failure *failure)
+{
+    const char *text = option_value(outputs->arguments, OPTION_SPEED);
+    double speed = 0;
+
+    if (text && !parse_speed(text, &speed, failure))
+        return blame_option(OPTION_SPEED, text, failure);
+    if (!option_value(outputs->arguments, OPTION_WATCH))
+        return !text || REFUSE(failure, "--speed sets the pace of --watch; add that");
+    outputs->watch = watch_create(wants_json(outputs->arguments) ? stderr : stdout, speed);
+    return true;
+}
+
 bool outputs_open(struct outputs *outputs, const struct arguments *arguments, struct failure *failure)
 {
     outputs->arguments = arguments;
@@ -32,7 +52,7 @@ bool outputs_open(struct outputs *outputs, const struct arguments *arguments, st
         if (path && !draft_open(draft_at(outputs, i), path, failure))
             return false;
     }
-    return watch_create(&outputs->watch, arguments, failure);
+    return open_watch(outputs, failure);
 }
 
 static void on_pulse(void *context, const struct asynet_run *run)
@@ -113,16 +133,18 @@ static bool draw_run(struct outputs *outputs, const struct asynet_run *run, stru
     if (!outputs->svg.file && !outputs->dot.file)
         return true;
 
-    json_t *states = json_array();
+    json_t *states = json_array(), *looks = looks_to_json(setup->algorithm->state);
     char *title = picture_title(setup->algorithm->name, setup->topology_name, &setup->topology);
 
     for (asynet_id node = 0; node < asynet_nodes(run); node++)
         json_array_append_new(states, result_describe_node(run, node));
 
     bool drawn = outputs_draw(
-        outputs, &(struct picture){&setup->topology, &setup->links, title, states, setup->root}, failure);
+        outputs, &(struct picture){&setup->topology, &setup->links, title, states, setup->root, looks},
+        failure);
 
     json_decref(states);
+    json_decref(looks);
     free(title);
     return drawn;
 }

@@ -1,5 +1,4 @@
-/* The problems that --problem can name. */
-#include "engine/scenario/marking.h"
+#include "cli/run/problems.h"
 
 struct visits {
     bool any;

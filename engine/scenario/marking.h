@@ -20,9 +20,6 @@ struct problem {
     const struct asynet_checks *effort;
 };
 
-/* Up to one without a name. The program defines it, as the runtime knows no particular problem. */
-extern const struct problem standard_problems[];
-
 enum cost { COST_MESSAGES, COST_ROUNDS, COSTS };
 enum {
     MOST_CHECKS = 5

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os/files.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -138,11 +137,11 @@ bool settings_reset(struct setup *setup, struct failure *failure)
 }
 
 static bool assign_field(struct setup *setup, const struct asynet_field *field, const char *value,
-                         bool reads_files, struct failure *failure)
+                         file_reader *read_file, struct failure *failure)
 {
-    if (reads_files && field->type == ASYNET_BYTE && value[0] == '@') {
+    if (read_file && field->type == ASYNET_BYTE && value[0] == '@') {
         size_t size;
-        char *text = file_read(value + 1, SETTING_FILE_LIMIT, &size, failure);
+        char *text = read_file(value + 1, SETTING_FILE_LIMIT, &size, failure);
 
         if (!text)
             return false;
@@ -177,16 +176,36 @@ static bool refuse_name(struct setup *setup, const char *name, struct failure *f
                   *known ? known : "none");
 }
 
-bool settings_assign(struct setup *setup, const char *assignment, bool reads_files, struct failure *failure)
+/* The field that NAME=VALUE names, or NULL. */
+static const struct asynet_field *split_assignment(struct setup *setup, const char *assignment, char **value,
+                                                   struct failure *failure)
 {
-    char *value = arena_format(&setup->arena, "%s", assignment);
-    const char *name = text_split(&value, "=");
+    *value = arena_format(&setup->arena, "%s", assignment);
+
+    const char *name = text_split(value, "=");
     const struct asynet_field *field = settings_find(setup->algorithm, name, &setup->arena);
 
     if (!field)
-        return refuse_name(setup, name, failure);
-    if (!value)
-        return REFUSE(failure, "write %s=%s", setting_name(field, &setup->arena),
-                      setting_values(field, &setup->arena));
-    return assign_field(setup, field, reads_files ? text_trim(value) : value, reads_files, failure);
+        refuse_name(setup, name, failure);
+    else if (!*value)
+        failure_set(failure, STATUS_BAD_INPUT, "write %s=%s", setting_name(field, &setup->arena),
+                    setting_values(field, &setup->arena));
+    return *value ? field : NULL;
+}
+
+bool settings_assign(struct setup *setup, const char *assignment, file_reader *read_file,
+                     struct failure *failure)
+{
+    char *value;
+    const struct asynet_field *field = split_assignment(setup, assignment, &value, failure);
+
+    return field && assign_field(setup, field, text_trim(value), read_file, failure);
+}
+
+bool settings_restore(struct setup *setup, const char *assignment, struct failure *failure)
+{
+    char *value;
+    const struct asynet_field *field = split_assignment(setup, assignment, &value, failure);
+
+    return field && assign_field(setup, field, value, NULL, failure);
 }

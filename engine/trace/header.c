@@ -8,6 +8,7 @@
 #include "engine/run/result.h"
 #include "engine/scenario/plan.h"
 #include "engine/scenario/settings.h"
+#include "engine/values/looks.h"
 #include "engine/values/value_json.h"
 
 static const char *const layout_names[] = {"free", "circle", "grid", "tree", "map", NULL};
@@ -90,6 +91,7 @@ void header_write(const struct setup *setup, FILE *file)
     json_t *choices = describe_choices(setup);
 
     json_object_update_new(choices, describe_marking(&setup->marking));
+    json_object_set_new(choices, "looks", looks_to_json(setup->algorithm->state));
     json_write_new(choices, "{", JSON_EMBED, file);
     fputs(",\"nodes\":[", file);
     for (asynet_id node = 0; node < topology->node_count; node++)
@@ -98,6 +100,13 @@ void header_write(const struct setup *setup, FILE *file)
     for (size_t i = 0; i < topology->links.count; i++)
         json_write_new(result_describe_link(setup, topology->links.at[i]), i ? "," : "", 0, file);
     fputs("]}\n", file);
+}
+
+json_t *header_read_looks(const json_t *header)
+{
+    json_t *looks = json_object_get(header, "looks");
+
+    return json_is_object(looks) ? json_incref(looks) : looks_by_custom();
 }
 
 static bool read_nodes(const json_t *nodes, struct topology *topology, struct failure *failure)
@@ -191,10 +200,11 @@ static int64_t time_or(const json_t *header, const char *key, int64_t absent)
     return json_is_number(json_object_get(header, key)) ? most(0, microseconds_at(header, key)) : absent;
 }
 
-static bool read_marking(const json_t *header, struct setup *setup, struct failure *failure)
+static bool read_marking(const json_t *header, const struct problem *problems, struct setup *setup,
+                         struct failure *failure)
 {
     if (json_object_get(header, "problem") &&
-        !marking_set_problem(setup, standard_problems, text_at(header, "problem"), failure))
+        !marking_set_problem(setup, problems, text_at(header, "problem"), failure))
         return WITHIN(failure, "problem");
     for (enum cost cost = 0; cost < COSTS; cost++)
         if (json_object_get(header, bound_keys[cost]) &&
@@ -203,8 +213,8 @@ static bool read_marking(const json_t *header, struct setup *setup, struct failu
     return marking_finish(setup, failure);
 }
 
-bool header_read_setup(const json_t *header, const struct asynet_algorithm *algorithm, struct setup *setup,
-                       struct failure *failure)
+bool header_read_setup(const json_t *header, const struct asynet_algorithm *algorithm,
+                       const struct problem *problems, struct setup *setup, struct failure *failure)
 {
     int net, shaper;
     size_t i;
@@ -227,11 +237,11 @@ bool header_read_setup(const json_t *header, const struct asynet_algorithm *algo
     setup->until_us = time_or(header, "until_ms", NEVER);
     setup->timeout_us = NEVER;
     json_array_foreach (json_object_get(header, "set"), i, item)
-        if (!settings_assign(setup, text_of(item), false, failure))
+        if (!settings_restore(setup, text_of(item), failure))
             return false;
     json_array_foreach (json_object_get(header, "at"), i, item)
         if (!plan_add_fault(setup, text_of(item), failure))
             return false;
     return read_per_node(json_object_get(header, "nodes"), setup, failure) &&
-           read_marking(header, setup, failure) && setup_finish(setup, failure);
+           read_marking(header, problems, setup, failure) && setup_finish(setup, failure);
 }

@@ -11,11 +11,13 @@ enum { TRACE_FORMAT = 1 };
 /* Nodes and links are written one by one, as there may be millions. */
 void header_write(const struct setup *setup, FILE *file);
 
+/* A new reference. A trace that has none gets the customary ones. */
+json_t *header_read_looks(const json_t *header);
 /* Both start as zeros, and are the caller's to free even after a failure. */
 bool header_read_network(const json_t *header, struct topology *topology, struct link_table *links,
                          struct failure *failure);
-/* Gives a finished setup, which borrows from the header. */
-bool header_read_setup(const json_t *header, const struct asynet_algorithm *algorithm, struct setup *setup,
-                       struct failure *failure);
+/* Gives a finished setup, which borrows from the header. Its "problem" is one of `problems`. */
+bool header_read_setup(const json_t *header, const struct asynet_algorithm *algorithm,
+                       const struct problem *problems, struct setup *setup, struct failure *failure);
 
 #endif

@@ -3,22 +3,37 @@
 /** @typedef {{parent: number, fill: string, stroke: string, caption: string}} Look */
 
 const LABELLED_LINKS = 200;
-const ANSWERS = ['decision', 'estimate', 'diameter', 'max_uid', 'dist'];
 
-/** @param {Run} run @param {number} node @param {Fields} state @param {number} depth @returns {Look} */
+/** @param {LookEntry} entry @param {Fields} state @returns {boolean} */
+function isSet({ field, when }, state) {
+  const value = state[field];
+  return when ? when.includes(value) : typeof value === 'number' || (typeof value === 'string' && value !== '');
+}
+
+/** "dist 3", "next b", a label alone, or the name of a field that is true. @param {LookEntry} entry @param {Fields} state @returns {string} */
+function captionOf({ field, when }, state) {
+  const value = state[field];
+  if (typeof value === 'number') return `${field} ${+value.toPrecision(6)}`;
+  if (!when) return `${field} ${value}`;
+  return typeof value === 'string' ? value : field;
+}
+
+/**
+ * views/pictures/looks.c follows the same rules.
+ * @param {Run} run @param {number} node @param {Fields} state @param {number} depth @returns {Look}
+ */
 function lookOf(run, node, state, depth) {
-  const parent = run.id(state.parent);
-  const answer = ANSWERS.find((key) => typeof state[key] === 'number');
-  const caption = answer ? `${answer} ${+state[answer].toPrecision(6)}` : '';
+  const { looks } = run;
+  const parent = run.parentIn(state);
+  const chosen = looks.colour.find((entry) => 'chosen' in entry && state[entry.field] === entry.chosen);
+  const shown = chosen ?? [...looks.caption, ...looks.progress].find((entry) => isSet(entry, state));
+  const caption = shown ? captionOf(shown, state) : '';
 
   if (state.crashed) return { parent, fill: 'panel', stroke: 'link', caption: 'crashed' };
   if (state.byzantine) return { parent, fill: 'wrong-fill', stroke: 'wrong', caption: 'Byzantine' };
-  if (state.status === 'leader' || state.section === 'held') return { parent, fill: 'chosen', stroke: 'gold', caption: state.status ?? state.section };
-  if (run.isTree && node === run.root) return { parent, fill: 'chosen', stroke: 'gold', caption };
+  if (chosen || (run.isTree && node === run.root)) return { parent, fill: 'chosen', stroke: 'gold', caption };
   if (depth > run.hops[node]) return { parent, fill: 'wrong-fill', stroke: 'wrong', caption: `depth ${depth}, not ${run.hops[node]}` };
-  if (parent >= 0 || state.informed || state.status === 'nonleader' || state.section === 'wanted' || typeof state.decision === 'number') {
-    return { parent, fill: 'active', stroke: 'tree', caption: state.section ?? caption };
-  }
+  if (parent >= 0 || looks.colour.some((entry) => isSet(entry, state))) return { parent, fill: 'active', stroke: 'tree', caption };
   return { parent, fill: 'paper', stroke: 'faint', caption };
 }
 
@@ -153,7 +168,7 @@ class GraphView {
     const { run } = this;
     const surface = this.open();
     const states = run.names.map((_, node) => run.stateAt(node, moment));
-    const depths = run.depths(states.map((state) => run.id(state.parent)));
+    const depths = run.depths(states.map((state) => run.parentIn(state)));
     const looks = states.map((state, node) => lookOf(run, node, state, depths[node]));
     const faults = run.faultsAt(moment);
 
@@ -168,7 +183,7 @@ class GraphView {
 
   drawIdeal() {
     const surface = this.open();
-    const looks = this.run.idealParents.map((parent, node) => lookOf(this.run, node, { parent: this.run.names[parent] }, -1));
+    const looks = this.run.idealParents.map((parent, node) => lookOf(this.run, node, { [this.run.looks.parent]: this.run.names[parent] }, -1));
     this.drawLinks(surface, looks, undefined);
     this.drawNodes(surface, looks, -1);
   }

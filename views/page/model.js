@@ -15,6 +15,8 @@
  * @property {boolean} [lost]
  * @property {boolean} [faulty] It was late, broke a cut, or is a retransmission.
  * @typedef {{index: number, t: number, state: Fields}} Change `index` is how many steps had been taken.
+ * @typedef {{field: string, when?: (string | boolean)[], chosen?: string}} LookEntry
+ * @typedef {{parent: string, colour: LookEntry[], caption: LookEntry[], progress: LookEntry[]}} Looks
  * @typedef {{time: number, taken: number}} Moment
  */
 
@@ -26,6 +28,8 @@ class Run {
     this.names = data.header.nodes.map((/** @type {Fields} */ node) => node.name);
     this.ids = new Map(this.names.map((name, id) => [name, id]));
     this.root = this.id(data.header.root);
+    /** @type {Looks} */
+    this.looks = { colour: [], caption: [], progress: [], ...data.header.looks };
     /** @type {{a: number, b: number, delay: number, back: number}[]} */
     this.links = data.header.links.map((/** @type {Fields} */ link) => (
       { a: this.id(link.a), b: this.id(link.b), delay: link.delay_ms, back: link.back_delay_ms ?? link.delay_ms }));
@@ -56,7 +60,7 @@ class Run {
     data.finalStates?.forEach((/** @type {Fields} */ state, /** @type {number} */ node) => (
       this.changes[node].push({ index: this.steps.length, t: this.duration, state })));
     this.types = [...new Set(this.messages.map((message) => message.type))];
-    this.isTree = this.changes.some((changes) => 'parent' in (changes.at(-1)?.state ?? {}));
+    this.isTree = this.changes.some((changes) => this.looks.parent && this.looks.parent in (changes.at(-1)?.state ?? {}));
     /** @type {number[]} */
     this.hops = this.names.map((_, node) => (node === this.root ? 0 : -1));
     this.idealParents = this.names.map(() => -1);
@@ -66,6 +70,11 @@ class Run {
   /** @param {string} name @returns {number} */
   id(name) {
     return this.ids.get(name) ?? -1;
+  }
+
+  /** The parent of a node in this state, or -1. @param {Fields} state @returns {number} */
+  parentIn(state) {
+    return this.looks.parent ? this.id(state[this.looks.parent]) : -1;
   }
 
   /** @param {number} from @param {number} to @returns {number} */
@@ -148,7 +157,7 @@ class Run {
         const fresh = this.hops[next] < 0;
         if (fresh) queue.push(next);
         if (fresh) this.hops[next] = this.hops[node] + 1;
-        if (fresh || (this.hops[next] > this.hops[node] && this.changes[next].at(-1)?.state.parent === this.names[node])) this.idealParents[next] = node;
+        if (fresh || (this.hops[next] > this.hops[node] && this.parentIn(this.changes[next].at(-1)?.state ?? {}) === node)) this.idealParents[next] = node;
       }
     }
   }

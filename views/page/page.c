@@ -109,6 +109,7 @@ bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct
     json_t *header = json_copy(trace->header),
            *layout = drawn ? describe_layout(&scene->topology, &plan) : NULL;
 
+    json_object_set(header, "looks", scene->looks);
     for (int i = 0; !drawn && i < 2; i++)
         json_object_set_new(header, i ? "links" : "nodes", json_array());
     begin_page(scene->title, run_markup, file);

@@ -1,42 +1,83 @@
+/* views/page/graph.js follows the same rules. */
 #include <stdlib.h>
 
 #include "base/json.h"
 #include "topology/graph.h"
 #include "views/pictures/picture.h"
 
-static void add_caption(struct look *look, const json_t *state)
+/* An entry of the looks names a field, and may list the values `when` it counts as set. */
+static const json_t *value_of(const json_t *entry, const json_t *state)
 {
-    static const char *const answers[] = {"decision", "status", "section", "estimate", "diameter", "max_uid"};
+    return json_object_get(state, text_at(entry, "field"));
+}
 
-    for (size_t i = 0; !*look->caption && i < COUNT_OF(answers); i++) {
-        const json_t *value = json_object_get(state, answers[i]);
+static bool is_set(const json_t *entry, const json_t *state)
+{
+    const json_t *value = value_of(entry, state), *when = json_object_get(entry, "when");
 
-        if (json_is_number(value))
-            snprintf(look->caption, sizeof look->caption, "%s %.6g", answers[i], json_number_value(value));
-        else if (text_is(state, answers[i], "leader") || text_is(state, answers[i], "held"))
-            snprintf(look->caption, sizeof look->caption, "%s", text_of(value));
-    }
+    if (!when)
+        return json_is_number(value) || *text_of(value);
+    for (size_t i = 0; i < json_array_size(when); i++)
+        if (json_equal(json_array_get(when, i), value))
+            return true;
+    return false;
+}
+
+static bool is_chosen(const json_t *entry, const json_t *state)
+{
+    return json_equal(json_object_get(entry, "chosen"), value_of(entry, state));
+}
+
+static const json_t *find_entry(const struct picture *picture, const char *kind,
+                                bool (*matches)(const json_t *entry, const json_t *state),
+                                const json_t *state)
+{
+    size_t i;
+    json_t *entry;
+
+    json_array_foreach (json_object_get(picture->looks, kind), i, entry)
+        if (matches(entry, state))
+            return entry;
+    return NULL;
+}
+
+/* "dist 3", "next b", a label alone, or the name of a field that is true. */
+static void set_caption(struct look *look, const json_t *entry, const json_t *state)
+{
+    const json_t *value = value_of(entry, state);
+    const char *name = text_at(entry, "field");
+    size_t room = sizeof look->caption;
+
+    if (json_is_number(value))
+        snprintf(look->caption, room, "%s %.6g", name, json_number_value(value));
+    else if (!json_object_get(entry, "when"))
+        snprintf(look->caption, room, "%s %s", name, text_of(value));
+    else
+        snprintf(look->caption, room, "%s", json_is_string(value) ? text_of(value) : name);
 }
 
 static struct look look_of(const struct picture *picture, int32_t node)
 {
     const json_t *state = json_array_get(picture->states, (size_t)node);
-    struct look look = {.parent = *text_at(state, "parent")
-                                      ? topology_find_node(picture->topology, text_at(state, "parent"))
-                                      : -1};
+    const json_t *parent = json_object_get(state, text_at(picture->looks, "parent"));
+    const json_t *chosen = find_entry(picture, "colour", is_chosen, state);
+    const json_t *caption = chosen ? chosen : find_entry(picture, "caption", is_set, state);
+    struct look look = {.parent =
+                            *text_of(parent) ? topology_find_node(picture->topology, text_of(parent)) : -1};
 
-    add_caption(&look, state);
+    if (!caption)
+        caption = find_entry(picture, "progress", is_set, state);
+    if (caption)
+        set_caption(&look, caption, state);
     if (flag_at(state, "crashed")) {
         look.tone = TONE_DOWN;
         snprintf(look.caption, sizeof look.caption, "crashed");
     } else if (json_object_get(state, "byzantine")) {
         look.tone = TONE_WRONG;
         snprintf(look.caption, sizeof look.caption, "Byzantine");
-    } else if (text_is(state, "status", "leader") || text_is(state, "section", "held") ||
-               (node == picture->root && json_object_get(state, "parent"))) {
+    } else if (chosen || (node == picture->root && parent)) {
         look.tone = TONE_CHOSEN;
-    } else if (look.parent >= 0 || flag_at(state, "informed") || text_is(state, "status", "nonleader") ||
-               json_is_number(json_object_get(state, "decision"))) {
+    } else if (look.parent >= 0 || find_entry(picture, "colour", is_set, state)) {
         look.tone = TONE_ACTIVE;
     }
     return look;

@@ -12,6 +12,7 @@ struct picture {
     const char *title;
     const json_t *states; /* an object for each node, as in a result; or NULL */
     int32_t root;
+    const json_t *looks; /* of those states, as engine/values/looks.h gives them */
 };
 
 /* How a node's state shows, whatever the algorithm. */

@@ -25,11 +25,16 @@ bool scene_init(struct scene *scene, const struct trace *trace, struct failure *
     if (!header_read_network(header, &scene->topology, &scene->links, failure))
         return WITHIN(failure, "%s:1", trace->name);
     scene->states = json_deep_copy(json_object_get(header, "nodes"));
+    scene->looks = header_read_looks(header);
     scene->title = picture_title(text_at(header, "algorithm"),
                                  text_at(json_object_get(header, "topology"), "name"), &scene->topology);
     scene->picture =
-        (struct picture){&scene->topology, &scene->links, scene->title, scene->states,
-                         (int32_t)most(0, topology_find_node(&scene->topology, text_at(header, "root")))};
+        (struct picture){&scene->topology,
+                         &scene->links,
+                         scene->title,
+                         scene->states,
+                         (int32_t)most(0, topology_find_node(&scene->topology, text_at(header, "root"))),
+                         scene->looks};
     return true;
 }
 
@@ -55,6 +60,7 @@ void scene_free(struct scene *scene)
     topology_free(&scene->topology);
     link_table_free(&scene->links);
     json_decref(scene->states);
+    json_decref(scene->looks);
     json_decref(scene->end);
     free(scene->title);
 }

@@ -10,7 +10,7 @@ struct scene {
     struct topology topology;
     struct link_table links;
     struct picture picture;
-    json_t *states;
+    json_t *states, *looks;
     json_t *end; /* the last line, once it has come */
     char *title;
 };

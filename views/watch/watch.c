@@ -6,31 +6,22 @@
 #include "base/json.h"
 #include "base/numbers.h"
 #include "base/os/interrupt.h"
-#include "cli/run/outputs.h"
 #include "views/story.h"
 #include "views/terminal.h"
 
 enum { FRAME_US = 40000, DRAWN_NODE_LIMIT = 400 };
 
-bool watch_create(struct watch **watch, const struct arguments *arguments, struct failure *failure)
+struct watch *watch_create(FILE *file, double speed)
 {
-    const char *text = option_value(arguments, OPTION_SPEED), *terminal = getenv("TERM");
-    FILE *file = wants_json(arguments) ? stderr : stdout;
-    double speed = 1;
+    const char *terminal = getenv("TERM");
+    bool on_terminal = isatty(fileno(file)) && !(terminal && strcmp(terminal, "dumb") == 0);
+    struct watch *watch = allocate(1, sizeof *watch);
 
-    if (text &&
-        !(parse_real(text, &speed, failure) &&
-          ((speed >= 1e-4 && speed <= 1e6) || REFUSE(failure, "it must lie between 0.0001 and 1000000"))))
-        return blame_option(OPTION_SPEED, text, failure);
-    if (!option_value(arguments, OPTION_WATCH))
-        return !text || REFUSE(failure, "--speed sets the pace of --watch; add that");
-    *watch = allocate(1, sizeof **watch);
-    **watch =
-        (struct watch){.file = file,
-                       .speed = speed,
-                       .on_terminal = isatty(fileno(file)) && !(terminal && strcmp(terminal, "dumb") == 0)};
-    (*watch)->paced = text || (*watch)->on_terminal;
-    return true;
+    *watch = (struct watch){.file = file,
+                            .speed = speed > 0 ? speed : 1,
+                            .on_terminal = on_terminal,
+                            .paced = speed > 0 || on_terminal};
+    return watch;
 }
 
 bool watch_begin(struct watch *watch, struct failure *failure)

@@ -6,7 +6,6 @@
 #ifndef VIEWS_WATCH_WATCH_H
 #define VIEWS_WATCH_WATCH_H
 
-#include "cli/options/options.h"
 #include "views/pictures/layout.h"
 #include "views/pictures/scene.h"
 
@@ -32,8 +31,8 @@ struct watch {
     char *log[WATCH_LOG_LINES];    /* the latest last */
 };
 
-/* Leaves NULL unless the options ask for it. */
-bool watch_create(struct watch **watch, const struct arguments *arguments, struct failure *failure);
+/* A `speed` of 0 is that of life on a terminal, and elsewhere as fast as it goes. */
+struct watch *watch_create(FILE *file, double speed);
 bool watch_begin(struct watch *watch, struct failure *failure);
 /* Catches up with the wall clock, but not past the time that the run has reached. */
 void watch_follow(struct watch *watch, int64_t run_us);
