@@ -8,7 +8,7 @@
 #include "cli/run/outputs.h"
 #include "engine/values/value_json.h"
 #include "history/formats/files.h"
-#include "views/check_notes.h"
+#include "views/check/notes.h"
 #include "views/page/page.h"
 #include "views/terminal.h"
 

@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "base/os/lines.h"
-#include "cli/sweep/grid.h"
+#include "cli/sweep/variation.h"
 
 struct worker {
     pid_t process; /* 0 once it has died with no run left to do */

@@ -2,7 +2,7 @@
 #ifndef VIEWS_SWEEP_TALLY_H
 #define VIEWS_SWEEP_TALLY_H
 
-#include "cli/sweep/grid.h"
+#include "cli/sweep/variation.h"
 
 enum { MOST_FACTS = 4 };
 

@@ -1,4 +1,4 @@
-#include "cli/sweep/grid.h"
+#include "cli/sweep/variation.h"
 
 #include <math.h>
 #include <stdlib.h>

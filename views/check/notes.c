@@ -1,4 +1,4 @@
-#include "views/check_notes.h"
+#include "views/check/notes.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The runs of a sweep: every combination of the varied values, with the seeds changing fastest. */
-#ifndef CLI_SWEEP_GRID_H
-#define CLI_SWEEP_GRID_H
+#ifndef CLI_SWEEP_VARIATION_H
+#define CLI_SWEEP_VARIATION_H
 
 #include "cli/options/options.h"
 
