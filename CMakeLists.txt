@@ -79,7 +79,7 @@ add_folder(netns net PkgConfig::mnl)
 add_folder(engine channel topology netns)
 add_folder(algorithms history engine)
 add_folder(drivers algorithms engine netns)
-add_folder(views engine cli)
+add_folder(views engine history)
 add_folder(cli algorithms drivers views)
 
 # Expat 2.9 deprecates XML_GetCurrentLineNumber for a function that no earlier version has.

@@ -14,7 +14,7 @@
 #include "engine/run/result.h"
 #include "engine/values/gaps.h"
 #include "engine/values/value_json.h"
-#include "views/report.h"
+#include "views/explore/answer.h"
 #include "views/terminal.h"
 
 struct exploration {
@@ -196,117 +196,35 @@ static void print_result(const struct exploration *exploration)
     json_decref(summary);
 }
 
-static bool has_checked(const struct search *search)
-{
-    const struct goal *goal = &search->explorer->goal;
-
-    return coverage_count(&search->coverage, goal, COVERED_ALWAYS) ||
-           coverage_count(&search->coverage, goal, COVERED_SOMETIMES) ||
-           coverage_count(&search->coverage, goal, COVERED_UNDECIDED);
-}
-
-static const char *why_nothing_was_checked(const struct search *search)
-{
-    if (!search->coverage.endings)
-        return "no run came to rest";
-    if (coverage_count(&search->coverage, &search->explorer->goal, COVERED_NEVER))
-        return "no property applies to these runs";
-    return "the algorithm has no property; give it a .problem, or use --problem";
-}
-
-static void print_answer(const struct exploration *exploration)
-{
-    const struct search *search = &exploration->search;
-    const struct goal *goal = &exploration->explorer.goal;
-    struct shown extent = search->exhaustive ? show_count(search->states, "state")
-                                             : show_count(search->board->schedules, "schedule");
-
-    if (goal->kind == GOAL_MAXIMUM && search->found)
-        print(stdout, BOLD, "The most %s in %s%s: %.15g.\n", goal->name, search->exhaustive ? "all " : "",
-              extent.text, goal->at_least);
-    else if (search->found && goal->kind == GOAL_FACT)
-        print(stdout, BOLD, "Found %s = %s, in %s.\n", goal->name, goal->value,
-              show_count(exploration->run.world.step.number, "step").text);
-    else if (search->found)
-        print(stdout, RED, "Found a violation of %s, in %s.\n", goal->name,
-              show_count(exploration->run.world.step.number, "step").text);
-    else if (goal->kind != GOAL_VIOLATION)
-        print(stdout, BOLD, "No run has %s = %s, in %s%s.\n", goal->name,
-              goal->value ? goal->value : "a number", search->exhaustive ? "all " : "", extent.text);
-    else if (!has_checked(search))
-        print(stdout, YELLOW, "Nothing was checked in %s: %s.\n", extent.text,
-              why_nothing_was_checked(search));
-    else if (search->exhaustive)
-        print(stdout, GREEN, "%s holds in all %s.\n",
-              goal->name                                               ? goal->name
-              : coverage_count(&search->coverage, goal, COVERED_NEVER) ? "Every property that applies"
-                                                                       : "Every property",
-              extent.text);
-    else
-        print(stdout, BOLD, "There was no violation in %s.\n", extent.text);
-    if (search->exhaustive && builds_a_tree(&exploration->run))
-        print(stdout, PLAIN, "%s can form.\n", show_count(search->outcomes, "different tree").text);
-    else if (search->exhaustive)
-        print(stdout, PLAIN, "Runs end in %s.\n", show_count(search->outcomes, "different way").text);
-    else if (search->shortfall && (!search->found || goal->kind == GOAL_MAXIMUM))
-        print(stdout, PLAIN, "That is no proof, as %2$s; %1$s were gone through in order.\n",
-              show_count(search->states, "state").text, search->shortfall);
-    if (!search->found || goal->kind == GOAL_MAXIMUM)
-        scope_print(search, stdout);
-}
-
-static void print_story(const json_t *story, FILE *file)
-{
-    size_t i;
-    json_t *line;
-
-    json_array_foreach (story, i, line)
-        print(file, PLAIN, "%s\n", text_of(line));
-}
-
-/* The lines of the run's own report that speak of the fact, as "Not breadth-first: …" does of breadth_first.
- */
-static void print_mentions(const struct exploration *exploration)
-{
-    const char *fact = exploration->explorer.goal.name;
-    char *word = format_text("%.*s", (int)strcspn(fact, "_"), fact);
-    size_t i;
-    json_t *line;
-
-    json_array_foreach (exploration->run.report, i, line)
-        if (strcasestr(text_of(line), word))
-            print_wrapped(stdout, text_of(line), 0, 0);
-    free(word);
-}
-
 static void print_report(const struct exploration *exploration)
 {
-    print_answer(exploration);
-    if (!exploration->search.found)
-        return;
+    static const enum question questions[] = {
+        [GOAL_VIOLATION] = ASKS_VIOLATION, [GOAL_FACT] = ASKS_FACT, [GOAL_MAXIMUM] = ASKS_MAXIMUM};
+    const struct search *search = &exploration->search;
+    const struct goal *goal = &exploration->explorer.goal;
+    json_t *scope = scope_describe(search);
+    char *command = exploration->command ? command_spell(exploration->command) : NULL;
+    struct answer answer = {
+        .question = questions[goal->kind],
+        .name = goal->name,
+        .value = goal->value,
+        .maximum = goal->at_least,
+        .exhaustive = search->exhaustive,
+        .came_to_rest = search->coverage.endings,
+        .builds_a_tree = builds_a_tree(&exploration->run),
+        .states = search->states,
+        .schedules = search->board->schedules,
+        .outcomes = search->outcomes,
+        .shortfall = search->shortfall,
+        .scope = scope,
+        .found = search->found ? &exploration->run : NULL,
+        .story = exploration->story,
+        .command = command,
+    };
 
-    json_t *summary = result_summary(&exploration->run), *violated = json_array(), *item;
-    char *command = command_spell(exploration->command);
-    size_t i;
-
-    putchar('\n');
-    print_story(exploration->story, stdout);
-    putchar('\n');
-    json_array_foreach (json_object_get(summary, "properties"), i, item)
-        if (text_is(item, "verdict", "violated") && !text_is(item, "name", "fifo-channels"))
-            json_array_append(violated, item);
-    report_print_properties(violated, stdout);
-    if (!is_violation(exploration))
-        print_mentions(exploration);
-    if (exploration->command)
-        print(stdout, PLAIN, "On a real network:\n  %s\n", command);
-    else
-        print(
-            stdout, PLAIN,
-            "No fixed delays and faults were found that produce this on a real network; --trace keeps it, for `asynet replay`.\n");
+    answer_print(&answer, stdout);
     free(command);
-    json_decref(violated);
-    json_decref(summary);
+    json_decref(scope);
 }
 
 int command_explore(const struct arguments *arguments, struct failure *failure)
@@ -322,7 +240,7 @@ int command_explore(const struct arguments *arguments, struct failure *failure)
     if (well)
         (wants_json(arguments) ? print_result : print_report)(&exploration);
     else
-        print_story(exploration.story, stderr);
+        answer_print_story(exploration.story, stderr);
     if (well && !exploration.search.found &&
         (exploration.outputs.trace.file || exploration.outputs.html.file))
         remark("nothing was found, so no file was written");

@@ -17,7 +17,7 @@ enum { COMPLAINTS_SHOWN = 5 };
 
 struct sweep {
     const struct arguments *arguments;
-    struct grid grid;
+    struct variation variation;
     struct sweep_workers workers;
     struct tally tally;
     struct csv csv;
@@ -29,7 +29,7 @@ struct sweep {
 static char *spell_run(const struct sweep *sweep, int64_t run)
 {
     struct arena arena = {0};
-    struct arguments arguments = grid_arguments(&sweep->grid, run, &arena);
+    struct arguments arguments = variation_arguments(&sweep->variation, run, &arena);
     json_t *words = json_pack("[sso]", "asynet", "run", text_to_json(arguments.words.at[0]));
 
     for (size_t i = 0; i < arguments.options.count; i++)
@@ -69,7 +69,8 @@ static bool record(struct sweep *sweep, int64_t run, json_t *result, const char 
     if (!flag_at(result, "ok") && endings[ENDING_VIOLATED] + endings[ENDING_FAILED] <= COMPLAINTS_SHOWN)
         complain(sweep, run, result);
     /* The table's columns come from the first result, so the rows of failed runs wait for it. */
-    if (sweep->tally.first && grid_group(&sweep->grid, run + 1) != grid_group(&sweep->grid, run))
+    if (sweep->tally.first &&
+        grid_group(&sweep->variation.grid, run + 1) != grid_group(&sweep->variation.grid, run))
         print_groups(sweep);
     return (!wants_json(sweep->arguments) || file_append_whole(stdout, line) ||
             FAIL(failure, "cannot write the output: %s", strerror(errno))) &&
@@ -95,7 +96,7 @@ static bool take_result(struct sweep *sweep, int64_t run, struct failure *failur
 static bool rehearse(const struct sweep *sweep, int64_t *jobs, struct failure *failure)
 {
     struct arena arena = {0};
-    struct arguments arguments = grid_arguments(&sweep->grid, 0, &arena);
+    struct arguments arguments = variation_arguments(&sweep->variation, 0, &arena);
     const struct asynet_algorithm *algorithm = choose_algorithm(&arguments, failure);
     struct setup setup = {0};
     struct asynet_run run = {0};
@@ -115,7 +116,7 @@ static bool rehearse(const struct sweep *sweep, int64_t *jobs, struct failure *f
 static bool check_paths(const struct sweep *sweep, struct failure *failure)
 {
     struct arena arena = {0};
-    struct arguments all = grid_all_arguments(&sweep->grid, &arena);
+    struct arguments all = variation_all_arguments(&sweep->variation, &arena);
     bool apart = paths_check(&all, failure);
 
     arguments_free(&all);
@@ -134,34 +135,17 @@ static bool prepare(struct sweep *sweep, struct failure *failure)
 
     draft_close(&trial);
     sweep->table = claims ? NULL : stdout;
-    sweep->tally.grid = &sweep->grid;
+    sweep->tally.grid = &sweep->variation.grid;
     sweep->csv = (struct csv){&sweep->tally, csv};
     if (claims > 1)
         return REFUSE(
             failure, "only one of --json, --csv and --svg can go to standard output; give the others a file");
     return writable && (!svg || draft_open(&sweep->plot, svg, failure)) &&
-           grid_init(&sweep->grid, arguments, failure) && check_paths(sweep, failure) &&
+           variation_init(&sweep->variation, arguments, failure) && check_paths(sweep, failure) &&
            rehearse(sweep, &jobs, failure) &&
            option_integer(arguments, OPTION_JOBS, 1, 512, &jobs, failure) &&
-           sweep_workers_start(&sweep->workers, &sweep->grid, least(jobs, sweep->grid.count), failure);
-}
-
-static void sum_up(const struct sweep *sweep)
-{
-    const int64_t *endings = sweep->tally.endings;
-    struct shown runs = show_count(sweep->grid.count, "run");
-
-    if (!sweep->grid.count)
-        remark("nothing was checked: the sweep has fewer runs than shares, and this share has none");
-    if (endings[ENDING_UNCHECKED])
-        remark(
-            "in %s of %s nothing was checked but the channels, as no property applied; --problem names some",
-            show_number(endings[ENDING_UNCHECKED]).text, runs.text);
-    if (endings[ENDING_UNDECIDED])
-        remark("of %s, %s left a property undecided", runs.text, show_number(endings[ENDING_UNDECIDED]).text);
-    if (endings[ENDING_VIOLATED] + endings[ENDING_FAILED])
-        remark("of %s, %s violated a property and %s failed", runs.text,
-               show_number(endings[ENDING_VIOLATED]).text, show_number(endings[ENDING_FAILED]).text);
+           sweep_workers_start(&sweep->workers, &sweep->variation, least(jobs, sweep->variation.grid.count),
+                               failure);
 }
 
 static bool finish(struct sweep *sweep, struct failure *failure)
@@ -169,7 +153,7 @@ static bool finish(struct sweep *sweep, struct failure *failure)
     print_groups(sweep);
     if (!csv_finish(&sweep->csv, failure))
         return false;
-    sum_up(sweep);
+    tally_remark_doubts(&sweep->tally);
     if (!sweep->plot.file)
         return true;
     if (!sweep->tally.first) {
@@ -185,14 +169,14 @@ int command_sweep(const struct arguments *arguments, struct failure *failure)
     struct sweep sweep = {arguments};
     bool well = prepare(&sweep, failure);
 
-    for (int64_t run = 0; well && run < sweep.grid.count; run++)
+    for (int64_t run = 0; well && run < sweep.variation.grid.count; run++)
         well = take_result(&sweep, run, failure);
     well = well && finish(&sweep, failure);
     sweep_workers_end(&sweep.workers);
     csv_close(&sweep.csv);
     draft_close(&sweep.plot);
     tally_free(&sweep.tally);
-    grid_free(&sweep.grid);
+    variation_free(&sweep.variation);
     return !well                                  ? (int)failure->status
            : sweep.tally.endings[ENDING_VIOLATED] ? STATUS_VIOLATED
            : sweep.tally.endings[ENDING_FAILED]   ? STATUS_FAILED

@@ -6,6 +6,5 @@
 
 /* The members of the JSON result that say so, as a new object. */
 json_t *scope_describe(const struct search *search);
-void scope_print(const struct search *search, FILE *file);
 
 #endif

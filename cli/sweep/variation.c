@@ -30,7 +30,7 @@ static bool parse_bound(const char *text, const char *unit, double *value, struc
 }
 
 /* [PREFIX]FIRST..LAST[:STEP], as in ring:8..32:8. Times need the step, as --delay takes a range itself. */
-static bool add_range(struct grid *grid, value_list *values, char *text, struct failure *failure)
+static bool add_range(struct variation *variation, value_list *values, char *text, struct failure *failure)
 {
     char *dots = strstr(text, ".."), *colon = dots ? strchr(dots, ':') : NULL, *number = dots, *unit;
     double first, last, step = 1;
@@ -59,7 +59,7 @@ static bool add_range(struct grid *grid, value_list *values, char *text, struct 
     if ((last - first) / step + (double)values->count >= SWEEP_VALUE_LIMIT)
         return REFUSE(failure, "that is more than %s values", show_number(SWEEP_VALUE_LIMIT).text);
     for (int i = 0, steps = (int)floor((last - first) / step + 1e-9); i <= steps; i++)
-        PUSH(*values, arena_format(&grid->arena, "%.*s%.15g%s", (int)(number - text), text,
+        PUSH(*values, arena_format(&variation->arena, "%.*s%.15g%s", (int)(number - text), text,
                                    round((first + i * step) * 1e9) / 1e9, unit));
     return true;
 }
@@ -77,7 +77,7 @@ static const char *choose_separators(const char *text, enum option option)
                                                                                                      : ",";
 }
 
-static bool parse_values(struct grid *grid, value_list *values, char *text, enum option option,
+static bool parse_values(struct variation *variation, value_list *values, char *text, enum option option,
                          struct failure *failure)
 {
     const char *separators = choose_separators(text, option);
@@ -87,7 +87,7 @@ static bool parse_values(struct grid *grid, value_list *values, char *text, enum
 
         if (length && value[length - 1] == ',')
             value[length - 1] = '\0';
-        if (*value && !add_range(grid, values, value, failure))
+        if (*value && !add_range(variation, values, value, failure))
             return false;
     }
     return values->count || REFUSE(failure, "there is no value");
@@ -112,111 +112,131 @@ static enum option find_run_option(const char *name)
 }
 
 /* Those of --vary algorithm=, or else the command's own. */
-static bool list_algorithms(struct grid *grid, value_list *names, struct failure *failure)
+static bool list_algorithms(struct variation *variation, value_list *names, struct failure *failure)
 {
-    const struct arguments *arguments = grid->arguments;
+    const struct arguments *arguments = variation->arguments;
 
     for (size_t i = 0; i < arguments->options.count; i++) {
-        char *values = arena_format(&grid->arena, "%s", arguments->options.at[i].value);
+        char *values = arena_format(&variation->arena, "%s", arguments->options.at[i].value);
 
         if (arguments->options.at[i].option == OPTION_VARY &&
             strcasecmp(text_split(&values, "="), "algorithm") == 0 && values)
-            return parse_values(grid, names, text_trim(values), OPTION_COUNT, failure);
+            return parse_values(variation, names, text_trim(values), OPTION_COUNT, failure);
     }
     if (arguments->words.count)
         PUSH(*names, arguments->words.at[0]);
     return true;
 }
 
-static bool find_setting(struct grid *grid, const char *name, bool *found, struct failure *failure)
+static bool find_setting(struct variation *variation, const char *name, bool *found, struct failure *failure)
 {
     value_list names = {0};
-    bool well = list_algorithms(grid, &names, failure);
+    bool well = list_algorithms(variation, &names, failure);
 
     for (size_t i = 0; well && !*found && i < names.count; i++) {
         const struct asynet_algorithm *algorithm = find_algorithm(names.at[i], failure);
 
         well = algorithm != NULL;
-        *found = well && settings_find(algorithm, name, &grid->arena);
+        *found = well && settings_find(algorithm, name, &variation->arena);
     }
     free(names.at);
     return well;
 }
 
-static bool name_option(struct variable *variable, const char *name, struct failure *failure)
+static bool name_option(struct target *target, const char *name, struct failure *failure)
 {
-    variable->option = find_run_option(name);
-    if (variable->option == OPTION_COUNT)
+    target->option = find_run_option(name);
+    if (target->option == OPTION_COUNT)
         return REFUSE(failure, "a run has no option --%s that takes a value", name);
-    return variable->option != OPTION_SEED || REFUSE(failure, "seeds vary with --seeds");
+    return target->option != OPTION_SEED || REFUSE(failure, "seeds vary with --seeds");
 }
 
-static bool name_link(struct grid *grid, struct variable *variable, const char *name, struct failure *failure)
+static bool name_link(struct variation *variation, struct target *target, const char *name,
+                      struct failure *failure)
 {
     const char *dot = strrchr(name, '.');
 
     if (!dot || dot == name)
         return REFUSE(failure, "write link.a-b.delay, or another setting of the link");
-    variable->option = OPTION_LINK;
-    variable->prefix = arena_format(&grid->arena, "%.*s:%s=", (int)(dot - name), name, dot + 1);
+    target->option = OPTION_LINK;
+    target->prefix = arena_format(&variation->arena, "%.*s:%s=", (int)(dot - name), name, dot + 1);
     return true;
 }
 
 /* A bare name that is both a setting and an option means the setting. */
-static bool parse_name(struct grid *grid, struct variable *variable, struct failure *failure)
+static bool parse_name(struct variation *variation, struct target *target, const char *name,
+                       struct failure *failure)
 {
-    const char *name = variable->name;
     bool is_setting = find_run_option(name) == OPTION_COUNT;
 
-    variable->option = OPTION_COUNT;
-    variable->prefix = "";
+    target->option = OPTION_COUNT;
+    target->prefix = "";
     if (strcasecmp(name, "algorithm") == 0)
         return true;
     if (after("link.", name))
-        return name_link(grid, variable, after("link.", name), failure);
+        return name_link(variation, target, after("link.", name), failure);
     if (after("option.", name))
-        return name_option(variable, after("option.", name), failure);
-    if (!is_setting && !find_setting(grid, name, &is_setting, failure))
+        return name_option(target, after("option.", name), failure);
+    if (!is_setting && !find_setting(variation, name, &is_setting, failure))
         return false;
     if (!is_setting)
-        return name_option(variable, name, failure);
-    variable->option = OPTION_SET;
-    variable->prefix = arena_format(&grid->arena, "%s=", after("set.", name) ? after("set.", name) : name);
+        return name_option(target, name, failure);
+    target->option = OPTION_SET;
+    target->prefix = arena_format(&variation->arena, "%s=", after("set.", name) ? after("set.", name) : name);
     return true;
 }
 
-static bool add_variable(struct grid *grid, const char *text, struct failure *failure)
+static enum variable_kind kind_of(enum option option)
 {
-    char *values = arena_format(&grid->arena, "%s", text);
+    if (option == OPTION_SET || option == OPTION_TOPOLOGY)
+        return option == OPTION_SET ? VARIES_SETTING : VARIES_TOPOLOGY;
+    return option != OPTION_COUNT && option != OPTION_DELAY && option_specs[option].groups & GROUP_LINKS
+               ? VARIES_IMPAIRMENT
+               : VARIES_OTHER;
+}
 
-    PUSH(grid->variables, (struct variable){.name = text_split(&values, "=")});
+static bool is_varied(const struct variation *variation, struct target target)
+{
+    for (size_t i = 0; i < variation->targets.count; i++)
+        if (variation->targets.at[i].option == target.option &&
+            strcasecmp(variation->targets.at[i].prefix, target.prefix) == 0)
+            return true;
+    return false;
+}
 
-    struct variable *variable = &grid->variables.at[grid->variables.count - 1];
+static bool add_variable(struct variation *variation, const char *text, struct failure *failure)
+{
+    struct grid *grid = &variation->grid;
+    char *values = arena_format(&variation->arena, "%s", text);
+    const char *name = text_split(&values, "=");
+    struct target target;
 
     if (!values)
         return REFUSE(failure, "write NAME=VALUES, as in loss=0%%,5%%,20%%");
-    if (!parse_name(grid, variable, failure))
+    if (!parse_name(variation, &target, name, failure))
         return false;
-    for (const struct variable *other = grid->variables.at; other < variable; other++)
-        if (other->option == variable->option && strcasecmp(other->prefix, variable->prefix) == 0)
-            return REFUSE(failure, "%s is varied twice", variable->name);
-    return parse_values(grid, &variable->values, text_trim(values), variable->option, failure);
+    if (is_varied(variation, target))
+        return REFUSE(failure, "%s is varied twice", name);
+    PUSH(variation->targets, target);
+    PUSH(grid->variables, (struct variable){name, kind_of(target.option)});
+    return parse_values(variation, &grid->variables.at[grid->variables.count - 1].values, text_trim(values),
+                        target.option, failure);
 }
 
-static bool read_seeds(struct grid *grid, struct failure *failure)
+static bool read_seeds(struct variation *variation, struct failure *failure)
 {
-    const char *seeds = option_value(grid->arguments, OPTION_SEEDS),
-               *seed = option_value(grid->arguments, OPTION_SEED);
+    const char *seeds = option_value(variation->arguments, OPTION_SEEDS),
+               *seed = option_value(variation->arguments, OPTION_SEED);
 
     if (seeds && seed)
         return REFUSE(failure, "give --seed or --seeds, not both");
     if (!seeds) {
-        PUSH(grid->seeds, seed ? seed : "1");
+        PUSH(variation->grid.seeds, seed ? seed : "1");
         return true;
     }
     return parse_values(
-               grid, &grid->seeds,
-               arena_format(&grid->arena, "%s%s",
+               variation, &variation->grid.seeds,
+               arena_format(&variation->arena, "%s%s",
                             seeds[strspn(seeds, "0123456789")] || strcmp(seeds, "0") == 0 ? "" : "1..",
                             seeds),
                OPTION_SEEDS, failure) ||
@@ -224,10 +244,11 @@ static bool read_seeds(struct grid *grid, struct failure *failure)
 }
 
 /* Share N is share 0, so job arrays may count from either. */
-static bool read_shard(struct grid *grid, struct failure *failure)
+static bool read_shard(struct variation *variation, struct failure *failure)
 {
-    const char *text = option_value(grid->arguments, OPTION_SHARD);
-    char *rest = arena_format(&grid->arena, "%s", text ? text : "1/1"), *share = text_split(&rest, "/");
+    struct grid *grid = &variation->grid;
+    const char *text = option_value(variation->arguments, OPTION_SHARD);
+    char *rest = arena_format(&variation->arena, "%s", text ? text : "1/1"), *share = text_split(&rest, "/");
 
     if (!(rest || REFUSE(failure, "write I/N, as in 2/8")) ||
         !parse_integer(rest, 1, SWEEP_RUN_LIMIT, &grid->stride, failure) ||
@@ -237,14 +258,16 @@ static bool read_shard(struct grid *grid, struct failure *failure)
     return true;
 }
 
-bool grid_init(struct grid *grid, const struct arguments *arguments, struct failure *failure)
+bool variation_init(struct variation *variation, const struct arguments *arguments, struct failure *failure)
 {
-    grid->arguments = arguments;
+    struct grid *grid = &variation->grid;
+
+    variation->arguments = arguments;
     for (size_t i = 0; i < arguments->options.count; i++)
         if (arguments->options.at[i].option == OPTION_VARY &&
-            !add_variable(grid, arguments->options.at[i].value, failure))
+            !add_variable(variation, arguments->options.at[i].value, failure))
             return blame_option(OPTION_VARY, arguments->options.at[i].value, failure);
-    if (!read_seeds(grid, failure) || !read_shard(grid, failure))
+    if (!read_seeds(variation, failure) || !read_shard(variation, failure))
         return false;
 
     int64_t total = (int64_t)grid->seeds.count;
@@ -256,77 +279,60 @@ bool grid_init(struct grid *grid, const struct arguments *arguments, struct fail
     return true;
 }
 
-void grid_free(struct grid *grid)
+void variation_free(struct variation *variation)
 {
-    for (size_t i = 0; i < grid->variables.count; i++)
-        free(grid->variables.at[i].values.at);
-    free(grid->variables.at);
-    free(grid->seeds.at);
-    arena_free(&grid->arena);
+    grid_free(&variation->grid);
+    free(variation->targets.at);
+    arena_free(&variation->arena);
 }
 
-int64_t grid_group(const struct grid *grid, int64_t run)
+struct arguments variation_all_arguments(const struct variation *variation, struct arena *arena)
 {
-    return (grid->first + run * grid->stride) / (int64_t)grid->seeds.count;
-}
+    struct arguments all = arguments_copy(variation->arguments);
 
-const char *grid_value(const struct grid *grid, int64_t run, size_t variable)
-{
-    size_t index = (size_t)grid_group(grid, run);
+    for (size_t variable = 0; variable < variation->targets.count; variable++) {
+        const struct target *target = &variation->targets.at[variable];
+        const value_list *values = &variation->grid.variables.at[variable].values;
 
-    for (size_t later = variable + 1; later < grid->variables.count; later++)
-        index /= grid->variables.at[later].values.count;
-    return grid->variables.at[variable].values.at[index % grid->variables.at[variable].values.count];
-}
-
-const char *grid_seed(const struct grid *grid, int64_t run)
-{
-    return grid->seeds.at[(size_t)(grid->first + run * grid->stride) % grid->seeds.count];
-}
-
-struct arguments grid_all_arguments(const struct grid *grid, struct arena *arena)
-{
-    struct arguments all = arguments_copy(grid->arguments);
-
-    for (const struct variable *variable = grid->variables.at;
-         variable < grid->variables.at + grid->variables.count; variable++)
-        for (size_t i = 0; i < variable->values.count; i++)
-            if (variable->option == OPTION_COUNT)
-                PUSH(all.words, variable->values.at[i]);
+        for (size_t i = 0; i < values->count; i++)
+            if (target->option == OPTION_COUNT)
+                PUSH(all.words, values->at[i]);
             else
                 PUSH(all.options,
-                     (struct argument){variable->option, arena_format(arena, "%s%s", variable->prefix,
-                                                                      variable->values.at[i])});
+                     (struct argument){target->option,
+                                       arena_format(arena, "%s%s", target->prefix, values->at[i])});
+    }
     return all;
 }
 
-struct arguments grid_arguments(const struct grid *grid, int64_t run, struct arena *arena)
+struct arguments variation_arguments(const struct variation *variation, int64_t run, struct arena *arena)
 {
+    const struct grid *grid = &variation->grid;
     struct arguments arguments = {0};
     const char *algorithm = NULL;
 
-    for (size_t i = 0; i < grid->arguments->options.count; i++) {
-        struct argument argument = grid->arguments->options.at[i];
+    for (size_t i = 0; i < variation->arguments->options.count; i++) {
+        struct argument argument = variation->arguments->options.at[i];
 
         if (option_specs[argument.option].groups & GROUPS_OF_A_RUN && argument.option != OPTION_SEED)
             PUSH(arguments.options, argument);
     }
     for (size_t i = 0; i < grid->variables.count; i++) {
-        const struct variable *variable = &grid->variables.at[i];
+        const struct target *target = &variation->targets.at[i];
 
-        if (variable->option == OPTION_COUNT)
+        if (target->option == OPTION_COUNT)
             algorithm = grid_value(grid, run, i);
         else
             PUSH(arguments.options,
-                 (struct argument){variable->option,
-                                   arena_format(arena, "%s%s", variable->prefix, grid_value(grid, run, i))});
+                 (struct argument){target->option,
+                                   arena_format(arena, "%s%s", target->prefix, grid_value(grid, run, i))});
     }
     if (!option_value(&arguments, OPTION_NET))
         PUSH(arguments.options, (struct argument){OPTION_NET, "sim"});
     PUSH(arguments.options, (struct argument){OPTION_SEED, grid_seed(grid, run)});
     if (algorithm)
         PUSH(arguments.words, algorithm);
-    for (size_t i = algorithm != NULL; i < grid->arguments->words.count; i++)
-        PUSH(arguments.words, grid->arguments->words.at[i]);
+    for (size_t i = algorithm != NULL; i < variation->arguments->words.count; i++)
+        PUSH(arguments.words, variation->arguments->words.at[i]);
     return arguments;
 }

@@ -16,9 +16,9 @@
 #include "engine/values/value_json.h"
 #include "views/terminal.h"
 
-static bool wants_whole_results(const struct grid *grid)
+static bool wants_whole_results(const struct arguments *arguments)
 {
-    return wants_json(grid->arguments) && !option_value(grid->arguments, OPTION_SUMMARY);
+    return wants_json(arguments) && !option_value(arguments, OPTION_SUMMARY);
 }
 
 static json_t *describe_variation(const struct grid *grid, int64_t run)
@@ -51,30 +51,31 @@ static bool drive_to_verdicts(struct asynet_run *run)
 
 /* A line with the summary or the failure, and after a summary, if that is wanted, one with the whole result.
  */
-static void perform_run(const struct grid *grid, int64_t number, FILE *file)
+static void perform_run(const struct variation *variation, int64_t number, FILE *file)
 {
+    const struct grid *grid = &variation->grid;
     struct arena arena = {0};
-    struct arguments arguments = grid_arguments(grid, number, &arena);
+    struct arguments arguments = variation_arguments(variation, number, &arena);
     struct failure failure = {0};
     const struct asynet_algorithm *algorithm = choose_algorithm(&arguments, &failure);
     struct setup setup = {0};
     struct asynet_run run = {0};
-    bool whole = wants_whole_results(grid);
+    bool whole = wants_whole_results(variation->arguments);
     bool ready = algorithm && configure_run(&setup, algorithm, &arguments, &failure) &&
                  drive_prepare(&run, &setup, &failure);
-    json_t *variation = json_pack("{so}", "vary", describe_variation(grid, number));
+    json_t *varied = json_pack("{so}", "vary", describe_variation(grid, number));
 
     if (ready && whole)
         world_measure_delays(&run.world);
     if (ready && drive_to_verdicts(&run)) {
         for (int line = 0; line <= whole; line++)
-            result_write(&run, variation, !line, file);
+            result_write(&run, varied, !line, file);
     } else {
         json_write_new(describe_failure(grid, number, &failure), "", 0, file);
         putc('\n', file);
     }
     fflush(file);
-    json_decref(variation);
+    json_decref(varied);
     run_free(&run);
     setup_free(&setup);
     arguments_free(&arguments);
@@ -93,18 +94,18 @@ static bool start_worker(struct sweep_workers *workers, int64_t first_run, struc
         FILE *file = fdopen(ends[1], "w");
 
         guard_resume();
-        for (int64_t run = first_run; run < workers->grid->count; run += workers->count)
-            perform_run(workers->grid, run, file);
+        for (int64_t run = first_run; run < workers->variation->grid.count; run += workers->count)
+            perform_run(workers->variation, run, file);
         _exit(0);
     }
     close(ends[1]);
     return worker->process > 0;
 }
 
-bool sweep_workers_start(struct sweep_workers *workers, const struct grid *grid, int64_t count,
+bool sweep_workers_start(struct sweep_workers *workers, const struct variation *variation, int64_t count,
                          struct failure *failure)
 {
-    *workers = (struct sweep_workers){grid, count, allocate((size_t)count, sizeof *workers->at)};
+    *workers = (struct sweep_workers){variation, count, allocate((size_t)count, sizeof *workers->at)};
     for (int64_t run = 0; run < count; run++)
         if (!start_worker(workers, run, failure))
             return false;
@@ -119,7 +120,8 @@ static const char *await_line(const struct sweep_workers *workers, int64_t run, 
 
     while (interrupt_check(failure) && !(line = lines_next(&worker->lines))) {
         if (progress_is_due())
-            progress_show("%s of %s", show_number(run).text, show_count(workers->grid->count, "run").text);
+            progress_show("%s of %s", show_number(run).text,
+                          show_count(workers->variation->grid.count, "run").text);
         if (poll(&(struct pollfd){worker->pipe, POLLIN}, 1, 100) > 0 &&
             !lines_fill(&worker->lines, worker->pipe))
             break;
@@ -138,9 +140,10 @@ static json_t *replace_worker(struct sweep_workers *workers, int64_t run, struct
     close(worker->pipe);
     free(worker->lines.bytes);
     *worker = (struct worker){0};
-    if (run + workers->count < workers->grid->count && !start_worker(workers, run + workers->count, failure))
+    if (run + workers->count < workers->variation->grid.count &&
+        !start_worker(workers, run + workers->count, failure))
         return NULL;
-    return describe_failure(workers->grid, run, &death);
+    return describe_failure(&workers->variation->grid, run, &death);
 }
 
 json_t *sweep_workers_await(struct sweep_workers *workers, int64_t run, char **line, struct failure *failure)
@@ -151,7 +154,7 @@ json_t *sweep_workers_await(struct sweep_workers *workers, int64_t run, char **l
 
     if (received && !result)
         failure_set(failure, STATUS_FAILED, "a worker's result is not JSON: %s", error.text);
-    if (result && !integer_at(result, "status") && wants_whole_results(workers->grid))
+    if (result && !integer_at(result, "status") && wants_whole_results(workers->variation->arguments))
         received = await_line(workers, run, failure);
     if (received && !failure->status) {
         *line = format_text("%s\n", received);

@@ -16,12 +16,12 @@ struct worker {
 
 /* It starts as zeros. Call sweep_workers_end() even after a failure. */
 struct sweep_workers {
-    const struct grid *grid;
+    const struct variation *variation;
     int64_t count;
     struct worker *at;
 };
 
-bool sweep_workers_start(struct sweep_workers *workers, const struct grid *grid, int64_t count,
+bool sweep_workers_start(struct sweep_workers *workers, const struct variation *variation, int64_t count,
                          struct failure *failure);
 /* The runs are awaited in order. This gives the summary of one, or for one that failed its `vary`, `seed`,
  * `status` and `error`; NULL if the sweep cannot go on. `line` gets the JSON that the command asks for, to

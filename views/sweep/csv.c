@@ -32,7 +32,7 @@ static void write_headings(const struct csv *csv, struct arena *arena, FILE *fil
     for (const struct variable *variable = grid->variables.at;
          variable < grid->variables.at + grid->variables.count; variable++) {
         bool taken = is_fixed_heading(variable->name) || json_object_get(first_facts(csv), variable->name);
-        const char *prefix = !taken ? "" : variable->option == OPTION_SET ? "set." : "option.";
+        const char *prefix = !taken ? "" : variable->kind == VARIES_SETTING ? "set." : "option.";
 
         fprintf(file, "%s,", text_cell(arena, arena_format(arena, "%s%s", prefix, variable->name)));
     }

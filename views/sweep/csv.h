@@ -2,6 +2,7 @@
 #ifndef VIEWS_SWEEP_CSV_H
 #define VIEWS_SWEEP_CSV_H
 
+#include "base/failure.h"
 #include "views/sweep/tally.h"
 
 /* It starts as zeros but for the first two. Without a path it writes nothing. */

@@ -64,11 +64,11 @@ static void choose_across(struct plot *plot)
     plot->scale = BY_PLACE;
     for (size_t i = 0; i < count; i++) {
         const struct variable *variable = &tally->grid->variables.at[i];
-        bool grows = variable->option == OPTION_TOPOLOGY &&
+        bool grows = variable->kind == VARIES_TOPOLOGY &&
                      tally->groups.at[0].measures[MEASURE_NODES].most !=
                          tally->groups.at[tally->groups.count - 1].measures[MEASURE_NODES].most;
 
-        if (grows || (variable->option != OPTION_TOPOLOGY && strchr("0123456789", *variable->values.at[0]) &&
+        if (grows || (variable->kind != VARIES_TOPOLOGY && strchr("0123456789", *variable->values.at[0]) &&
                       !strpbrk(variable->values.at[0], ", ") && !strstr(variable->values.at[0], ".."))) {
             plot->across = i;
             plot->scale = grows ? BY_NODES : BY_VALUE;

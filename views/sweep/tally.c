@@ -142,8 +142,7 @@ static bool is_shown(const struct tally *tally, enum measure measure)
         return tally->facts[measure - MEASURE_FACT];
     if (measure == MEASURE_RETRANSMISSIONS) {
         for (size_t i = 0; i < tally->grid->variables.count; i++)
-            if (option_specs[tally->grid->variables.at[i].option % OPTION_COUNT].groups & GROUP_LINKS &&
-                tally->grid->variables.at[i].option != OPTION_DELAY)
+            if (tally->grid->variables.at[i].kind == VARIES_IMPAIRMENT)
                 return true;
         return integer_at(json_object_get(tally->first, "wire"), "datagrams");
     }
@@ -205,4 +204,22 @@ void tally_print_group(const struct tally *tally, size_t index, FILE *file)
     if (!index)
         print_line(tally, NULL, file);
     print_line(tally, &tally->groups.at[index], file);
+}
+
+void tally_remark_doubts(const struct tally *tally)
+{
+    const int64_t *endings = tally->endings;
+    struct shown runs = show_count(tally->grid->count, "run");
+
+    if (!tally->grid->count)
+        remark("nothing was checked: the sweep has fewer runs than shares, and this share has none");
+    if (endings[ENDING_UNCHECKED])
+        remark(
+            "in %s of %s nothing was checked but the channels, as no property applied; --problem names some",
+            show_number(endings[ENDING_UNCHECKED]).text, runs.text);
+    if (endings[ENDING_UNDECIDED])
+        remark("of %s, %s left a property undecided", runs.text, show_number(endings[ENDING_UNDECIDED]).text);
+    if (endings[ENDING_VIOLATED] + endings[ENDING_FAILED])
+        remark("of %s, %s violated a property and %s failed", runs.text,
+               show_number(endings[ENDING_VIOLATED]).text, show_number(endings[ENDING_FAILED]).text);
 }

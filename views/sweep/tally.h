@@ -2,7 +2,10 @@
 #ifndef VIEWS_SWEEP_TALLY_H
 #define VIEWS_SWEEP_TALLY_H
 
-#include "cli/sweep/variation.h"
+#include <jansson.h>
+#include <stdbool.h>
+
+#include "views/sweep/grid.h"
 
 enum { MOST_FACTS = 4 };
 
@@ -58,6 +61,8 @@ void tally_free(struct tally *tally);
 
 /* The first group brings the headings. */
 void tally_print_group(const struct tally *tally, size_t index, FILE *file);
+/* On standard error, how many runs were not ok, and why. */
+void tally_remark_doubts(const struct tally *tally);
 void tally_plot(const struct tally *tally, FILE *file);
 
 bool tally_is_share(const struct tally *tally, enum measure measure); /* a fact that is true or false */

@@ -1,0 +1,100 @@
+#include "views/explore/scope.h"
+
+#include "base/json.h"
+#include "base/units.h"
+#include "engine/values/value_json.h"
+#include "views/terminal.h"
+
+enum { ITEMS_SHOWN = 16, VALUE_BYTES_SHOWN = 40 };
+
+#define NOTABLE_CHANCE 1e-6
+
+static const struct {
+    const char *key, *heading;
+} covers[] = {
+    {"checked", "Checked"},
+    {"checked_in_some_runs", "Checked only in the runs to which it applies"},
+    {"undecided", "Undecided in some runs"},
+    {"unchecked", "Checked in no run"},
+};
+
+static const char *tell_value(const json_t *value, struct arena *arena)
+{
+    char *text = arena_allocate(arena, VALUE_BYTES_SHOWN + 1, 1);
+
+    if (json_is_string(value))
+        return text_of(value);
+    return json_dumpb(value, text, VALUE_BYTES_SHOWN, JSON_STYLE) <= VALUE_BYTES_SHOWN ? text : "…";
+}
+
+static const char *tell_list(const json_t *list, const char *separator, size_t most_items,
+                             struct arena *arena)
+{
+    const char *text = "";
+
+    for (size_t i = 0; i < json_array_size(list) && i <= most_items; i++)
+        text = arena_format(arena, "%s%s%s", text, i ? separator : "",
+                            i < most_items ? tell_value(json_array_get(list, i), arena) : "…");
+    return text;
+}
+
+static const char *tell_settings(json_t *settings, struct arena *arena)
+{
+    const char *text = "", *name;
+    json_t *value;
+
+    json_object_foreach (settings, name, value)
+        text = arena_format(arena, "%s%s%s=%s", text, *text ? ", " : "", name, tell_value(value, arena));
+    return text;
+}
+
+static const char *tell_fixed(const json_t *fixed, struct arena *arena)
+{
+    int64_t crashes = integer_at(fixed, "crashes");
+    bool has_faults = json_array_size(json_object_get(fixed, "faults"));
+    const char *const parts[][2] = {
+        {"inputs ", tell_list(json_object_get(fixed, "inputs"), ",", ITEMS_SHOWN, arena)},
+        {"UIDs ", tell_list(json_object_get(fixed, "uids"), ",", ITEMS_SHOWN, arena)},
+        {"root ", text_at(fixed, "root")},
+        {"", tell_settings(json_object_get(fixed, "settings"), arena)},
+        {"the lies of ", tell_list(json_object_get(fixed, "byzantine"), ", ", ITEMS_SHOWN, arena)},
+        {"the clocks ", tell_list(json_object_get(fixed, "clocks"), ", ", ITEMS_SHOWN, arena)},
+        {"the faults ", tell_list(json_object_get(fixed, "faults"), ", ", ITEMS_SHOWN, arena)},
+        {"", crashes      ? arena_format(arena, "crashes of at most %s", show_count(crashes, "node").text)
+             : has_faults ? "no other crash"
+                          : "no crash"},
+        {"", arena_format(arena, "the %s channel", text_at(fixed, "channel"))},
+        {"the links' delays, of up to ",
+         json_is_null(json_object_get(fixed, "largest_delay_ms"))
+             ? ""
+             : arena_format(arena, "%s", show_duration(microseconds_at(fixed, "largest_delay_ms")).text)},
+        {"rounds of ",
+         json_is_null(json_object_get(fixed, "round_time_ms"))
+             ? ""
+             : arena_format(arena, "%s", show_duration(microseconds_at(fixed, "round_time_ms")).text)},
+    };
+    const char *text = arena_format(arena, "Held fixed: %s with seed %lld", text_at(fixed, "topology"),
+                                    (long long)integer_at(fixed, "seed"));
+
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (*parts[i][1])
+            text = arena_format(arena, "%s; %s%s", text, parts[i][0], parts[i][1]);
+    return text;
+}
+
+void scope_print(const json_t *scope, bool exhaustive, FILE *file)
+{
+    double collision_chance = number_at(scope, "collision_chance");
+    struct arena arena = {0};
+
+    for (size_t i = 0; i < COUNT_OF(covers); i++)
+        if (json_array_size(json_object_get(scope, covers[i].key)))
+            print(file, PLAIN, "%s: %s.\n", covers[i].heading,
+                  tell_list(json_object_get(scope, covers[i].key), ", ", SIZE_MAX, &arena));
+    print(file, PLAIN, "%s.\n", tell_fixed(json_object_get(scope, "fixed"), &arena));
+    if (exhaustive && collision_chance >= NOTABLE_CHANCE)
+        print(file, PLAIN,
+              "States are told apart by a hash, so the chance that one was missed is about 1 in %s.\n",
+              show_number(llround(1 / collision_chance)).text);
+    arena_free(&arena);
+}

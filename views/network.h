@@ -1,0 +1,10 @@
+/* What `topology` says of a network, on standard output: its size, diameter, degrees and delays. */
+#ifndef VIEWS_NETWORK_H
+#define VIEWS_NETWORK_H
+
+#include "topology/link.h"
+
+void network_print(const char *title, const struct topology *topology, const struct link_table *links,
+                   bool as_json);
+
+#endif
