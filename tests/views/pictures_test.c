@@ -36,6 +36,27 @@ Test(pictures, the_page_plays_to_the_end_and_shows_the_parents)
         assert_contains(text_of(at(seen, "%d", node + 2)), text("parent\t%d", node - 1));
 }
 
+Test(pictures, the_page_goes_by_the_looks_of_the_trace)
+{
+    expect(
+        0, OPENING
+        " --trace t && sed 's/\"parent\"/\"up\"/g; 1s/\"up\":/\"parent\":/' t | asynet view - --html run.html");
+
+    json_t *seen =
+        browse("run.html", "const run = new Run(pageData());"
+                           "[run.parentIn(run.changes[5].at(-1).state), run.looks.parent, run.isTree]");
+
+    assert_integer(seen, "0", 4);
+    assert_text(seen, "1", "up");
+    assert_integer(seen, "2", true);
+}
+
+Test(pictures, the_watch_refuses_a_trace_with_a_step_missing)
+{
+    assert_refused(OPENING " --trace t >&2; grep -v '\"step\":3}' t >holed; asynet view holed --watch >&2",
+                   "step 3 should be here");
+}
+
 Test(pictures, a_violation_jumps_to_its_step_and_the_causal_past_is_exact)
 {
     expect(
