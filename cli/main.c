@@ -1,7 +1,9 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "base/os/interrupt.h"
@@ -100,12 +102,27 @@ static int dispatch(char **argv, struct failure *failure)
     return STATUS_BAD_INPUT;
 }
 
+/* A closed one would be given to the next file or socket that is opened, which would then be taken for it.
+ * Opened only for reading, /dev/null is an empty input, and an output that fails as a closed one does. */
+static bool reserve_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 &&
+            open("/dev/null", descriptor == STDERR_FILENO ? O_WRONLY : O_RDONLY) != descriptor)
+            return false;
+    return true;
+}
+
 int main(int argc, char **argv)
 {
     struct failure failure = {0};
 
     setlocale(LC_CTYPE, "C.UTF-8");
     setvbuf(stderr, NULL, _IOLBF, 0);
+    if (!reserve_standard_descriptors()) {
+        remark("a standard stream is closed, and /dev/null cannot stand in for it: %s", strerror(errno));
+        return STATUS_FAILED;
+    }
     if (argc < 2) {
         print_overview(stderr);
         return STATUS_BAD_INPUT;
