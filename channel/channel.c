@@ -1,11 +1,14 @@
 #include "channel/channel.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 #include "channel/receiver.h"
 #include "channel/sender.h"
 
 enum {
     DEFAULT_SLACK_US = 5000,
+    SMALLEST_DATAGRAM_BYTES = 512,
     NARROW_DATA_BYTES = 400, /* with all its headers, this fits an MTU of 576 */
     STALL_US = 1000000,
     NARROW_US = 10000000,
@@ -34,6 +37,8 @@ struct channel *channel_create(const struct channel_options *options)
     own->datagram_bytes = own->datagram_bytes ? own->datagram_bytes : CHANNEL_DATAGRAM_BYTES;
     own->queue_bytes = own->queue_bytes ? own->queue_bytes : CHANNEL_BUFFER_BYTES;
     own->window_bytes = own->window_bytes ? own->window_bytes : CHANNEL_BUFFER_BYTES;
+    assert(own->incarnation && own->incarnation != own->peer_incarnation);
+    assert(own->datagram_bytes >= SMALLEST_DATAGRAM_BYTES && own->window_bytes >= WIRE_FIRST_WINDOW);
     sender_init(&channel->sender);
     path_init(&channel->sender.path, own->rtt_hint_us, own->slack_us, (int64_t)own->datagram_bytes);
     channel->receiver.window_bytes = own->window_bytes;
@@ -56,6 +61,7 @@ enum channel_status channel_send(struct channel *channel, const void *message, s
     uint64_t queued = sender->written - sender->acked;
     uint8_t frame[WIRE_FRAME_BYTES];
 
+    assert(message || !size);
     if (channel->peer_restarted || channel->closed)
         return channel->peer_restarted ? CHANNEL_RESTARTED : CHANNEL_CLOSED;
     if (size > CHANNEL_MESSAGE_LIMIT)
@@ -77,8 +83,15 @@ void channel_close(struct channel *channel)
 
 enum channel_status channel_receive(struct channel *channel, const void **message, size_t *size)
 {
+    assert(!channel->receiver.unread_size); /* channel_read() has not begun this message */
     return channel->peer_restarted ? CHANNEL_RESTARTED
                                    : receiver_next_message(&channel->receiver, message, size);
+}
+
+enum channel_status channel_read(struct channel *channel, const void **bytes, size_t *size)
+{
+    assert(!channel->receiver.gathering); /* channel_receive() has not begun this message */
+    return receiver_next_bytes(&channel->receiver, bytes, size);
 }
 
 /* Incarnations grow, so a smaller one than the peer's is a ghost and a larger one a restart. */
@@ -135,6 +148,7 @@ static size_t write_datagram(struct channel *channel, uint8_t *datagram, const s
     size = wire_write_data(datagram, head,
                            (const uint8_t *[]){size ? ring_at(stream, range->begin) : NULL, stream->bytes},
                            (size_t[]){first, size - first});
+    assert(size <= channel->options.datagram_bytes);
     channel->counts.datagrams++;
     channel->counts.bytes += size;
     return size;
@@ -270,6 +284,11 @@ void channel_hint_rtt(struct channel *channel, int64_t rtt_us)
 bool channel_is_flushed(const struct channel *channel)
 {
     return channel->sender.acked == channel->sender.written;
+}
+
+bool channel_is_finished(const struct channel *channel)
+{
+    return channel->closed && channel_is_flushed(channel) && receiver_has_end(&channel->receiver);
 }
 
 bool channel_knows_peer(const struct channel *channel)

@@ -58,6 +58,9 @@ void channel_free(struct channel *channel);
 enum channel_status channel_send(struct channel *channel, const void *message, size_t size);
 /* The message stays valid until the next channel_receive() or channel_input(). */
 enum channel_status channel_receive(struct channel *channel, const void **message, size_t *size);
+/* Instead of that, for a caller that needs no borders between messages: the next bytes, as soon as they have
+ * arrived. All that this end acknowledged can be read so, even after the peer has restarted. */
+enum channel_status channel_read(struct channel *channel, const void **bytes, size_t *size);
 /* Ends this direction, after the messages already sent. */
 void channel_close(struct channel *channel);
 
@@ -81,6 +84,8 @@ size_t channel_turn_away(struct channel *channel, uint64_t caller, int turn, voi
 void channel_hint_rtt(struct channel *channel, int64_t rtt_us);
 
 bool channel_is_flushed(const struct channel *channel); /* all that was sent is acknowledged */
+/* Both ends have closed, and all has arrived at both, though it may not have been taken yet. */
+bool channel_is_finished(const struct channel *channel);
 bool channel_knows_peer(const struct channel *channel);
 bool channel_owes_greeting(const struct channel *channel);    /* the next datagram is one, for a stranger */
 int64_t channel_probe_timeout(const struct channel *channel); /* a generous round trip */

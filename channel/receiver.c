@@ -150,27 +150,37 @@ static enum channel_status gather(struct receiver *receiver, const void **messag
     return CHANNEL_OK;
 }
 
+/* The sizes of the frame at this offset and of its message, if the frame has arrived. */
+static enum channel_status read_frame(const struct receiver *receiver, uint64_t offset, size_t *frame,
+                                      size_t *size)
+{
+    if (offset >= receiver->received)
+        return CHANNEL_EMPTY;
+
+    uint8_t first = *ring_at(&receiver->stream, offset);
+
+    *frame = wire_frame_size(first);
+    *size = 0;
+    if (!*frame)
+        return first == WIRE_END ? CHANNEL_CLOSED : CHANNEL_BROKEN;
+    if (offset + *frame > receiver->received)
+        return CHANNEL_EMPTY;
+    for (size_t i = 1; i < *frame; i++)
+        *size = *size << 8 | *ring_at(&receiver->stream, offset + i);
+    return *size > CHANNEL_MESSAGE_LIMIT ? CHANNEL_BROKEN : CHANNEL_OK;
+}
+
 enum channel_status receiver_next_message(struct receiver *receiver, const void **message, size_t *size)
 {
     if (receiver->gathering)
         return gather(receiver, message, size);
 
     uint64_t ready = receiver->received - receiver->taken;
+    size_t frame, wanted;
+    enum channel_status status = read_frame(receiver, receiver->taken, &frame, &wanted);
 
-    if (!ready)
-        return CHANNEL_EMPTY;
-
-    uint8_t first = *ring_at(&receiver->stream, receiver->taken);
-    size_t frame = wire_frame_size(first), wanted = 0;
-
-    if (!frame)
-        return first == WIRE_END ? CHANNEL_CLOSED : CHANNEL_BROKEN;
-    if (ready < frame)
-        return CHANNEL_EMPTY;
-    for (size_t i = 1; i < frame; i++)
-        wanted = wanted << 8 | *ring_at(&receiver->stream, receiver->taken + i);
-    if (wanted > CHANNEL_MESSAGE_LIMIT)
-        return CHANNEL_BROKEN;
+    if (status != CHANNEL_OK)
+        return status;
     if (ready < frame + wanted && frame + wanted <= receiver->window_bytes / 2)
         return CHANNEL_EMPTY;
     consume(receiver, frame);
@@ -184,4 +194,40 @@ enum channel_status receiver_next_message(struct receiver *receiver, const void 
     receiver->gathered_size = 0;
     receiver->wanted_size = wanted;
     return gather(receiver, message, size);
+}
+
+enum channel_status receiver_next_bytes(struct receiver *receiver, const void **bytes, size_t *size)
+{
+    while (!receiver->unread_size) {
+        size_t frame, wanted;
+        enum channel_status status = read_frame(receiver, receiver->taken, &frame, &wanted);
+
+        if (status != CHANNEL_OK)
+            return status;
+        consume(receiver, frame);
+        receiver->unread_size = wanted;
+    }
+    if (receiver->taken == receiver->received)
+        return CHANNEL_EMPTY;
+    *bytes = ring_at(&receiver->stream, receiver->taken);
+    *size = ring_span(&receiver->stream, receiver->taken,
+                      least_offset(receiver->received - receiver->taken, receiver->unread_size));
+    receiver->unread_size -= *size;
+    consume(receiver, *size);
+    return CHANNEL_OK;
+}
+
+bool receiver_has_end(const struct receiver *receiver)
+{
+    uint64_t offset = receiver->taken + (receiver->gathering ? receiver->wanted_size - receiver->gathered_size
+                                                             : receiver->unread_size);
+    enum channel_status status;
+    size_t frame, size;
+
+    /* The last byte mostly settles it, and saves the walk over all that waits. */
+    if (offset >= receiver->received || *ring_at(&receiver->stream, receiver->received - 1) != WIRE_END)
+        return false;
+    while ((status = read_frame(receiver, offset, &frame, &size)) == CHANNEL_OK)
+        offset += frame + size;
+    return status == CHANNEL_CLOSED;
 }

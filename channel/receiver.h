@@ -24,11 +24,15 @@ struct receiver {
     bool gathering;
     uint8_t *gathered;
     size_t gathered_size, gathered_capacity, wanted_size;
+
+    size_t unread_size; /* of a message that is taken in pieces */
 };
 
 void receiver_free(struct receiver *receiver);
 void receiver_take_packet(struct receiver *receiver, int64_t now_us, const struct packet *packet);
 void receiver_write_ack(struct receiver *receiver, int64_t now_us, struct ack *ack);
 enum channel_status receiver_next_message(struct receiver *receiver, const void **message, size_t *size);
+enum channel_status receiver_next_bytes(struct receiver *receiver, const void **bytes, size_t *size);
+bool receiver_has_end(const struct receiver *receiver);
 
 #endif

@@ -39,6 +39,8 @@ struct pipe {
     uv_loop_t loop;
     int64_t began_us, last_ack_us, sent_bytes, received_bytes;
     int last_acks;
+    bool abandoned, told_of_wait;
+    int64_t interrupted_us; /* or 0 */
 
     struct transfer read, write;
     bool input_ended, output_ended;
@@ -74,6 +76,7 @@ static void on_transferred(uv_work_t *work, int status)
         failure_set(pipe->failure, STATUS_FAILED, "cannot %s: %s",
                     job == &pipe->read ? "read standard input" : "write standard output",
                     strerror(job->error));
+        pipe->output_ended |= job == &pipe->write;
     } else if (job == &pipe->read) {
         pipe->input_size = (size_t)job->result;
         pipe->input_ended = !job->result;
@@ -116,16 +119,16 @@ static void end_output(struct pipe *pipe)
 static void pump_output(struct pipe *pipe)
 {
     enum channel_status status = CHANNEL_OK;
-    const void *message;
+    const void *bytes;
     size_t size;
 
     if (pipe->write.busy || pipe->output_ended)
         return;
     while (!pipe->written && pipe->output.count < OUTPUT_BYTES &&
-           (status = channel_receive(pipe->connection->channel, &message, &size)) == CHANNEL_OK) {
+           (status = channel_read(pipe->connection->channel, &bytes, &size)) == CHANNEL_OK) {
         if (pipe->output.count + size >= pipe->output.capacity)
             pipe->output.at = reallocate(pipe->output.at, pipe->output.capacity = OUTPUT_BYTES + size, 1);
-        memcpy(pipe->output.at + pipe->output.count, message, size);
+        memcpy(pipe->output.at + pipe->output.count, bytes, size);
         pipe->output.count += size;
         pipe->received_bytes += (int64_t)size;
     }
@@ -142,8 +145,9 @@ static void on_datagram(void *context, const union address *from, uint8_t *bytes
 {
     struct pipe *pipe = context;
 
-    if (connection_input(pipe->connection, monotonic_us(), from, bytes, size) == CHANNEL_RESTARTED &&
-        !pipe->last_acks)
+    if (!pipe->failure->status &&
+        connection_input(pipe->connection, monotonic_us(), from, bytes, size) == CHANNEL_RESTARTED &&
+        !channel_is_finished(pipe->connection->channel))
         failure_set(pipe->failure, STATUS_FAILED,
                     "the peer gave up or restarted; what it had not acknowledged may be lost");
 }
@@ -151,10 +155,8 @@ static void on_datagram(void *context, const union address *from, uint8_t *bytes
 static void watch_for_restart(struct pipe *pipe, int64_t now_us)
 {
     struct connection *connection = pipe->connection;
-    /* The peer may have finished and left, while the end of what it sent still waits behind our output. */
-    bool may_be_done = pipe->input_ended && channel_is_flushed(connection->channel) && pipe->write.busy;
 
-    if (!may_be_done && connection_peer_is_replaced(connection, now_us))
+    if (connection_peer_is_replaced(connection, now_us))
         failure_set(pipe->failure, STATUS_FAILED,
                     "the peer restarted, and now calls from %s; what it had not acknowledged may be lost",
                     address_show(&connection->newcomer.address).text);
@@ -214,24 +216,69 @@ static void show_progress(const struct pipe *pipe, int64_t now_us)
                       show_count((int64_t)counts->retransmissions, "retransmission").text);
 }
 
+/* Returns when to go on. */
+static int64_t converse(struct pipe *pipe, int64_t now_us)
+{
+    int64_t next_us = NEVER;
+
+    pump_input(pipe);
+    pump_output(pipe);
+    /* A peer that has finished may leave, however long our reader still takes. */
+    if (!channel_is_finished(pipe->connection->channel)) {
+        watch_silence(pipe, now_us);
+        watch_for_restart(pipe, now_us);
+    } else if (pipe->output_ended) {
+        next_us = linger(pipe, now_us);
+    }
+    return least(next_us, connection_flush(pipe->connection, now_us));
+}
+
+/* Whoever sends a signal wants an end, so the reader's time is then limited. */
+static void watch_reader(struct pipe *pipe, int64_t now_us)
+{
+    int64_t timeout_us = pipe->options->timeout_us;
+    struct failure signalled;
+
+    if (interrupt_check(&signalled))
+        return;
+    if (!pipe->interrupted_us)
+        pipe->interrupted_us = now_us;
+    if (now_us - pipe->interrupted_us > timeout_us) {
+        failure_set(pipe->failure, STATUS_FAILED,
+                    "%.100s; the end of what arrived is lost, as standard output did not take it within %s",
+                    signalled.text, show_duration(timeout_us).text);
+        uv_stop(&pipe->loop);
+    } else if (now_us - pipe->interrupted_us > LOOK_US && !pipe->told_of_wait) {
+        remark("waiting up to %s for standard output to take what arrived; interrupt again to drop it",
+               show_duration(timeout_us).text);
+        pipe->told_of_wait = true;
+    }
+}
+
+/* After a failure. The peer takes what we acknowledged for delivered, so that must still go out. */
+static void wind_down(struct pipe *pipe, int64_t now_us)
+{
+    if (!pipe->abandoned)
+        connection_abandon(pipe->connection);
+    pipe->abandoned = true;
+    progress_clear();
+    pump_output(pipe);
+    if (pipe->write.busy)
+        watch_reader(pipe, now_us);
+    else
+        uv_stop(&pipe->loop);
+}
+
 static void turn(void *context)
 {
     struct pipe *pipe = context;
     int64_t now_us = monotonic_us(), next_us = now_us + least(LOOK_US, pipe->options->timeout_us / 8);
 
-    if (!pipe->failure->status && interrupt_check(pipe->failure)) {
-        pump_input(pipe);
-        pump_output(pipe);
-        if (pipe->input_ended && pipe->output_ended && channel_is_flushed(pipe->connection->channel)) {
-            next_us = linger(pipe, now_us);
-        } else {
-            watch_silence(pipe, now_us);
-            watch_for_restart(pipe, now_us);
-        }
-        alarm_set(&pipe->alarm, least(next_us, connection_flush(pipe->connection, now_us)));
-    }
+    if (!pipe->failure->status && interrupt_check(pipe->failure))
+        next_us = least(next_us, converse(pipe, now_us));
+    alarm_set(&pipe->alarm, next_us);
     if (pipe->failure->status)
-        uv_stop(&pipe->loop);
+        wind_down(pipe, now_us);
     else if (progress_is_due() && !(isatty(STDIN_FILENO) && !pipe->input_ended && isatty(STDOUT_FILENO)) &&
              !(pipe->received_bytes && isatty(STDOUT_FILENO)))
         show_progress(pipe, now_us);
@@ -269,8 +316,6 @@ bool pipe_run(struct pipe_options *options, struct failure *failure)
     turn(&pipe);
     uv_run(&pipe.loop, UV_RUN_DEFAULT);
     progress_clear();
-    if (failure->status)
-        connection_abandon(connection);
     if (options->prints_counts)
         print_counts(&pipe);
     connection_free(connection);

@@ -12,8 +12,9 @@ struct pipe_options {
     bool prints_counts;
 };
 
-/* True once both directions have ended, and the peer has acknowledged everything. A read of standard input
- * may still be waiting after a failure, so the process must then end with _exit(). */
+/* True once both directions have ended, and the peer has acknowledged everything. What this end
+ * acknowledged is written out even after a failure. A read of standard input may then still be waiting, so
+ * the process must end with _exit(). */
 bool pipe_run(struct pipe_options *options, struct failure *failure);
 
 #endif

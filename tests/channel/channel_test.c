@@ -225,3 +225,48 @@ Test(channel, a_recording_means_nothing_to_a_fresh_wary_end)
     channel_free(b);
     channel_free(fresh);
 }
+
+static const char *read_all(struct channel *channel)
+{
+    const char *all = "";
+    const void *bytes;
+
+    for (size_t size; channel_read(channel, &bytes, &size) == CHANNEL_OK;)
+        all = text("%s%.*s", all, (int)size, (const char *)bytes);
+    return all;
+}
+
+Test(channel, what_was_acknowledged_can_be_read_after_a_restart_even_of_half_a_message)
+{
+    struct channel *a = end_of(1, false), *b = end_of(5, false);
+    const char *message = text("%05000d", 0);
+    uint8_t datagram[CHANNEL_DATAGRAM_BYTES];
+
+    channel_send(a, message, strlen(message));
+    channel_input(b, 0, datagram, channel_output(a, 0, datagram));
+    pass(b, a, 1);
+    channel_abandon(a);
+    cr_assert_eq(pass(a, b, 2), CHANNEL_RESTARTED);
+    cr_assert_eq(strlen(read_all(b)), channel_counts(a)->acknowledged_bytes - strlen("\xc5\x13\x88"));
+    channel_free(a);
+    channel_free(b);
+}
+
+Test(channel, is_finished_once_the_end_has_arrived_and_not_by_a_byte_that_looks_like_it)
+{
+    struct channel *a = end_of(1, false), *b = end_of(2, false);
+
+    channel_close(b);
+    channel_send(a, "", 0);
+    channel_send(a, "x\xc0", 2);
+    pass(b, a, 0);
+    pass(a, b, 1);
+    cr_assert(channel_is_flushed(b) && !channel_is_finished(b));
+    channel_close(a);
+    pass(a, b, 100000);
+    cr_assert(channel_is_finished(b) && !channel_is_finished(a));
+    cr_assert_str_eq(read_all(b), "x\xc0");
+    cr_assert(channel_is_finished(b));
+    channel_free(a);
+    channel_free(b);
+}

@@ -134,3 +134,57 @@ Test(pipe, crosses_a_path_whose_mtu_is_small_or_shrinks)
             "unshare -rn bash -c 'ip link set lo up; asynet pipe --listen 7000 </dev/null >copy & { %s; } | timeout 60 asynet pipe 7000 && wait $!' && cat a b | cmp - copy",
             inputs[i]);
 }
+
+/* The listener writes to a FIFO, of which nothing is read before `drain`. */
+#define SLOW_READER                                               \
+    PREPARE "rm -f slow; mkfifo slow; drain() { cat <&4 >a2; }\n" \
+            "asynet pipe --listen $port --timeout %s <%s >slow 2>said & listener=$!; exec 4<slow\n"
+
+Test(pipe, a_slow_reader_is_no_silence_of_the_peer)
+{
+    expect(0, SLOW_READER "asynet pipe $port <a && sleep 2.5 && drain && wait $listener && cmp a a2", "2s",
+           "/dev/null");
+}
+
+Test(pipe, an_end_that_fails_writes_out_what_it_acknowledged)
+{
+    /* The listener's input never ends, so the transfer cannot. */
+    static const char *const endings[][3] = {
+        {"60s", "kill $client", "the peer gave up"},
+        {"2s", "kill -9 $client; sleep 2.5", "has been silent"},
+        {"60s", "kill $listener; await grep -q waiting said", "interrupted by SIGTERM"},
+    };
+
+    expect(0, "mkfifo open");
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        assert_contains(
+            expect(3,
+                   "exec 3<>open\n" SLOW_READER
+                   "head -c 200000 a >sent; asynet pipe $port <sent & client=$!\n"
+                   "await read -t 0 -u 4; sleep 1; %s; wait $client\n"
+                   "drain; cmp sent a2 || exit 1; wait $listener; status=$?; cat said; exit $status",
+                   endings[i][0], "open", endings[i][1])
+                .out,
+            endings[i][2]);
+}
+
+Test(pipe, a_signal_ends_the_wait_for_a_reader_that_never_reads)
+{
+    assert_contains(expect(3,
+                           SLOW_READER "asynet pipe $port <a && kill $listener; wait $listener; status=$?\n"
+                                       "cat said; exit $status",
+                           "2s", "/dev/null")
+                        .out,
+                    "the end of what arrived is lost");
+}
+
+Test(pipe, a_closed_standard_stream_is_not_mistaken_for_another_file)
+{
+    expect(0, PREPARE
+           "asynet pipe --listen $port <&- 2>&- >a2 & asynet pipe $port <a >&- && wait $! && cmp a a2");
+    assert_contains(expect(3, PREPARE "asynet pipe --listen $port >&- & asynet pipe $port <a; wait $!").err,
+                    "cannot write standard output: Bad file descriptor");
+    assert_contains(expect(3, "asynet run spanning-tree --net sim --trace t >&-").err,
+                    "cannot write the output");
+    expect(0, "asynet replay t <&- 2>&-");
+}
