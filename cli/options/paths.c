@@ -8,6 +8,7 @@
 #include <wordexp.h>
 
 #include "base/text.h"
+#include "cli/options/endings.h"
 
 static const enum option output_options[] = {OPTION_TRACE, OPTION_HISTORY, OPTION_HTML,  OPTION_SVG,
                                              OPTION_DOT,   OPTION_CSV,     OPTION_OUTPUT};
@@ -176,6 +177,29 @@ bool paths_check_output(const struct arguments *arguments, const char *what, con
     return check_output(arguments, what, path, COUNT_OF(output_options), failure);
 }
 
+/* The arguments do not name all that a command reads, such as a header. And `--html *.edn` takes the first
+ * input for the output. What the shell made standard output is the user's to lose. */
+static bool spares_other_work(enum option option, const char *path, struct failure *failure)
+{
+    struct identity identity = identify(path, STDOUT_FILENO);
+
+    if (!S_ISREG(identity.status.st_mode) || !identity.status.st_size ||
+        is_same(identity, identify("-", STDOUT_FILENO)))
+        return true;
+
+    char *target = realpath(path, NULL);
+    const char *kind = ending_foreign_to(option, path);
+
+    if (!kind && target)
+        kind = ending_foreign_to(option, target);
+    free(target);
+    return !kind ||
+           REFUSE(
+               failure,
+               "--%s %s would overwrite what seems to be %s; choose another name, or remove the file first",
+               option_specs[option].name, path, kind);
+}
+
 bool paths_check(const struct arguments *arguments, struct failure *failure)
 {
     struct arena arena = {0};
@@ -185,8 +209,9 @@ bool paths_check(const struct arguments *arguments, struct failure *failure)
         const char *path = option_value(arguments, output_options[i]);
 
         apart = !path ||
-                check_output(arguments, arena_format(&arena, "--%s", option_specs[output_options[i]].name),
-                             path, i, failure);
+                (check_output(arguments, arena_format(&arena, "--%s", option_specs[output_options[i]].name),
+                              path, i, failure) &&
+                 spares_other_work(output_options[i], path, failure));
     }
     arena_free(&arena);
     return apart;

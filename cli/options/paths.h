@@ -1,4 +1,5 @@
-/* No file that a command writes may be one that it reads, or another that it writes, under whatever name. */
+/* No file that a command writes may be one that it reads, or another that it writes, under whatever name.
+ * Nor may it be one that by its name holds other work. */
 #ifndef CLI_OPTIONS_PATHS_H
 #define CLI_OPTIONS_PATHS_H
 

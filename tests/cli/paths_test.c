@@ -11,7 +11,7 @@ Test(paths, an_input_is_never_overwritten)
         "asynet run ./m.c --net sim --svg symbolic",
         "asynet run ./m.c --net sim --dot hard",
         "asynet explore ./m.c --trace m.c",
-        "asynet replay t --html m.c",
+        "asynet replay t --html hard",
         "asynet replay t --trace t",
         "asynet view t --html t",
         "asynet view t",
@@ -42,6 +42,40 @@ Test(paths, an_input_is_never_overwritten)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         assert_refused(commands[i], "which this command reads");
     cr_assert_str_eq(expect(0, "%s", fingerprint).out, before);
+}
+
+Test(paths, other_work_is_never_overwritten)
+{
+    static const char *const commands[][2] = {
+        {RUN " --html k.h", "source code"},
+        {RUN " --svg link", "source code"},
+        {RUN " --history M.C", "source code"},
+        {"asynet view t --html k.h", "source code"},
+        {"asynet run --exec 'python3 -m b' --workload echo --trace b.py", "source code"},
+        {"asynet check --html *.edn", "a history"},
+        {"asynet check --html *.txt", "a text"},
+        {"asynet sweep spanning-tree --csv g.gml", "a topology"},
+        {"asynet topology ring:4 --format csv -o b.py", "source code"},
+    };
+    const char *files = "k.h M.C b.py 1.edn 2.edn 1.txt 2.txt g.gml";
+
+    expect(0, RUN " --trace t && echo work | tee %s && ln -s k.h link", files);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        assert_refused(commands[i][0], text("would overwrite what seems to be %s", commands[i][1]));
+    cr_assert_str_eq(expect(0, "sort -u %s", files).out, "work\n");
+}
+
+Test(paths, a_command_may_run_again_onto_its_output_whatever_the_name)
+{
+    expect(
+        0,
+        "touch t.c && for round in 1 2; do\n"
+        "asynet run kv-store --net sim --trace t.c --history h.edn --html p.txt --svg s.xml --dot d.txt &&\n"
+        "asynet sweep spanning-tree --vary delay=1ms,2ms --csv c.log --svg c.png || exit; done");
+    expect(0, "for format in {edges,csv,dot,gml,graphml,json}; do for graph in ring:3 ring:4; do\n"
+              "asynet topology $graph --format $format -o $format.log || exit; done; done");
+    expect(0, "echo old | tee old.html old.jsonl old && " RUN " --html old.html --trace old.jsonl --svg old");
+    expect(0, "{ echo title; " RUN " --svg -; } >both.txt");
 }
 
 Test(paths, two_outputs_never_share_a_file)
