@@ -26,8 +26,26 @@ const char *reader_text(struct reader *reader, const struct edn *value)
 {
     if (!value || value->kind == EDN_NIL)
         return NULL;
-    return value->kind == EDN_STRING && !reader->history->spelled ? value->text
-                                                                  : value_spelling(value, &reader->edn.arena);
+    if (value->kind == EDN_STRING &&
+        (!reader->history->spelled || (reader->dialect.json && history_is_number(value->text))))
+        return value->text;
+    return value_spelling(value, &reader->edn.arena);
+}
+
+/* As reader_text(), for a key or value that the verdict rests on. */
+static const char *noted_text(struct reader *reader, const struct edn *value, struct kinds *kinds)
+{
+    const char *text = reader_text(reader, value);
+
+    if (!text)
+        return NULL;
+    if (history_is_number(text))
+        *(value->kind == EDN_STRING ? &kinds->digits : &kinds->number) = true;
+    else
+        *(value->kind == EDN_STRING ? &kinds->text : &kinds->word) = true;
+    if (kinds->word && reader->dialect.json)
+        reader_learn(reader, &reader->dialect.typed);
+    return text;
 }
 
 /* Without the colon of a keyword. */
@@ -87,24 +105,34 @@ static void study_invocation(struct reader *reader, const struct history_event *
     reader->saw_keyed_cas |= event->function == HISTORY_CAS && pair && pair->text && pair_in(pair->next);
 }
 
+/* A read's value is in its answer, and any other's in its invocation. */
+static bool value_counts(const struct history_event *event)
+{
+    return event->type == (event->function == HISTORY_READ ? HISTORY_OK : HISTORY_INVOKE);
+}
+
 static const char *value_text(struct reader *reader, const struct history_event *event,
                               const struct edn *value)
 {
     if (!value || (event->key && value->kind == EDN_STRING && !*value->text))
         return NULL;
-    if (value->text && history_is_number(value->text))
-        *(value->kind == EDN_STRING ? &reader->saw_digits : &reader->saw_number) = true;
-    return reader_text(reader, value);
+    return value_counts(event) ? noted_text(reader, value, &reader->values) : reader_text(reader, value);
+}
+
+static bool may_be_keyed(const struct history_event *event, const struct edn *value)
+{
+    return pair_in(value) && (event->function != HISTORY_CAS || pair_in(pair_in(value)->next));
 }
 
 static bool read_values(struct reader *reader, struct history_event *event, struct failure *failure)
 {
     const struct edn *value = reader->members[VALUE];
     bool invocation = event->type == HISTORY_INVOKE;
-    bool counts = event->function == HISTORY_READ ? event->type == HISTORY_OK : invocation;
+    bool counts = value_counts(event);
 
+    reader->saw_plain_value |= event->key || (counts && !may_be_keyed(event, value));
     if (reader->dialect.keyed && !event->key && pair_in(value)) {
-        event->key = reader_text(reader, pair_in(value));
+        event->key = noted_text(reader, pair_in(value), &reader->keys);
         value = pair_in(value)->next;
     } else if (reader->dialect.keyed && !event->key && invocation) {
         return REFUSE(failure, "other operations name a key, as in [key value], and this one does not");
@@ -187,7 +215,7 @@ static bool is_nemesis(const struct reader *reader)
 bool reader_add_members(struct reader *reader, struct failure *failure)
 {
     struct history_event event = {.process = word_of(reader->members[PROCESS]),
-                                  .key = reader_text(reader, reader->members[KEY]),
+                                  .key = noted_text(reader, reader->members[KEY], &reader->keys),
                                   .line = reader->line};
 
     if (!read_kind(reader, &event, failure))

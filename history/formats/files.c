@@ -102,6 +102,18 @@ static bool is_log(const char *text)
     return !strchr("{])", *ahead.at);
 }
 
+static void doubt_values(const struct reader *reader)
+{
+    struct kinds keys = reader->keys, values = reader->values;
+    struct dialect dialect = reader->dialect;
+
+    reader->doubts->mixes_numbers = (dialect.json || dialect.appends) &&
+                                    ((keys.number && keys.digits) || (values.number && values.digits));
+    reader->doubts->mixes_words =
+        dialect.appends && ((keys.word && keys.text) || (values.word && values.text));
+    reader->doubts->may_have_keys = !dialect.keyed && !reader->saw_plain_value;
+}
+
 static bool read_file(struct reader *reader, const struct history_file *file, struct failure *failure)
 {
     const char *text = text_skip_mark((char *)file->bytes);
@@ -112,14 +124,14 @@ static bool read_file(struct reader *reader, const struct history_file *file, st
         history_free(history);
         *reader->doubts = (struct history_doubts){0};
         *reader = (struct reader){{text, 1, reader->edn.arena}, history, reader->doubts, reader->dialect};
-        history->spelled = !reader->dialect.json && !reader->dialect.appends;
+        history->spelled = (!reader->dialect.json || reader->dialect.typed) && !reader->dialect.appends;
         valid = is_log(text) ? reader_read_log(reader, failure)
                              : read_events(reader, file->bytes + file->size, failure);
         /* Without a read of [key nil], only a cas of [key [expected new]] shows that there are keys. */
         if (valid && !reader->must_begin_again && reader->saw_keyed_cas && !reader->saw_unpaired)
             reader_learn(reader, &reader->dialect.keyed);
     } while (reader->must_begin_again);
-    reader->doubts->mixes_numbers = !history->spelled && reader->saw_number && reader->saw_digits;
+    doubt_values(reader);
     return valid;
 }
 

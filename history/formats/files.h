@@ -24,6 +24,8 @@ struct history_doubts {
     int quoting_line;          /* the first with an operation in the middle of some message */
     bool run_unfinished;       /* the log tells of the run's beginning, and not of its end */
     bool mixes_numbers;        /* with strings of digits, where values are compared as text */
+    bool mixes_words;          /* such as true, with strings, where values are compared as text */
+    bool may_have_keys;        /* each value could be [key value], but nothing shows that it is */
 };
 
 /* Fills in an empty history, whatever the format. A failure begins with the file's name and the line. */

@@ -159,30 +159,86 @@ static bool check_logger(struct log *log, const char *logger, struct failure *fa
     return check_strays(log, failure);
 }
 
+/* Jepsen prints a value as EDN, and then a tab before any error. Between tabs, several bare words can only
+ * be one text. Whatever else follows a value may be a part of it, and cannot be dropped. */
+static bool read_rest_of_value(struct reader *reader, const char *start, struct failure *failure)
+{
+    struct edn_reader *edn = &reader->edn;
+    const char *more = edn->at + strspn(edn->at, " ,"), *end = more + strcspn(more, "\t");
+
+    if (more == end)
+        return true;
+
+    const char *whole = text_trim(arena_format(&edn->arena, "%.*s", (int)(end - start), start));
+
+    if (start[-1] != '\t' || !edn_is_symbol(reader->members[VALUE]))
+        return (*more == ';' && more > edn->at) ||
+               REFUSE(failure,
+                      "%.60s is more than one value; put a text in double quotes, and a tab before an error",
+                      whole);
+
+    struct edn *words = arena_allocate(&edn->arena, 1, sizeof *words);
+
+    *words = (struct edn){EDN_WORD, whole};
+    reader->members[VALUE] = words;
+    edn->at = end;
+    return true;
+}
+
+/* The value of such an event says nothing, so anything may follow it. */
+static bool tells_of_error(const char *type)
+{
+    return IS_ANY(type + (*type == ':'), "fail", "info", "unknown");
+}
+
+static bool refuse_second_operation(struct failure *failure)
+{
+    return REFUSE(failure, "this line holds two operations; give each a line of its own");
+}
+
+static bool read_columns(struct reader *reader, struct failure *failure)
+{
+    struct edn_reader *edn = &reader->edn;
+    const char *type = next_word(edn->at), *start = edn->at;
+
+    for (int member = PROCESS; member <= VALUE; member++) {
+        edn_skip(edn);
+        start = edn->at;
+        if (!(reader->members[member] = edn_read(edn, failure)))
+            return WITHIN(failure, "this operation is damaged or cut off");
+    }
+    if (holds_operation(edn->at + strspn(edn->at, BLANKS ",")))
+        return refuse_second_operation(failure);
+    return tells_of_error(type) || read_rest_of_value(reader, start, failure);
+}
+
 static bool read_operation(struct log *log, const char *operation, bool line_ends, struct failure *failure)
 {
     struct reader *reader = log->reader;
     struct edn_reader *edn = &reader->edn;
-    bool nemesis = IS_ANY(operation, ":nemesis", "nemesis");
 
-    edn->at = nemesis ? next_word(operation) : operation;
+    edn->at = operation;
+    if (IS_ANY(operation, ":nemesis", "nemesis")) {
+        log->in_message = *next_word(operation);
+        return !holds_operation(next_word(next_word(next_word(operation)))) ||
+               refuse_second_operation(failure);
+    }
     if (*operation == '{' || *operation == '#') {
         const struct edn *map = edn_read(edn, failure);
 
         log->in_message = false;
+        if (map && strstr(edn->at, ":process"))
+            return refuse_second_operation(failure);
         return map && reader_add_map(reader, map, failure);
     }
-    for (int member = PROCESS; member <= VALUE && !nemesis; member++)
-        if (!(reader->members[member] = edn_read(edn, failure)))
-            return WITHIN(failure, "this operation is damaged or cut off");
-    if (!line_ends && !*edn->at && !nemesis && reader->members[VALUE]->kind == EDN_WORD)
+    if (!read_columns(reader, failure))
+        return false;
+    if (!line_ends && !*edn->at && reader->members[VALUE]->kind == EDN_WORD)
         reader->doubts->unended_line = reader->line;
     edn_skip(edn);
-    if (holds_operation(nemesis ? next_word(next_word(edn->at)) : edn->at))
-        return REFUSE(failure, "this line holds two operations; give each a line of its own");
     /* An error is printed as it is, and may take several lines. */
     log->in_message = *edn->at;
-    return nemesis || reader_add_members(reader, failure);
+    return reader_add_members(reader, failure);
 }
 
 static bool begins_message(const char *line)

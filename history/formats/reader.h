@@ -12,7 +12,14 @@ enum member { PROCESS, TYPE, FUNCTION, VALUE, KEY, TIME_NS, TIME_MS, MEMBERS };
 struct dialect {
     bool keyed;   /* Jepsen's independent keys: each value is [key value] */
     bool json;    /* "1" is 1, since asynet itself writes every value as a string */
+    bool typed;   /* JSON with more than strings and numbers, as asynet never writes: "true" is not true */
     bool appends; /* values are texts, which appends join */
+};
+
+/* The kinds that were seen, among keys or among values. */
+struct kinds {
+    bool number, digits; /* 1 and "1" */
+    bool word, text;     /* true and "true" */
 };
 
 struct reader {
@@ -27,7 +34,8 @@ struct reader {
 
     struct history_moment latest, latest_answered; /* invocations, by their times */
     int latest_answer_line;
-    bool saw_unpaired, saw_keyed_cas, saw_number, saw_digits;
+    bool saw_unpaired, saw_keyed_cas, saw_plain_value;
+    struct kinds keys, values;
 };
 
 /* events.c */

@@ -1,8 +1,10 @@
 #include "history/formats/values.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <float.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <time.h>
 
 #include "base/json.h"
@@ -67,6 +69,25 @@ static bool is_denominator(const char *text)
     return *text && *text != '0' && !text[strspn(text, DIGITS)] && strlen(text) <= DIGITS_THAT_FIT;
 }
 
+/* 0x10 or 2r10000, as Clojure reads them. NULL for any other word, and for a number beyond 64 bits. */
+static const char *spell_in_base_ten(const char *sign, const char *number, struct arena *arena)
+{
+    char *end;
+    long base = strtol(number, &end, 10);
+    bool hexadecimal = strncasecmp(number, "0x", 2) == 0;
+
+    if (!(hexadecimal || (tolower((unsigned char)*end) == 'r' && base >= 2 && base <= 36)) ||
+        !isalnum((unsigned char)end[1]))
+        return NULL;
+    errno = 0;
+
+    unsigned long long value = hexadecimal ? strtoull(number, &end, 16) : strtoull(end + 1, &end, (int)base);
+
+    if (errno || (*end && !(hexadecimal && strcmp(end, "N") == 0)))
+        return NULL;
+    return arena_format(arena, "%s%llu", value ? sign : "", value);
+}
+
 /* As in Clojure, 1, 1.0 and 1M are three values. */
 static const char *spell_word(const char *word, struct arena *arena)
 {
@@ -80,8 +101,11 @@ static const char *spell_word(const char *word, struct arena *arena)
         return arena_format(arena, "%s%.*s", *number == '0' && whole == 1 ? "" : sign, whole, number);
     if (*rest == '/' && whole <= DIGITS_THAT_FIT && is_denominator(rest + 1))
         return spell_ratio(strtoll(word, NULL, 10), strtoll(rest + 1, NULL, 10), arena);
-    if (!strchr(".eEM", *rest))
-        return word;
+    if (!strchr(".eEM", *rest)) {
+        const char *decimal = spell_in_base_ten(sign, number, arena);
+
+        return decimal ? decimal : word;
+    }
 
     char *end;
     double real = strtod(word, &end);

@@ -25,6 +25,15 @@ Test(check, takes_jepsens_independent_keys_apart)
     expect(1, "%s", text(history, 1));
 }
 
+Test(check, a_violation_among_pairs_hints_at_independent_keys)
+{
+    const char *history =
+        "printf '{:process 0 :type :%%s :f :%%s :value %%s}\\n' invoke write '[1 5]' ok write '[1 5]' invoke write '%1$s' ok write '%1$s' invoke read nil ok read '[1 5]' | asynet check -";
+
+    assert_contains(expect(1, "%s", text(history, "[2 6]")).out, "invoke each read with [key nil]");
+    cr_assert_null(strstr(expect(1, "%s", text(history, "6")).out, "[key nil]"));
+}
+
 Test(check, agrees_with_the_run_that_stored_the_history)
 {
     for (int seed = 1; seed <= 6; seed++) {
@@ -101,6 +110,9 @@ Test(check, a_tick_says_what_it_does_not_cover)
         {"head -n 4 late.log | sed '4s/nil/1/' | head -c -1", "Line 4 has no end"},
         {"{ cat late.log; echo 'WARN  my.client - lost 2 :ok :read 9'; }", "Line 7 quotes an operation"},
         {"sed 's/\"a\"/1/; s/\"b\"/2/; s/\"ba\"/\"21\"/' appends.jsonl", "compared as text"},
+        {"sed 's/\"a\"/true/; s/\"ba\"/\"btrue\"/' appends.jsonl", "the same as true"},
+        {"printf '{\"process\":0,\"type\":\"%s\",\"f\":\"%s\",\"value\":%s}\\n' invoke write [] ok write [] invoke write 1 ok write 1 invoke read null ok read '\"1\"'",
+         "the same as 1"},
         {"printf '{:process %s :type :%s :f :read :value nil :time %s000}\\n' 0 invoke 1 1 invoke 3 0 ok 2 1 ok 4",
          "line 3 came before line 2"},
     };

@@ -58,6 +58,9 @@ Test(history_files, equal_values_of_edn_may_be_written_in_any_way)
         {"(1 2)", "[1 #_3 2]"},
         {"1N", "+1"},
         {"-0", "0"},
+        {"0x10", "16"},
+        {"-0XfFN", "-255"},
+        {"2r101", "36r5"},
         {"1.50", "15e-1"},
         {"100M", "1.0E+2M"},
         {"0.50M", "5e-1M"},
@@ -85,6 +88,10 @@ Test(history_files, different_values_of_edn_stay_different)
     static const char *const pairs[][2] = {
         {"1", "\"1\""},
         {"1", "1.0"},
+        {"0x10", "10"},
+        {"0x1g", "1"},
+        {"2r12", "1"},
+        {"0x10000000000000000", "0x10000000000000001"},
         {"1.5", "1.5M"},
         {":a", "\":a\""},
         {"a", "\"a\""},
@@ -119,6 +126,10 @@ Test(history_files, json_has_one_kind_of_number_and_asynet_writes_it_as_a_string
         {"1", "1.0", "holds"},
         {"{\"a\":1,\"b\":2}", "{\"b\":2,\"a\":1}", "holds"},
         {"[\"a b\"]", "[\"a\",\"b\"]", "violated"},
+        {"\"[1]\"", "[1]", "violated"},
+        {"true", "\"true\"", "violated"},
+        {"{}", "\"{}\"", "violated"},
+        {"\"true\"", "\"true\"", "holds"},
         {"[null]", "[\"nil\"]", "violated"},
         {"\"1.0\"", "\"1\"", "violated"},
     };
@@ -183,6 +194,32 @@ Test(history_files, every_layout_of_a_log_tells_its_operations)
                              read == 1 ? "holds" : "violated", "%s", starts[i]);
 }
 
+Test(history_files, no_word_of_a_value_in_a_log_is_dropped)
+{
+    static const char *const cases[][3] = {
+        {"\thello world", "\thello world ", "holds"},
+        {"\thello world", "\thello there", "violated"},
+        {"\thello world", "\thello", "violated"},
+        {"\ta;b", "\ta;c", "violated"},
+        {"\ta,b", "\ta,c", "violated"},
+        {"\thello world", "\thello world\tan error", "holds"},
+        {"\thello world", "\thello world\nagain", "h:5: this is no event"},
+        {" 1", " 1\tan error", "holds"},
+        {" 1", " 1 ; a comment", "holds"},
+        {" 1", " 1 2", "h:4: 1 2 is more than one value"},
+        {"\t1", "\t1,5", "h:4: 1,5 is more than one value"},
+        {" hello world", " hello there", "h:1: hello world is more than one value"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(
+            judge(text("0 :invoke :write%1$s\n0 :ok :write%1$s\n1 :invoke :read nil\n1 :ok :read%2$s\n"
+                       "2 :invoke :read nil\n2 :fail :read nil timed out\n",
+                       cases[i][0], cases[i][1]),
+                  NULL),
+            cases[i][2]);
+}
+
 Test(history_files, a_log_may_hold_other_messages)
 {
     static const char *const messages[] = {
@@ -212,6 +249,7 @@ Test(history_files, what_may_be_an_operation_is_never_passed_over)
         "INFO  jepsen.util:1 :invoke :read nil",
         "INFO  jepsen.utl - 1 :invoke :read nil",
         "INFO  jepsen.util - 1 :invoke :read nil INFO  jepsen.util - 1 :ok :read 9",
+        "INFO  jepsen.util - {:process 1 :type :invoke :f :read} {:process 1 :type :ok :f :read :value 9}",
         "1\t:invoke\t:read\tnil",
         "til - 1 :invoke :read nil",
         ":invoke :read nil",

@@ -77,6 +77,8 @@ static void note_gaps(struct notes *notes, const struct history_doubts *doubts, 
              doubts->early_line, doubts->late_line);
     if (doubts->mixes_numbers)
         note(notes, "Values were compared as text, so \"1\" is the same as 1.");
+    if (doubts->mixes_words)
+        note(notes, "Appends join texts, so values were compared as text, and \"true\" is the same as true.");
 }
 
 static void note_misreadings(struct notes *notes, const struct history_doubts *doubts)
@@ -102,6 +104,9 @@ void check_add_notes(json_t *checked, const struct history *history, const struc
     note_misreadings(&notes, doubts);
     if (result->verdict == HISTORY_HOLDS)
         note_gaps(&notes, doubts, tally);
+    else if (doubts->may_have_keys)
+        note(&notes, "Each value is a pair, and was taken whole. If it is [key value], invoke each read with "
+                     "[key nil].");
     note_initial(&notes, history, tally.has_keys, history_guess_initial(history, result));
     for (int i = 0; i < doubts->ignored_count; i++)
         json_array_append_new(ignored, text_to_json(doubts->ignored[i]));
