@@ -15,7 +15,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_FLAGS_RELEASE "-O3")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Handlers reach the runtime through many small functions, which only the linker can inline.
+# Handlers reach the engine through many small functions, which only the linker can inline.
 include(CheckIPOSupported)
 check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
@@ -49,8 +49,10 @@ endif()
 
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 add_compile_definitions(_GNU_SOURCE ASYNET_VERSION="${PROJECT_VERSION}")
-# The runtime reaches declared fields through pointers of its own types.
+# The engine reaches declared fields through pointers of its own types.
 add_compile_options(-fno-strict-aliasing)
+# Assertions stay on, whatever flags a packager passes.
+add_compile_options(-UNDEBUG)
 if(ASYNET_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
@@ -76,7 +78,7 @@ add_folder(topology base PkgConfig::xxhash PkgConfig::expat PkgConfig::graphviz)
 add_folder(history base)
 add_folder(net channel topology PkgConfig::uv PkgConfig::sodium)
 add_folder(netns net PkgConfig::mnl)
-add_folder(engine channel topology netns)
+add_folder(engine channel topology net)
 add_folder(algorithms history engine)
 add_folder(drivers algorithms engine netns)
 add_folder(views engine history)

@@ -6,10 +6,10 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "base/os/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/options/manual.h"
+#include "drivers/guard.h"
 #include "topology/generators/generate.h"
 #include "views/terminal.h"
 
@@ -70,7 +70,7 @@ static int perform(const struct command *command, char **argv, struct failure *f
     } else if (arguments.command && !strstr(command->words, "--")) {
         failure_set(failure, STATUS_BAD_INPUT, "%s takes nothing after --", command->name);
     } else {
-        interrupt_catch();
+        guard_watch_process();
         status = command->perform(&arguments, failure);
     }
     arguments_free(&arguments);

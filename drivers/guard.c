@@ -9,7 +9,10 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "base/os/interrupt.h"
 #include "base/os/processes.h"
+#include "engine/node/effects.h"
+#include "engine/values/supervisor.h"
 
 enum {
     TICK_US = 10000, /* of processor time, so a debugger or a busy machine is no cause */
@@ -83,13 +86,13 @@ static void leave(void)
 static bool leave_step(struct stepper *stepper, bool returned)
 {
     leave();
-    return returned && guard.audit(stepper->setup->algorithm, stepper->failure);
+    return returned && guard.audit(stepper->setup->algorithm, stepper->in_step.failure);
 }
 
 bool guard_call(struct stepper *stepper, void (*code)(void *context), void *context, struct failure *failure)
 {
-    stepper->failure = failure;
-    if (_setjmp(stepper->escape)) {
+    stepper->in_step.failure = failure;
+    if (_setjmp(stepper->in_step.escape)) {
         leave();
         return false;
     }
@@ -112,7 +115,7 @@ void guard_stop(const char *format, ...)
     vsnprintf(words, sizeof words, format, arguments);
     va_end(arguments);
     if (stepper)
-        stepper_abort(stepper->nodes, "%s %s", guard.subject, words);
+        node_abort(stepper->nodes, "%s %s", guard.subject, words);
     fprintf(stderr, "asynet: outside its handlers and checks, the algorithm %s\n", words);
     _exit(STATUS_FAILED);
 }
@@ -192,6 +195,19 @@ static void handle(int number, void (*handler)(int number))
               NULL);
 }
 
+/* With room to spare, so that a run that keeps growing ends with a message, and is not killed. */
+static bool can_grow(struct failure *failure)
+{
+    return check_memory(peak_memory() * 1.25, failure);
+}
+
+void guard_watch_process(void)
+{
+    interrupt_catch();
+    supervisor.may_go_on = interrupt_check;
+    supervisor.can_grow = can_grow;
+}
+
 void guard_install(bool (*audit)(const struct asynet_algorithm *algorithm, struct failure *failure))
 {
     static char stack[1 << 17]; /* as the handler may have used up its own */
@@ -201,7 +217,11 @@ void guard_install(bool (*audit)(const struct asynet_algorithm *algorithm, struc
     if (guard.audit)
         return;
     guard.audit = audit;
-    supervisor = (struct supervisor){enter, leave_step, set_deadline, guard_resume, stop_at_limit};
+    supervisor.enter = enter;
+    supervisor.leave = leave_step;
+    supervisor.set_deadline = set_deadline;
+    supervisor.resume = guard_resume;
+    supervisor.stop = stop_at_limit;
     if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     for (size_t i = 0; i < COUNT_OF(crashes); i++)

@@ -7,6 +7,8 @@
 
 #define GUARD_OVERDUE "had not returned when --timeout ran out; it must not sleep, wait or loop"
 
+/* For every run, of any algorithm: Ctrl-C, and the end of memory, then stop it between two steps. */
+void guard_watch_process(void);
 /* `audit` is asked after each step, and is false if the step left a trace where it should not. */
 void guard_install(bool (*audit)(const struct asynet_algorithm *algorithm, struct failure *failure));
 /* In a child process, which inherits no timer, and leaves standard output to its parent. */

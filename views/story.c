@@ -1,9 +1,9 @@
 #include "views/story.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "engine/trace/events.h"
 #include "engine/values/value_json.h"
 
 enum { LONGEST_VALUE = 60 };
@@ -29,55 +29,51 @@ static char *tell_fields(json_t *object, bool named)
     return text;
 }
 
-/* Many fields are told by their values alone. */
-static char *tell_with_body(json_t *event, const char *verb, const char *to)
+/* A body goes in brackets, and its fields by their values alone if they are many. */
+static void tell_member(FILE *file, const char *key, json_t *value)
 {
-    char *body =
-        tell_fields(json_object_get(event, "body"), json_object_size(json_object_get(event, "body")) < 3);
-    char *words = format_text("%s %s%s%s%s%s%s", verb, text_at(event, "type"), *body ? " (" : "", body,
-                              *body ? ")" : "", *to ? " to " : "", to);
+    bool is_body = strcmp(key, "body") == 0;
 
-    free(body);
-    return words;
+    if (json_is_object(value)) {
+        char *fields = tell_fields(value, !is_body || json_object_size(value) < 3);
+
+        fprintf(file, is_body && *fields ? " (%s)" : "%s", fields);
+        free(fields);
+    } else if (json_is_integer(value)) {
+        fprintf(file, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    } else {
+        fputs(text_of(value), file);
+    }
 }
 
-static char *tell_state(json_t *event)
+/* The rounds' own traffic, and a datagram's first sending. */
+static bool is_routine(enum event_kind kind, const json_t *event)
 {
-    char *fields = tell_fields(json_object_get(event, "state"), true), *words = format_text("has %s", fields);
-
-    free(fields);
-    return words;
+    return text_is(event, "type", "end-of-round") ||
+           (kind == EVENT_TIMER && text_is(event, "timer", "round")) ||
+           (kind == EVENT_DATAGRAM && !flag_at(event, "retransmission"));
 }
 
 char *story_tell(json_t *event)
 {
-    const char *kind = text_at(event, "event");
+    enum event_kind kind = event_kind_of(event);
 
-    if (text_is(event, "type", "end-of-round"))
+    if (kind == EVENT_KINDS || !event_types[kind].words || is_routine(kind, event))
         return NULL;
-    if (strcmp(kind, "send") == 0)
-        return tell_with_body(event, "sends", text_at(event, "to"));
-    if (strcmp(kind, "note") == 0)
-        return tell_with_body(event, "notes", "");
-    if (strcmp(kind, "state") == 0)
-        return tell_state(event);
-    if (strcmp(kind, "deliver") == 0)
-        return format_text("receives %s from %s", text_at(event, "type"), text_at(event, "from"));
-    if (strcmp(kind, "timer") == 0 && !text_is(event, "timer", "round"))
-        return format_text("wakes on its timer \"%s\"", text_at(event, "timer"));
-    if (strcmp(kind, "round") == 0)
-        return format_text("begins round %" PRId64, integer_at(event, "round"));
-    if (strcmp(kind, "record") == 0)
-        return format_text("records its state for snapshot %" PRId64, integer_at(event, "snapshot"));
-    if (strcmp(kind, "crash") == 0)
-        return format_text("crashes");
-    if (strcmp(kind, "late") == 0)
-        return format_text("drops it, as its round is over");
-    if (strcmp(kind, "fault") == 0)
-        return format_text("fault: %s", text_at(event, "text"));
-    if (strcmp(kind, "lose") == 0)
-        return format_text("message %" PRId64 " is lost", integer_at(event, "id"));
-    if (flag_at(event, "retransmission"))
-        return format_text("%s retransmits to %s", text_at(event, "from"), text_at(event, "to"));
-    return NULL;
+
+    char *text, *pattern = format_text("%s", event_types[kind].words), *rest = pattern;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+
+    while (rest) {
+        fputs(strsep(&rest, "{"), file);
+
+        const char *key = strsep(&rest, "}");
+
+        if (key)
+            tell_member(file, key, json_object_get(event, key));
+    }
+    fclose(file);
+    free(pattern);
+    return text;
 }

@@ -67,7 +67,7 @@ static bool prepare(struct exploration *exploration, struct failure *failure)
     setup->explored = true;
     if (!algorithm || !outputs_open(&exploration->outputs, arguments, failure) ||
         !read_goal(arguments, &setup->arena, &goal, failure) ||
-        !option_integer(arguments, OPTION_CRASHES, 0, EXPLORE_NODE_LIMIT, &crashes, failure) ||
+        !option_integer(arguments, OPTION_CRASHES, 0, CHOOSER_NODE_LIMIT, &crashes, failure) ||
         !option_integer(arguments, OPTION_JOBS, 1, 1024, &jobs, failure) ||
         !option_integer(arguments, OPTION_MEMORY, 1, 1 << 24, &memory_mib, failure) ||
         !option_duration(arguments, OPTION_TIMEOUT, &budget_us, failure) ||
@@ -96,7 +96,7 @@ static void describe_calls(struct explorer *explorer, struct setup *setup)
     const char *impurity = plugin_impurity(setup->algorithm);
 
     explorer->impurity = impurity ? arena_format(&setup->arena, "the file %s", impurity) : NULL;
-    explorer->sees_steps =
+    explorer->chooser.sees_steps =
         plugin_calls(setup->algorithm, "asynet_step") || plugin_calls(setup->algorithm, "asynet_in_flight");
 }
 

@@ -35,7 +35,7 @@ struct cook {
 static bool is_replaced(const struct cook *cook, enum option option)
 {
     if (option == OPTION_DELAY || option == OPTION_LINK)
-        return !cook->explorer->timed;
+        return !cook->explorer->chooser.timed;
     return !(option_specs[option].groups & (GROUP_GRAPH | GROUP_RUN)) || option == OPTION_NET ||
            option == OPTION_UNTIL;
 }
@@ -57,7 +57,7 @@ static void add(struct arguments *arguments, enum option option, const char *val
 static struct arguments compose(struct cook *cook)
 {
     struct arguments composed = {0};
-    int64_t plain_us = cook->explorer->timed ? 0 : PLAIN_US;
+    int64_t plain_us = cook->explorer->chooser.timed ? 0 : PLAIN_US;
 
     for (size_t i = 0; i < cook->arguments->options.count; i++)
         if (!is_replaced(cook, cook->arguments->options.at[i].option))
@@ -101,7 +101,7 @@ static bool simulate_once(struct cook *cook, uint64_t trial, struct listener lis
     ready = ready && run_init(&run, &setup, &failure);
     run.skips_report = true;
     if (ready && listener.hear)
-        PUSH(run.world.listeners, listener);
+        world_add_listener(&run.world, listener);
     ready = ready && simulate(&run) && asynet_elapsed(&run) < LONGEST_RUN_US;
     if (ready)
         run_conclude(&run);
@@ -188,7 +188,7 @@ static bool works(struct cook *cook)
 static void guess(struct cook *cook, int number)
 {
     struct random random = {(uint64_t)number};
-    bool timed = cook->explorer->timed;
+    bool timed = cook->explorer->chooser.timed;
     double share = random_fraction(&random);
 
     cook->hold_us = STEP_US << (number < 2 ? 3 : random_below(&random, 6));
@@ -225,7 +225,8 @@ static bool try_delays(struct cook *cook, int32_t arc, int64_t out_us, int64_t b
 
 static void tidy(struct cook *cook)
 {
-    int64_t plain_us = cook->explorer->timed ? 0 : PLAIN_US, deadline_us = monotonic_us() + TIDYING_US;
+    int64_t plain_us = cook->explorer->chooser.timed ? 0 : PLAIN_US,
+            deadline_us = monotonic_us() + TIDYING_US;
     const int32_t *reverse = cook->setup->topology.reverse;
 
     for (bool changed = true; changed;) {

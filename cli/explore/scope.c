@@ -80,7 +80,7 @@ static json_t *list_faults(const struct setup *setup)
 static json_t *describe_fixed(const struct explorer *explorer)
 {
     const struct setup *setup = explorer->run->world.setup;
-    bool keeps_delays = explorer->timed || explorer->reads_clocks;
+    bool keeps_delays = explorer->chooser.timed || explorer->chooser.reads_clocks;
 
     /* clang-format off */
     return json_pack(
@@ -94,7 +94,7 @@ static json_t *describe_fixed(const struct explorer *explorer)
         "byzantine", list_traitors(setup),
         "clocks", list_clocks(setup),
         "faults", list_faults(setup),
-        "crashes", explorer->crashes,
+        "crashes", explorer->chooser.crashes,
         "channel", setup->raw ? "raw" : "reliable",
         "largest_delay_ms", keeps_delays ? milliseconds_to_json(setup->largest_delay_us) : json_null(),
         "round_time_ms", setup->round_time_us ? milliseconds_to_json(setup->round_time_us) : json_null());

@@ -56,7 +56,11 @@ void manual_print_page(void)
             printf("\\fB\\-%c\\fR, ", option->letter);
         print_roff("\\fB\\-\\-", option->name);
         print_roff("\\fR ", option->value ? option->value : "");
-        print_roff("\n", option->help);
+
+        struct arena arena = {0};
+
+        print_roff("\n", option_help(option, &arena));
+        arena_free(&arena);
         putchar('\n');
     }
     puts(".SH ALGORITHMS");

@@ -193,8 +193,20 @@ char *command_spell(const json_t *words)
     return text;
 }
 
+const char *option_help(const struct option_spec *spec, struct arena *arena)
+{
+    const char *help = spec->help;
+
+    for (const struct fault_kind *kind = fault_kinds; spec == &option_specs[OPTION_AT] && kind->name; kind++)
+        help = arena_format(arena, "%s %s%s%s%s", help, kind->name, *kind->usage ? " " : "", kind->usage,
+                            kind[1].name ? "," : "");
+    return help;
+}
+
 void options_print_help(unsigned groups, FILE *file)
 {
+    struct arena arena = {0};
+
     for (const struct option_spec *spec = option_specs; spec < option_specs + OPTION_COUNT; spec++) {
         if (!(spec->groups & groups))
             continue;
@@ -202,6 +214,7 @@ void options_print_help(unsigned groups, FILE *file)
         int column = spec->letter ? fprintf(file, "  -%c, ", spec->letter) : fprintf(file, "  ");
 
         column += fprintf(file, "--%s %s", spec->name, spec->value ? spec->value : "");
-        print_wrapped(file, spec->help, column, HELP_COLUMN);
+        print_wrapped(file, option_help(spec, &arena), column, HELP_COLUMN);
     }
+    arena_free(&arena);
 }

@@ -94,6 +94,7 @@ void command_add(json_t *words, enum option option, const char *value);
 /* Such an array as it is typed, for the caller to free. */
 char *command_spell(const json_t *words);
 
+const char *option_help(const struct option_spec *spec, struct arena *arena);
 void options_print_help(unsigned groups, FILE *file);
 
 #endif

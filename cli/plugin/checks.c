@@ -4,6 +4,7 @@
 
 #include "drivers/guard.h"
 #include "engine/run/run.h"
+#include "engine/values/supervisor.h"
 
 /* Above its flags, the copy of a property holds its place in the original table. */
 enum { INDEX_SHIFT = 16 };
@@ -48,7 +49,7 @@ static void blame(const struct call *call)
     run->failed = true;
     if (run->is_stepping)
         failure_prefix(run->failure, "step %" PRId64 ": %s: the check \"%s\"", world->step.number,
-                       stepper_describe_step(world->setup, &run->last_cause, &run->scratch), call->name);
+                       describe_step(world->setup, &run->last_cause, &run->scratch), call->name);
     else if (world->step.number)
         failure_prefix(run->failure, "after step %" PRId64 ": the check \"%s\"", world->step.number,
                        call->name);
@@ -60,7 +61,7 @@ static void perform(void (*code)(void *call), struct call *call)
 {
     struct asynet_run *run = call->run;
 
-    if (!run->failed && !(guard_call(&run->world.stepper, code, call, run->failure) &&
+    if (!run->failed && !(guard_call(world_lend_stepper(&run->world), code, call, run->failure) &&
                           guarded_check_globals(guarded_of(run), run->failure)))
         blame(call);
 }
@@ -79,7 +80,7 @@ static void check(struct asynet_run *run, const char *name, check_function *func
 
     if (run->is_stepping || (run->world.setup->explored && run->skips_report))
         perform(run_check, &call);
-    else if (!run->failed && !guard_call(&run->world.stepper, run_check, &call, run->failure))
+    else if (!run->failed && !guard_call(world_lend_stepper(&run->world), run_check, &call, run->failure))
         blame(&call);
 }
 

@@ -66,12 +66,22 @@ bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *alg
     return built;
 }
 
+/* A process is in one lab, for good. */
+static bool join_lab(struct setup *setup, struct failure *failure)
+{
+    static struct lab lab;
+    static bool is_joined;
+
+    setup->lab = &lab;
+    return is_joined || (is_joined = lab_join(&lab, failure));
+}
+
 bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm,
                    const struct arguments *arguments, struct failure *failure)
 {
     const char *spec = option_value(arguments, OPTION_TOPOLOGY);
 
-    if (!spec && getenv(LAB_VARIABLE) && !lab_join(setup->lab = allocate(1, sizeof *setup->lab), failure))
+    if (!spec && getenv(LAB_VARIABLE) && !join_lab(setup, failure))
         return false;
     setup->topology_name = spec                ? spec
                            : setup->lab        ? "the lab"

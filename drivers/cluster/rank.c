@@ -99,7 +99,7 @@ bool rank_begin(struct rank *rank, const uint64_t *plan, struct endpoint_owner o
             rank->addresses[node] = read_address(cluster, plan + OCCASION_NUMBERS + ADDRESS_NUMBERS * other);
     if (cluster->seal)
         rank->seal = seal_derive(cluster->seal, occasion, sizeof occasion);
-    stepper_init(&rank->stepper, setup, (struct listener){0});
+    stepper_init(&rank->stepper, setup, (struct owner){0});
     rank->process = (struct node_process){
         &rank->stepper, journal_create(), {NULL, owner.settle, owner.context}, cluster->rank, EVERY_LIFE};
     rank->begun = true;
@@ -198,9 +198,9 @@ void notice_read_end(const notice *numbers, struct failure *failure)
 void notice_add_record(notice *numbers, const struct record *record)
 {
     const int64_t members[RECORD_NUMBERS] = {
-        record->kind,           record->event, record->flag,
+        record->kind,           record->event, record->has_failed,
         record->node,           record->index, record->time_us,
-        record->number,         record->bound, (int64_t)record->message_hash,
+        record->number,         record->bytes, (int64_t)record->message_hash,
         (int64_t)record->digest};
 
     for (int i = 0; i < RECORD_NUMBERS; i++)
@@ -209,10 +209,18 @@ void notice_add_record(notice *numbers, const struct record *record)
 
 bool notice_read_record(const uint64_t *numbers, const struct setup *setup, struct record *record)
 {
-    *record =
-        (struct record){(uint8_t)numbers[0],   (uint8_t)numbers[1], numbers[2],          0,
-                        (asynet_id)numbers[3], (int32_t)numbers[4], (int64_t)numbers[5], (int64_t)numbers[6],
-                        (int64_t)numbers[7],   numbers[8],          numbers[9]};
+    *record = (struct record){
+        .kind = (uint8_t)numbers[0],
+        .event = (uint8_t)numbers[1],
+        .has_failed = numbers[2],
+        .node = (asynet_id)numbers[3],
+        .index = (int32_t)numbers[4],
+        .time_us = (int64_t)numbers[5],
+        .number = (int64_t)numbers[6],
+        .bytes = (int64_t)numbers[7],
+        .message_hash = numbers[8],
+        .digest = numbers[9],
+    };
 
     bool has_arc = numbers[4] < (uint64_t)setup->links.arc_count;
 
@@ -222,13 +230,4 @@ bool notice_read_record(const uint64_t *numbers, const struct setup *setup, stru
            (numbers[3] < (uint64_t)setup->topology.node_count &&
             (record->event == EVENT_START || (record->event == EVENT_DELIVER && has_arc) ||
              (record->event == EVENT_TIMER && numbers[4] < (uint64_t)setup->timer_count)));
-}
-
-bool cluster_run(const struct cluster *cluster, struct asynet_run *run)
-{
-    struct rank rank = {cluster, run};
-
-    run->failed = !(cluster->rank ? member_run : coordinator_run)(&rank);
-    rank_close(&rank);
-    return !run->failed;
 }

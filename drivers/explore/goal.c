@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "engine/checks/queries.h"
 
 /* The search itself plays the channel, so what that does is no finding unless it is asked for. */
 bool goal_concerns(const struct goal *goal, const char *property)

@@ -30,7 +30,7 @@ struct search {
     bool only_walks; /* it does not spend the rest of its time at random if the walk is no proof */
 
     struct board *board;
-    struct checkpoints stack;
+    struct walk_stack stack;
     struct checkpoint beginning;
     struct workers workers;
     int64_t deadline_us; /* of the phase in hand */

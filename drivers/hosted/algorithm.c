@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "drivers/hosted/session.h"
+#include "engine/node/effects.h"
 #include "history/check.h"
 
 enum { SEARCH_WORK = 2000000000, SEARCH_BYTES = 1 << 30, WITNESSES_SHOWN = 12 };
@@ -42,14 +43,14 @@ static void take_output(struct asynet_node *node, const json_t *body)
     const struct asynet_record *record = session->algorithm.state;
 
     if (!json_object_get(body, record->fields->name))
-        stepper_abort(node, "its output lacks \"%s\"", record->fields->name);
+        node_abort(node, "its output lacks \"%s\"", record->fields->name);
     FOR_EACH_FIELD (field, record) {
         const json_t *value = json_object_get(body, field->name);
         int64_t number;
 
         if (value && !read_output(node, field, value, &number))
-            stepper_abort(node, "the \"%s\" of its output is no %s", field->name,
-                          field->type == ASYNET_PORT ? "neighbour's id" : "value that the problem knows");
+            node_abort(node, "the \"%s\" of its output is no %s", field->name,
+                       field->type == ASYNET_PORT ? "neighbour's id" : "value that the problem knows");
         if (value)
             item_write(field, (char *)asynet_state(node) + field->offset, number);
     }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/os/processes.h"
+#include "engine/world/flight.h"
 
 enum { PULSE_US = 20000, QUIET_US = 1000000, DATAGRAMS_PER_TURN = 1024, OVERDUE_US = 200000 };
 
@@ -82,11 +83,11 @@ static void on_message(void *context, struct message *decoded)
                  &(struct event){.kind = EVENT_DELIVER, .node = sent->view.to, .message = sent});
 }
 
-static void on_datagram(void *context, const struct event *event)
+static void on_datagram(void *context, enum event_kind kind, struct datagram_event datagram)
 {
     struct world *world = &((struct session *)context)->run->world;
 
-    world_note_datagram(world, world->now_us, event);
+    world_note_datagram(world, world->now_us, kind, datagram);
 }
 
 static bool is_ready(void *context, int32_t node)
@@ -123,17 +124,17 @@ static void apply_faults(struct session *session, int64_t now_us)
     struct asynet_run *run = session->run;
 
     run->failed = run->failed || !real_network_advance(&session->network, now_us, run->failure);
-    while (!run->failed && conditions_next_fault(&run->world.stepper.conditions) <= now_us) {
+    while (!run->failed && world_next_fault(&run->world) <= now_us) {
         const struct fault *fault = world_apply_fault(&run->world);
 
         carrier_on_fault(&session->transport.carrier, fault);
-        if (fault->kind == FAULT_RESTART)
+        if (fault->kind->revives)
             run->failed = !start_program(session, fault->node);
     }
     for (asynet_id node = 0; run->world.unstarted && node < asynet_nodes(run); node++)
         if (asynet_is_up(run, node) && !asynet_has_started(run, node))
             run_step(run, run->world.now_us, &(struct event){.kind = EVENT_START, .node = node});
-    run->world.now_us = now_us;
+    world_set_time(&run->world, now_us);
 }
 
 static void take_utterances(struct session *session, bool stepping)
@@ -145,7 +146,7 @@ static void take_utterances(struct session *session, bool stepping)
 
         if (stepping && !run->failed && asynet_is_up(run, utterance->node))
             run_step(run, session->active_us = run->world.now_us,
-                     &(struct event){.kind = EVENT_TIMER, .node = utterance->node, .index = HOSTED_SPEECH});
+                     &(struct event){.kind = EVENT_TIMER, .node = utterance->node, .timer = HOSTED_SPEECH});
         free(utterance->line);
         json_decref(utterance->body);
     }
@@ -181,8 +182,7 @@ static int64_t advance(struct session *session)
         next_us = clients_advance(&session->clients, now_us);
     if (is_over(session, now_us))
         uv_stop(&session->loop);
-    return least(least(next_us, transport_next(&session->transport)),
-                 conditions_next_fault(&run->world.stepper.conditions));
+    return least(least(next_us, transport_next(&session->transport)), world_next_fault(&run->world));
 }
 
 static void turn(void *context)
@@ -233,7 +233,7 @@ static bool open_session(struct session *session)
             return false;
     if (!real_network_open(&session->network, setup, run->failure))
         return false;
-    transport_init(&session->transport, &run->world.stepper.conditions,
+    transport_init(&session->transport, world_conditions(&run->world),
                    (struct addressing){0, nodes, session->network.sockets, session->network.addresses,
                                        session->network.shapes},
                    (struct transport_owner){on_message, on_datagram, settle, session});
@@ -254,7 +254,7 @@ bool session_run(struct session *session, struct asynet_run *run)
     session->clients.calm_us = setup->faults.count ? setup->faults.at[setup->faults.count - 1].time_us : 0;
     clients_init(&session->clients, setup->topology.node_count, setup->seed);
     services_init(&session->services, setup->topology.node_count, setup->seed);
-    run->world.driver = (struct listener){on_effect, session};
+    world_attach_driver(&run->world, (struct owner){on_effect, session});
     world_measure_delays(&run->world);
     signal(SIGPIPE, SIG_IGN);
     uv_loop_init(&session->loop);

@@ -1,4 +1,5 @@
 #include "drivers/real/auditor.h"
+#include "engine/world/flight.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ void auditor_init(struct auditor *auditor, struct asynet_run *run, int32_t proce
                                 .owner = owner,
                                 .process_count = process_count,
                                 .processes = allocate((size_t)process_count, sizeof *auditor->processes)};
-    run->world.driver = (struct listener){on_effect, auditor};
+    world_attach_driver(&run->world, (struct owner){on_effect, auditor});
     world_measure_delays(&run->world);
 }
 
@@ -48,7 +49,7 @@ static void mark(struct auditor *auditor, int32_t process, enum attendance atten
 static void repeat_step(struct auditor *auditor, const struct record *record)
 {
     struct asynet_run *run = auditor->run;
-    struct event cause = {.kind = record->event, .node = record->node, .index = record->index};
+    struct event cause = {.kind = record->event, .node = record->node, .timer = record->index};
 
     if (cause.kind == EVENT_DELIVER &&
         !(cause.message =
@@ -56,7 +57,7 @@ static void repeat_step(struct auditor *auditor, const struct record *record)
         return;
     auditor->digest = 0;
     auditor->last_process = record->process;
-    if (run_step(run, record->time_us, &cause) && (record->flag || auditor->digest != record->digest))
+    if (run_step(run, record->time_us, &cause) && (record->has_failed || auditor->digest != record->digest))
         run->failed =
             !FAIL(run->failure,
                   "step %" PRId64
@@ -108,26 +109,23 @@ void auditor_take(struct auditor *auditor, const struct record *record)
     struct world *world = &auditor->run->world;
     bool open = auditor->phase < AUDIT_CLOSING;
 
-    while (open && conditions_next_fault(&world->stepper.conditions) <=
-                       least(record->time_us, world->setup->until_us))
+    while (open && world_next_fault(world) <= least(record->time_us, world->setup->until_us))
         world_apply_fault(world);
     if (open && record->time_us > world->setup->until_us) {
-        world->now_us = world->setup->until_us;
+        world_set_time(world, world->setup->until_us);
         auditor->run->stopped = true;
         auditor->phase = AUDIT_OVER;
         return;
     }
     if (open)
-        world->now_us = record->time_us;
+        world_set_time(world, record->time_us);
     if (record->kind == RECORD_STEP && open)
         repeat_step(auditor, record);
     else if (record->kind == RECORD_DATAGRAM)
-        world_note_datagram(world, record->time_us,
-                            &(struct event){.kind = record->event,
-                                            .index = record->index,
-                                            .number = record->number,
-                                            .bound = record->bound,
-                                            .flag = record->flag});
+        world_note_datagram(world, record->time_us, record->event,
+                            (struct datagram_event){record->index, (int32_t)record->bytes,
+                                                    record->is_retransmission, record->number,
+                                                    record->delay_us});
     else if (record->kind == RECORD_DEATH)
         mark(auditor, record->process, DEAD);
     else if (record->kind == RECORD_ANSWER && record->number == auditor->roll_call)

@@ -78,6 +78,6 @@ uint64_t journal_digest(const struct setup *setup, uint64_t digest, const struct
     if (effect->kind == EVENT_SEND)
         return mix(mix(digest, (uint64_t)effect->message->arc), message_hash(setup, effect->message));
     if (effect->kind == EVENT_SET_TIMER)
-        return mix(mix(digest, (uint64_t)effect->index), (uint64_t)effect->number);
+        return mix(mix(digest, (uint64_t)effect->timer), (uint64_t)effect->due_us);
     return digest;
 }

@@ -14,7 +14,7 @@ enum record_kind {
     RECORD_UNFINISHED,
     RECORD_TICK,      /* only that time has passed */
     RECORD_STEP,      /* index: the timer or the arc; number: the message's serial */
-    RECORD_DATAGRAM,  /* as in its event */
+    RECORD_DATAGRAM,  /* index: the arc; the rest as in its event */
     RECORD_ANSWER,    /* number: the roll call */
     RECORD_DEATH,     /* as planned */
     RECORD_OPEN_STEP, /* unfinished too: its cause is written, and its handler is running */
@@ -23,11 +23,17 @@ enum record_kind {
 struct record {
     _Atomic uint8_t kind;
     uint8_t event; /* an event_kind */
-    bool flag;
+    union {
+        bool has_failed;
+        bool is_retransmission;
+    };
     int32_t process;
     asynet_id node;
     int32_t index;
-    int64_t time_us, number, bound;
+    int64_t time_us, number;
+    union {
+        int64_t bytes, delay_us;
+    };
     uint64_t message_hash, digest;
 };
 

@@ -15,6 +15,7 @@
 #include "drivers/real/auditor.h"
 #include "drivers/real/node_process.h"
 #include "drivers/real/real_network.h"
+#include "engine/world/flight.h"
 
 enum { POLL_US = 1000, STUCK_US = 100000, RECORDS_PER_POLL = 4096, LAUNCHER = -1 };
 
@@ -78,7 +79,7 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
     const struct setup *setup = launcher->run->world.setup;
     const struct life *life = &launcher->notices->lives[number];
     struct child child = {launcher->notices,
-                          {&launcher->run->world.stepper,
+                          {world_lend_stepper(&launcher->run->world),
                            launcher->journal,
                            {end_child, NULL, &child},
                            number,
@@ -126,7 +127,7 @@ static void plan_lives(struct launcher *launcher)
     for (size_t i = 0; i < setup->faults.count; i++) {
         const struct fault *fault = &setup->faults.at[i];
 
-        if (fault->kind == FAULT_RESTART)
+        if (fault->kind->revives)
             launcher->notices->lives[launcher->life_count++] =
                 (struct life){fault->node, ++restarts[fault->node]};
     }
@@ -231,7 +232,7 @@ static void blame_open_step(struct launcher *launcher)
     if (!record || !setup->source)
         return;
 
-    struct event cause = {.kind = record->event, .node = record->node, .index = record->index};
+    struct event cause = {.kind = record->event, .node = record->node, .timer = record->index};
 
     if (cause.kind == EVENT_DELIVER &&
         !(cause.message =
@@ -242,7 +243,7 @@ static void blame_open_step(struct launcher *launcher)
     else if (launcher->children[record->process] > 0)
         return;
     failure_prefix(run->failure, "step %" PRId64 ": %s", run->world.step.number + 1,
-                   stepper_describe_step(setup, &cause, &run->scratch));
+                   describe_step(setup, &cause, &run->scratch));
 }
 
 static bool supervise(struct launcher *launcher, const sigset_t *deaths)

@@ -41,7 +41,7 @@ static void apply_faults(struct node_process *process, int64_t now_us)
         const struct fault *fault = stepper_apply_fault(process->stepper);
 
         carrier_on_fault(&process->transport.carrier, fault);
-        process->starts_due |= fault->kind == FAULT_RESTART;
+        process->starts_due |= fault->kind->revives;
     }
 }
 
@@ -74,12 +74,12 @@ static void step(struct node_process *process, const struct event *cause, uint32
     }
     record->event = (uint8_t)cause->kind;
     record->node = cause->node;
-    record->index = message ? message->arc : cause->index;
+    record->index = message ? message->arc : cause->timer;
     record->number = message ? message->serial : 0;
     record->message_hash = message ? message_hash(stepper->setup, message) : 0;
     process->digest = 0;
     journal_finish(record, RECORD_OPEN_STEP);
-    record->flag = !stepper_step(stepper, now_us, cause, &process->failure);
+    record->has_failed = !stepper_step(stepper, now_us, cause, &process->failure);
     record->digest = process->digest;
     journal_finish(record, RECORD_STEP);
     post(process, now_us);
@@ -111,15 +111,18 @@ static void advance_transport(struct node_process *process)
     process->inbox.count = 0;
 }
 
-static void on_datagram(void *context, const struct event *event)
+static void on_datagram(void *context, enum event_kind kind, struct datagram_event datagram)
 {
     struct record *record = begin_record(context);
 
-    record->event = (uint8_t)event->kind;
-    record->index = event->index;
-    record->number = event->number;
-    record->bound = event->bound;
-    record->flag = event->flag;
+    record->event = (uint8_t)kind;
+    record->index = datagram.arc;
+    record->number = datagram.number;
+    record->is_retransmission = datagram.is_retransmission;
+    if (kind == EVENT_DATAGRAM)
+        record->bytes = datagram.bytes;
+    else
+        record->delay_us = datagram.delay_us;
     journal_finish(record, RECORD_DATAGRAM);
 }
 
@@ -149,7 +152,7 @@ static int64_t next_timer(const struct node_process *process, struct event *caus
              node++)
             if (*stepper_deadline(process->stepper, node, timer) < first_us) {
                 first_us = *stepper_deadline(process->stepper, node, timer);
-                *cause = (struct event){.kind = EVENT_TIMER, .node = node, .index = timer};
+                *cause = (struct event){.kind = EVENT_TIMER, .node = node, .timer = timer};
             }
     return first_us;
 }
@@ -226,7 +229,7 @@ bool node_process_init(struct node_process *process, uv_loop_t *loop, struct add
     process->loop = loop;
     process->starts_due = true;
     process->answer_us = NEVER;
-    process->stepper->owner = (struct listener){on_effect, process};
+    process->stepper->owner = (struct owner){on_effect, process};
     transport_init(&process->transport, &process->stepper->conditions, addressing,
                    (struct transport_owner){on_message, on_datagram, turn, process});
     return alarm_open(&process->alarm, loop, on_alarm, process, failure);

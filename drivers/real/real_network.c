@@ -26,7 +26,7 @@ static bool check_netem(const struct setup *setup, struct failure *failure)
     for (size_t i = 0; i < setup->faults.count; i++) {
         const struct fault *fault = &setup->faults.at[i];
 
-        if (fault->kind == FAULT_LINK && !netem_check(&fault->change.patch.model, failure))
+        if (fault->kind->changes_model && !netem_check(&fault->change.patch.model, failure))
             return false;
     }
     return netem_check_table(&setup->links, failure);
@@ -170,7 +170,7 @@ bool real_network_advance(struct real_network *network, int64_t now_us, struct f
         const int32_t *sides = network->conditions.sides;
         const struct fault *fault = conditions_advance(&network->conditions);
 
-        if (fault->kind == FAULT_LINK)
+        if (fault->kind->changes_model)
             shaped = shape(network, fault->change.arc, failure) &&
                      shape(network, topology->reverse[fault->change.arc], failure);
         for (int32_t arc = 0;

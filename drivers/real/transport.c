@@ -39,11 +39,9 @@ static void transmit(void *context, const struct datagram *label, const void *by
     const struct topology *topology = topology_of(transport);
     size_t size = sizeof(struct stamp) + label->size;
 
-    transport->owner.note(transport->owner.context, &(struct event){.kind = EVENT_DATAGRAM,
-                                                                    .index = label->arc,
-                                                                    .number = label->number,
-                                                                    .bound = label->size,
-                                                                    .flag = retransmission});
+    transport->owner.note(
+        transport->owner.context, EVENT_DATAGRAM,
+        (struct datagram_event){label->arc, (int32_t)label->size, retransmission, label->number});
     if (must_drop_here(transport, label->arc))
         return;
     *(struct stamp *)datagram =
@@ -204,10 +202,9 @@ void transport_advance(struct transport *transport)
 
     if (conditions_is_up(transport->conditions, topology_of(transport)->head[datagram->arc]) &&
         datagram->epoch == conditions_epoch(transport->conditions, datagram->arc)) {
-        transport->owner.note(transport->owner.context, &(struct event){.kind = EVENT_ARRIVAL,
-                                                                        .index = datagram->arc,
-                                                                        .number = datagram->number,
-                                                                        .bound = now_us - datagram->sent_us});
+        transport->owner.note(transport->owner.context, EVENT_ARRIVAL,
+                              (struct datagram_event){datagram->arc, .number = datagram->number,
+                                                      .delay_us = now_us - datagram->sent_us});
         carrier_receive(&transport->carrier, now_us, datagram);
     }
     free(datagram);

@@ -21,8 +21,9 @@ struct addressing {
 
 struct transport_owner {
     void (*deliver)(void *context, struct message *message);
-    void (*note)(void *context, const struct event *event); /* of a datagram that leaves or arrives */
-    void (*wake)(void *context);                            /* wires_next() may have changed */
+    void (*note)(void *context, enum event_kind kind,
+                 struct datagram_event datagram); /* of a datagram that leaves or arrives */
+    void (*wake)(void *context);                  /* wires_next() may have changed */
     void *context;
 };
 

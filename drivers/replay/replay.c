@@ -5,7 +5,9 @@
 
 #include "base/json.h"
 #include "drivers/sim/simulator.h"
+#include "engine/trace/events.h"
 #include "engine/values/value_json.h"
+#include "engine/world/flight.h"
 
 enum { EVENTS_PER_PULSE = 512 };
 
@@ -88,16 +90,13 @@ static bool repeat_datagram(struct replayer *replayer, int64_t time_us)
     const json_t *line = replayer->trace->event;
     asynet_id from = node_at(replayer, "from"), to = node_at(replayer, "to");
     int32_t arc = from < 0 || to < 0 ? -1 : topology_find_arc(&replayer->world->setup->topology, from, to);
-    bool arrives = is_next(replayer, "arrival");
+    bool arrives = event_kind_of(line) == EVENT_ARRIVAL;
 
     if (arc >= 0)
         world_note_datagram(
-            replayer->world, time_us,
-            &(struct event){.kind = arrives ? EVENT_ARRIVAL : EVENT_DATAGRAM,
-                            .index = arc,
-                            .number = integer_at(line, "number"),
-                            .bound = arrives ? microseconds_at(line, "delay_ms") : integer_at(line, "bytes"),
-                            .flag = flag_at(line, "retransmission")});
+            replayer->world, time_us, arrives ? EVENT_ARRIVAL : EVENT_DATAGRAM,
+            (struct datagram_event){arc, (int32_t)integer_at(line, "bytes"), flag_at(line, "retransmission"),
+                                    integer_at(line, "number"), microseconds_at(line, "delay_ms")});
     return arc >= 0;
 }
 
@@ -128,54 +127,63 @@ static bool repeat_delivery(struct replayer *replayer, struct event *cause, int6
     return true;
 }
 
-static bool repeat_step(struct replayer *replayer, int64_t time_us)
+static bool repeat_step(struct replayer *replayer, enum event_kind kind, int64_t time_us)
 {
     const struct setup *setup = replayer->world->setup;
-    struct event cause = {.kind = is_next(replayer, "start")   ? EVENT_START
-                                  : is_next(replayer, "timer") ? EVENT_TIMER
-                                                               : EVENT_DELIVER,
-                          .node = node_at(replayer, "node")};
+    struct event cause = {.kind = kind, .node = node_at(replayer, "node")};
 
     if (cause.node < 0 || !asynet_is_up(replayer->run, cause.node) ||
         asynet_has_started(replayer->run, cause.node) == (cause.kind == EVENT_START))
         return false;
     if (cause.kind == EVENT_DELIVER)
         return repeat_delivery(replayer, &cause, time_us);
-    while (cause.kind == EVENT_TIMER && cause.index < setup->timer_count &&
-           !text_is(replayer->trace->event, "timer", setup->timers[cause.index].name))
-        cause.index++;
-    if (cause.kind == EVENT_TIMER &&
-        (cause.index == setup->timer_count ||
-         *stepper_deadline(&replayer->world->stepper, cause.node, cause.index) == NEVER))
+    while (cause.kind == EVENT_TIMER && cause.timer < setup->timer_count &&
+           !text_is(replayer->trace->event, "timer", setup->timers[cause.timer].name))
+        cause.timer++;
+    if (cause.kind == EVENT_TIMER && (cause.timer == setup->timer_count ||
+                                      world_deadline(replayer->world, cause.node, cause.timer) == NEVER))
         return false;
     run_step(replayer->run, time_us, &cause);
+    return true;
+}
+
+static bool repeat_chosen_crash(struct replayer *replayer)
+{
+    asynet_id node = node_at(replayer, "node");
+
+    if (!replayer->world->setup->explored || node < 0 || !asynet_is_up(replayer->run, node))
+        return false;
+    world_crash(replayer->world, node);
     return true;
 }
 
 static bool repeat(struct replayer *replayer)
 {
     struct world *world = replayer->world;
-    int64_t time_us = world->now_us = microseconds_at(replayer->trace->event, "t");
-    asynet_id node = node_at(replayer, "node");
+    int64_t time_us = microseconds_at(replayer->trace->event, "t");
+    enum event_kind kind = event_kind_of(replayer->trace->event);
 
-    if (is_next(replayer, "start") || is_next(replayer, "timer") || is_next(replayer, "deliver"))
-        return repeat_step(replayer, time_us);
-    if (is_next(replayer, "datagram") || is_next(replayer, "arrival"))
+    world_set_time(world, time_us);
+    if (kind != EVENT_KINDS && event_types[kind].subject == BEGINS_STEP)
+        return repeat_step(replayer, kind, time_us);
+    switch (kind) {
+    case EVENT_DATAGRAM:
+    case EVENT_ARRIVAL:
         return repeat_datagram(replayer, time_us);
-    if (is_next(replayer, "lose"))
+    case EVENT_LOSE:
         return repeat_loss(replayer);
-    if (is_next(replayer, "fault") && conditions_next_fault(&world->stepper.conditions) != NEVER)
-        return world_apply_fault(world);
-    if (!is_next(replayer, "crash") || !world->setup->explored || node < 0 ||
-        !asynet_is_up(replayer->run, node))
-        return false;
-    stepper_crash(&world->stepper, node);
-    return true;
+    case EVENT_FAULT:
+        return world_next_fault(world) != NEVER && world_apply_fault(world);
+    case EVENT_CRASH:
+        return repeat_chosen_crash(replayer);
+    default:
+        return false; /* only a step can cause it */
+    }
 }
 
 static int64_t recorded_draw(void *context, int64_t seeded, int64_t below, bool for_timer)
 {
-    const struct replayer *replayer = ((struct world *)context)->driver.context;
+    const struct replayer *replayer = context;
     int64_t value = integer_at(replayer->trace->event, "value");
 
     return is_next(replayer, "draw") && value >= 0 && value < below ? value : seeded;
@@ -192,7 +200,7 @@ static void on_effect(void *context, const struct event *event)
     PUSH(replayer->sent, message_share(event->message));
     if (world->setup->explored && is_next(replayer, "crash") && node_at(replayer, "node") == event->node &&
         flag_at(replayer->trace->event, "sending"))
-        world->stepper.conditions.health[event->node].sends_left = 1;
+        world_crash_after(world, event->node, 1);
     if (world->setup->net == NET_SIM && is_next(replayer, "datagram") && world->setup->raw &&
         !event->message->dropped)
         repeat_datagram(replayer, world->now_us);
@@ -234,21 +242,22 @@ static void leave_undecided(struct asynet_run *run)
 }
 
 /* A run that cannot succeed is given up with work left. */
-static bool has_work_left(const struct world *world)
+static bool has_work_left(const struct asynet_run *run)
 {
-    return (world->certain || world->unstarted || world->stepper.foreground_timers) && !world->hopeless_step;
+    const struct world *world = &run->world;
+
+    return (world->certain || world->unstarted || world_has_foreground_timers(world)) && !run->hopeless_step;
 }
 
 static void end(struct replayer *replayer)
 {
     struct asynet_run *run = replayer->run;
-    const struct world *world = replayer->world;
     const struct trace *trace = replayer->trace;
 
     run->stopped = !is_next(replayer, "end") || flag_at(json_object_get(trace->event, "result"), "stopped");
     if (!is_next(replayer, "end"))
         leave_undecided(run);
-    else if (!run->stopped && has_work_left(world))
+    else if (!run->stopped && has_work_left(run))
         run->failed =
             !FAIL(run->failure,
                   "%s:%" PRId64 ": the trace ends here, but the run has not come to rest; are lines "
@@ -262,8 +271,7 @@ bool replay(struct asynet_run *run, struct trace *trace, struct tracer *tracer)
     struct replayer replayer = {run, &run->world, trace,
                                 .has_datagrams = setup->net != NET_SIM || simulator_needs_datagrams(setup)};
 
-    run->world.driver = (struct listener){on_effect, &replayer};
-    run->world.stepper.draw = recorded_draw;
+    world_attach_driver(&run->world, (struct owner){on_effect, &replayer, recorded_draw});
     tracer->inspect = inspect;
     tracer->context = &replayer;
     run->failed = !trace_next(trace, run->failure);
@@ -276,7 +284,7 @@ bool replay(struct asynet_run *run, struct trace *trace, struct tracer *tracer)
     tracer->inspect = NULL;
     end(&replayer);
     if (trace->event)
-        run->world.now_us = microseconds_at(trace->event, "t");
+        world_set_time(&run->world, microseconds_at(trace->event, "t"));
     for (size_t i = 0; i < replayer.sent.count; i++)
         if (replayer.sent.at[i])
             message_release(setup, replayer.sent.at[i]);

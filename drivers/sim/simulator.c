@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-#include "base/os/processes.h"
 #include "drivers/sim/agenda.h"
 #include "engine/wire/carrier.h"
+#include "engine/world/flight.h"
 
-enum { ENTRIES_PER_PULSE = 512, CACHED_NODES = 10000, IDLE_ROUND_US = 1000 };
+enum { TURNS_PER_PULSE = 512, CACHED_NODES = 10000, IDLE_ROUND_US = 1000 };
 
 enum entry_kind { DUE_FAULT, DUE_MESSAGE, DUE_TIMER, DUE_DATAGRAM, DUE_CHANNEL, DUE_DRAINED };
 
@@ -21,7 +21,9 @@ struct simulator {
     int64_t latest_due_us; /* the same, by the links' own delays */
     struct carrier carrier;
     struct shaper *shapers; /* per arc; NULL on the direct path */
-    int copies;             /* of the latest datagram, that will arrive */
+    asynet_id next_to_start;
+    uint64_t turns;
+    int copies; /* of the latest datagram, that will arrive */
 };
 
 /* In a large network nearly all that a step touches is out of the cache. Fetching it for a batch of messages,
@@ -45,8 +47,8 @@ static void fetch_ahead(void *context, const struct entry *entries, size_t count
         if (entry->kind == DUE_MESSAGE) {
             size_t node = (size_t)topology->head[entry->index];
 
-            __builtin_prefetch(&world->stepper.nodes[node]);
-            __builtin_prefetch(stepper_state(&world->stepper, (asynet_id)node));
+            __builtin_prefetch(world_node(world, (asynet_id)node));
+            __builtin_prefetch(world_state_of(world, (asynet_id)node));
             __builtin_prefetch(&topology->first_arc[node]);
             for (size_t i = 0; i < simulator->run->memories.count; i++)
                 FOR_EACH_FIELD (field, simulator->run->memories.at[i].record)
@@ -61,9 +63,7 @@ static void fetch_ahead(void *context, const struct entry *entries, size_t count
 
             __builtin_prefetch(&topology->head[arc]);
             __builtin_prefetch(&topology->reverse[arc]);
-            __builtin_prefetch(&world->oldest[arc]);
-            __builtin_prefetch(&world->stepper.serials[arc]);
-            __builtin_prefetch(&world->stepper.conditions.links.delay_us[arc]);
+            world_prefetch_arc(world, arc);
         }
 }
 
@@ -92,15 +92,12 @@ static int64_t keep_clock_moving(struct simulator *simulator, int64_t due_us)
 static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
 {
     struct simulator *simulator = context;
-    struct link_model model = conditions_link(&simulator->world->stepper.conditions, label->arc);
+    struct link_model model = conditions_link(world_conditions(simulator->world), label->arc);
     struct datagram *copies[2];
 
-    world_note_datagram(simulator->world, label->sent_us,
-                        &(struct event){.kind = EVENT_DATAGRAM,
-                                        .index = label->arc,
-                                        .number = label->number,
-                                        .bound = label->size,
-                                        .flag = retransmission});
+    world_note_datagram(
+        simulator->world, label->sent_us, EVENT_DATAGRAM,
+        (struct datagram_event){label->arc, (int32_t)label->size, retransmission, label->number});
     simulator->copies = shaper_pass(&simulator->shapers[label->arc], &model, label, bytes, copies);
     for (int i = 0; i < simulator->copies; i++) {
         copies[i]->due_us = keep_clock_moving(simulator, copies[i]->due_us);
@@ -144,7 +141,7 @@ static void send_message(struct simulator *simulator, struct message *message)
         if (world->setup->raw && !simulator->copies && message->in_flight)
             world_lose(world, message);
     } else if (message->in_flight) {
-        message->due_us = world->now_us + world->stepper.conditions.links.delay_us[message->arc];
+        message->due_us = world->now_us + world_conditions(world)->links.delay_us[message->arc];
         message->due_us = keep_clock_moving(simulator, most(message->due_us, message->previous->due_us));
         schedule_arrival(simulator, DUE_MESSAGE, message->arc, message->due_us, message_share(message));
     }
@@ -157,9 +154,9 @@ static void on_event(void *context, const struct event *event)
     if (event->kind == EVENT_SEND)
         send_message(simulator, event->message);
     else if (event->kind == EVENT_SET_TIMER)
-        agenda_add(&simulator->agenda, (struct entry){.time_us = event->number,
+        agenda_add(&simulator->agenda, (struct entry){.time_us = event->due_us,
                                                       .kind = DUE_TIMER,
-                                                      .index = event->index,
+                                                      .index = event->timer,
                                                       .number = event->node});
 }
 
@@ -176,16 +173,16 @@ static void start(struct simulator *simulator, asynet_id node)
 static void apply_faults(struct simulator *simulator)
 {
     struct world *world = simulator->world;
-    size_t first = world->stepper.conditions.applied;
+    size_t first = world_conditions(world)->applied;
 
-    while (conditions_next_fault(&world->stepper.conditions) <= simulator->agenda.now_us) {
+    while (world_next_fault(world) <= simulator->agenda.now_us) {
         const struct fault *fault = world_apply_fault(world);
 
         if (simulator->shapers)
             carrier_on_fault(&simulator->carrier, fault);
     }
-    for (size_t i = first; i < world->stepper.conditions.applied; i++)
-        if (world->setup->faults.at[i].kind == FAULT_RESTART)
+    for (size_t i = first; i < world_conditions(world)->applied; i++)
+        if (world->setup->faults.at[i].kind->revives)
             start(simulator, world->setup->faults.at[i].node);
 }
 
@@ -193,11 +190,9 @@ static void receive_datagram(struct simulator *simulator, const struct datagram 
 {
     if (!asynet_is_up(simulator->run, simulator->world->setup->topology.head[datagram->arc]))
         return;
-    world_note_datagram(simulator->world, datagram->due_us,
-                        &(struct event){.kind = EVENT_ARRIVAL,
-                                        .index = datagram->arc,
-                                        .number = datagram->number,
-                                        .bound = datagram->due_us - datagram->sent_us});
+    world_note_datagram(simulator->world, datagram->due_us, EVENT_ARRIVAL,
+                        (struct datagram_event){datagram->arc, .number = datagram->number,
+                                                .delay_us = datagram->due_us - datagram->sent_us});
     carrier_receive(&simulator->carrier, datagram->due_us, datagram);
 }
 
@@ -206,7 +201,7 @@ static void perform(struct simulator *simulator, const struct entry *entry)
     struct world *world = simulator->world;
     struct message *message = entry->item;
 
-    world->now_us = entry->time_us;
+    world_set_time(world, entry->time_us);
     switch ((enum entry_kind)entry->kind) {
     case DUE_FAULT:
         apply_faults(simulator);
@@ -218,10 +213,10 @@ static void perform(struct simulator *simulator, const struct entry *entry)
         deliver(simulator, message);
         break;
     case DUE_TIMER:
-        if (*stepper_deadline(&world->stepper, (asynet_id)entry->number, entry->index) == entry->time_us)
+        if (world_deadline(world, (asynet_id)entry->number, entry->index) == entry->time_us)
             run_step(simulator->run, entry->time_us,
                      &(struct event){
-                         .kind = EVENT_TIMER, .node = (asynet_id)entry->number, .index = entry->index});
+                         .kind = EVENT_TIMER, .node = (asynet_id)entry->number, .timer = entry->index});
         break;
     case DUE_DATAGRAM:
         receive_datagram(simulator, entry->item);
@@ -247,39 +242,53 @@ static void discard(struct simulator *simulator, const struct entry *entry)
         free(entry->item);
 }
 
-static void run_agenda(struct simulator *simulator)
+/* False if nothing is left to do. */
+static bool take_entry(struct simulator *simulator)
 {
     struct asynet_run *run = simulator->run;
+    enum rest rest = run_rest(run);
     struct entry entry;
 
-    for (uint64_t count = 1; !run->failed && !run->stopped; count++) {
-        enum rest rest = run_rest(run);
+    if (rest == REST_DRAIN)
+        schedule_arrival(simulator, DUE_DRAINED, 0, most(simulator->horizon_us, simulator->agenda.now_us),
+                         NULL);
+    if (rest == REST_DONE || !agenda_take(&simulator->agenda, &entry))
+        return false;
+    run->stopped = entry.time_us > run->world.setup->until_us;
+    if (run->stopped)
+        world_set_time(&run->world, run->world.setup->until_us);
+    else
+        perform(simulator, &entry);
+    discard(simulator, &entry);
+    return true;
+}
 
-        if (rest == REST_DRAIN)
-            schedule_arrival(simulator, DUE_DRAINED, 0, most(simulator->horizon_us, simulator->agenda.now_us),
-                             NULL);
-        if (rest == REST_DONE || !agenda_take(&simulator->agenda, &entry))
-            return;
-        run->stopped = entry.time_us > run->world.setup->until_us;
-        if (run->stopped)
-            run->world.now_us = run->world.setup->until_us;
-        else
-            perform(simulator, &entry);
-        discard(simulator, &entry);
-        if (count % ENTRIES_PER_PULSE == 0)
+bool simulator_step(struct simulator *simulator)
+{
+    struct asynet_run *run = simulator->run;
+
+    for (int64_t steps = run->world.step.number; run->world.step.number == steps;) {
+        if (run->failed || run->stopped)
+            return false;
+        if (simulator->next_to_start < asynet_nodes(run))
+            start(simulator, simulator->next_to_start++);
+        else if (!take_entry(simulator))
+            return false;
+        if (simulator->turns++ % TURNS_PER_PULSE == 0)
             run_pulse(run);
     }
+    return true;
 }
 
 bool simulator_needs_datagrams(const struct setup *setup)
 {
     for (size_t i = 0; i < setup->faults.count; i++)
-        if (setup->faults.at[i].kind == FAULT_PARTITION)
+        if (setup->faults.at[i].sides)
             return true;
     return !setup->clean_links || setup->raw;
 }
 
-bool simulator_check_memory(const struct setup *setup, struct failure *failure)
+double simulator_memory(const struct setup *setup)
 {
     enum { NODE_BYTES = 48, ARC_BYTES = 28, CHANNEL_BYTES = 1000 };
     double nodes = setup->topology.node_count, arcs = setup->links.arc_count;
@@ -290,11 +299,10 @@ bool simulator_check_memory(const struct setup *setup, struct failure *failure)
         bytes += (double)field->size * (field->shape == ASYNET_EACH_NODE   ? nodes * nodes
                                         : field->shape == ASYNET_EACH_PORT ? arcs
                                                                            : 0);
-    return check_memory(bytes, failure) || WITHIN(failure, "%s on %s", setup->algorithm->name,
-                                                  show_count(setup->topology.node_count, "node").text);
+    return bytes;
 }
 
-bool simulate(struct asynet_run *run)
+struct simulator *simulator_open(struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
     struct simulator *simulator = allocate(1, sizeof *simulator);
@@ -304,9 +312,9 @@ bool simulate(struct asynet_run *run)
     simulator->agenda.context = simulator;
     simulator->run = run;
     simulator->world = &run->world;
-    run->world.driver = (struct listener){on_event, simulator};
+    world_attach_driver(&run->world, (struct owner){on_event, simulator});
     if (simulator_needs_datagrams(setup)) {
-        carrier_init(&simulator->carrier, &run->world.stepper.conditions, 0, arcs,
+        carrier_init(&simulator->carrier, world_conditions(&run->world), 0, arcs,
                      (struct carrier_owner){transmit, deliver_decoded, wake_channel, simulator});
         simulator->shapers = allocate((size_t)arcs, sizeof *simulator->shapers);
         for (int32_t arc = 0; arc < arcs; arc++)
@@ -316,13 +324,11 @@ bool simulate(struct asynet_run *run)
         agenda_add(&simulator->agenda,
                    (struct entry){.time_us = setup->faults.at[i].time_us, .kind = DUE_FAULT});
     apply_faults(simulator);
-    for (asynet_id node = 0; node < setup->topology.node_count && !run->failed; node++) {
-        start(simulator, node);
-        if (node % ENTRIES_PER_PULSE == 0)
-            run_pulse(run);
-    }
-    run_agenda(simulator);
+    return simulator;
+}
 
+void simulator_close(struct simulator *simulator)
+{
     for (struct entry entry; agenda_take(&simulator->agenda, &entry);)
         discard(simulator, &entry);
     if (simulator->shapers)
@@ -330,5 +336,14 @@ bool simulate(struct asynet_run *run)
     agenda_free(&simulator->agenda);
     free(simulator->shapers);
     free(simulator);
+}
+
+bool simulate(struct asynet_run *run)
+{
+    struct simulator *simulator = simulator_open(run);
+
+    while (simulator_step(simulator))
+        continue;
+    simulator_close(simulator);
     return !run->failed;
 }

@@ -1,10 +1,11 @@
-/* What is checked on every run, whatever the algorithm: the channel's axioms, a snapshot's cut, and the
- * model. */
+#include "engine/checks/axioms.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/units.h"
-#include "engine/checks/judge.h"
+#include "engine/checks/verdicts.h"
+#include "engine/world/flight.h"
 
 static const char *const axiom_statements[AXIOMS] = {
     "every message received was sent",
@@ -56,7 +57,7 @@ void judge_channels(struct asynet_run *run)
         asynet_fact(run, "lost_messages", world->axioms[AXIOM_NO_LOSS].count);
         return;
     }
-    judge_add(run, (struct asynet_property){.name = "fifo-channels"});
+    verdict_add(run, (struct asynet_property){.name = "fifo-channels"});
     if (broken)
         violated_at(run, step, broken);
     else
@@ -102,7 +103,7 @@ void judge_snapshot(struct asynet_run *run)
 
     if (!world->snapshots)
         return;
-    judge_add(run, (struct asynet_property){.name = "consistent-cut"});
+    verdict_add(run, (struct asynet_property){.name = "consistent-cut"});
     if (world->broken_cut.count) {
         violated_at(run, world->broken_cut.step, tell_breach(run, &world->broken_cut));
         return;
@@ -135,7 +136,7 @@ void judge_snapshot(struct asynet_run *run)
 static bool is_still_cut(const struct world *world)
 {
     for (int32_t arc = 0; world->was_cut && arc < world->setup->links.arc_count; arc++)
-        if (conditions_is_cut(&world->stepper.conditions, arc))
+        if (conditions_is_cut(world_conditions(world), arc))
             return true;
     return false;
 }

@@ -6,15 +6,9 @@
 
 void judge_open(struct asynet_run *run);
 void judge_step(struct asynet_run *run);
-/* Adds a verdict, which asynet_violated() and its kin then speak of. */
-void judge_add(struct asynet_run *run, struct asynet_property property);
+void judge_conclude(struct asynet_run *run);
 
 /* Of a concluded run: no property applied but those that the runtime checks on every run. */
 bool judge_checked_nothing(const struct asynet_run *run);
-
-/* At the end of every run. */
-void judge_channels(struct asynet_run *run);
-void judge_snapshot(struct asynet_run *run);
-void judge_model(struct asynet_run *run);
 
 #endif

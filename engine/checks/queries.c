@@ -1,11 +1,14 @@
-/* The reading half of <asynet/check.h>. */
+#include "engine/checks/queries.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"
-#include "engine/node/layers/layers.h"
-#include "engine/run/run.h"
+#include "engine/node/layers/rounds.h"
+#include "engine/node/layers/snapshot.h"
+#include "engine/values/supervisor.h"
+#include "engine/world/flight.h"
 #include "topology/graph.h"
 
 static const struct setup *setup_of(const struct asynet_run *run)
@@ -54,7 +57,7 @@ asynet_id asynet_root_of(const struct asynet_run *run)
 
 const struct asynet_node *asynet_node(const struct asynet_run *run, asynet_id id)
 {
-    return &run->world.stepper.nodes[id];
+    return world_node(&run->world, id);
 }
 
 const int32_t *asynet_hops(struct asynet_run *run, asynet_id from)
@@ -96,7 +99,7 @@ static bool joins_live_nodes(const void *context, int32_t arc)
 
     return asynet_is_up(run, topology_of(run)->head[arc]) &&
            asynet_is_up(run, topology_tail(topology_of(run), arc)) &&
-           !conditions_is_cut(&run->world.stepper.conditions, arc);
+           !conditions_is_cut(world_conditions(&run->world), arc);
 }
 
 const asynet_id *asynet_components(struct asynet_run *run)
@@ -111,7 +114,7 @@ const asynet_id *asynet_components(struct asynet_run *run)
 
 int64_t asynet_delay(const struct asynet_run *run, asynet_id from, asynet_port port)
 {
-    return run->world.stepper.conditions.links.delay_us[topology_of(run)->first_arc[from] + port];
+    return world_conditions(&run->world)->links.delay_us[topology_of(run)->first_arc[from] + port];
 }
 
 int64_t asynet_largest_delay(const struct asynet_run *run)
@@ -124,6 +127,13 @@ bool asynet_has_real_time(const struct asynet_run *run)
     return setup_of(run)->net != NET_HOSTS;
 }
 
+bool run_had_faults(const struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    return world->setup->raw || world->was_cut || world->late.count || asynet_faulty_nodes(run);
+}
+
 bool asynet_has_exact_time(const struct asynet_run *run)
 {
     const struct setup *setup = setup_of(run);
@@ -134,7 +144,7 @@ bool asynet_has_exact_time(const struct asynet_run *run)
 
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id)
 {
-    return stepper_state(&run->world.stepper, id);
+    return world_state_of(&run->world, id);
 }
 
 const void *asynet_settings_of(const struct asynet_run *run)
@@ -168,9 +178,9 @@ inline __attribute__((always_inline)) int64_t asynet_read(const struct asynet_ru
 
 const struct asynet_cut *asynet_cut_of(const struct asynet_run *run, asynet_id id)
 {
-    const struct layers *layers = asynet_node(run, id)->layers;
+    const struct snapshot *snapshot = snapshot_of(asynet_node(run, id));
 
-    return layers && layers->cut.number ? &layers->cut : NULL;
+    return snapshot && snapshot->cut.number ? &snapshot->cut : NULL;
 }
 
 bool asynet_has_started(const struct asynet_run *run, asynet_id id)
@@ -180,13 +190,12 @@ bool asynet_has_started(const struct asynet_run *run, asynet_id id)
 
 bool asynet_is_up(const struct asynet_run *run, asynet_id id)
 {
-    return conditions_is_up(&run->world.stepper.conditions, id);
+    return conditions_is_up(world_conditions(&run->world), id);
 }
 
 bool asynet_is_correct(const struct asynet_run *run, asynet_id id)
 {
-    return !conditions_health(&run->world.stepper.conditions, id).has_crashed &&
-           !asynet_is_byzantine(run, id);
+    return !conditions_health(world_conditions(&run->world), id).has_crashed && !asynet_is_byzantine(run, id);
 }
 
 bool asynet_is_byzantine(const struct asynet_run *run, asynet_id id)
@@ -196,7 +205,7 @@ bool asynet_is_byzantine(const struct asynet_run *run, asynet_id id)
 
 int asynet_restarts(const struct asynet_run *run, asynet_id id)
 {
-    return conditions_health(&run->world.stepper.conditions, id).restarts;
+    return conditions_health(world_conditions(&run->world), id).restarts;
 }
 
 int asynet_faulty_nodes(const struct asynet_run *run)
@@ -254,9 +263,9 @@ int asynet_rounds(const struct asynet_run *run)
 
 int asynet_rounds_done(const struct asynet_run *run, asynet_id id)
 {
-    const struct layers *layers = asynet_node(run, id)->layers;
+    const struct rounds *rounds = rounds_of(asynet_node(run, id));
 
-    return layers ? layers->rounds_done : 0;
+    return rounds ? rounds->rounds_done : 0;
 }
 
 int64_t asynet_elapsed(const struct asynet_run *run)
@@ -343,7 +352,7 @@ int asynet_columns(const char *text)
 
 bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port)
 {
-    return conditions_is_cut(&run->world.stepper.conditions,
+    return conditions_is_cut(world_conditions(&run->world),
                              run->world.setup->topology.first_arc[from] + port);
 }
 
@@ -359,5 +368,5 @@ int64_t asynet_latest_message_number(const struct asynet_run *run)
 
 void asynet_give_up(struct asynet_run *run)
 {
-    run->world.hopeless_step = run->world.step.number;
+    run->hopeless_step = run->world.step.number;
 }

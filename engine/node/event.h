@@ -1,47 +1,68 @@
-/* Something that happened in a run. Hosts tell these to their owner, and a world tells them to its listeners.
- */
+/* Something that happened in a run. A stepper tells these to its owner, and a world tells them to its
+ * listeners. engine/trace/events.c says what each kind is called, and how it is written down. */
 #ifndef ENGINE_NODE_EVENT_H
 #define ENGINE_NODE_EVENT_H
 
 #include "engine/node/message.h"
 
+/* Each with the members that it fills in. */
 enum event_kind {
-    /* A step begins with one of these three. */
     EVENT_START,
-    EVENT_DELIVER, /* message */
-    EVENT_TIMER,   /* index */
-    /* What the node does in it. */
+    EVENT_DELIVER,    /* message */
+    EVENT_TIMER,      /* timer */
     EVENT_SEND,       /* message */
-    EVENT_SET_TIMER,  /* index; number: when it is due */
-    EVENT_DRAW,       /* number, below `bound` */
-    EVENT_CLOCK,      /* number */
-    EVENT_NOTE,       /* index, body */
-    EVENT_ROUND,      /* number: the round that begins; flag: the node has work pending */
-    EVENT_LATE,       /* message: its round was over */
-    EVENT_RECORD,     /* number: the snapshot for which it records its state */
-    EVENT_CUT_BROKEN, /* message; flag: it was sent after the cut */
+    EVENT_SET_TIMER,  /* timer, due_us */
+    EVENT_DRAW,       /* draw */
+    EVENT_CLOCK,      /* reading_us */
+    EVENT_NOTE,       /* note */
+    EVENT_ROUND,      /* round */
+    EVENT_LATE,       /* message, whose round was over */
+    EVENT_RECORD,     /* snapshot */
+    EVENT_CUT_BROKEN, /* message, left_after_cut */
     EVENT_STEP_END,
-    /* What befalls it. */
-    EVENT_CRASH, /* flag: within a step, after a send */
-    EVENT_FAULT, /* fault */
-    EVENT_LOSE,  /* message, text: why */
-    /* Below the channel. index: the arc; number: the datagram's, on that arc. */
-    EVENT_DATAGRAM, /* bound: its size; flag: it is a retransmission */
-    EVENT_ARRIVAL,  /* bound: how long it took */
+    EVENT_CRASH,    /* while_sending */
+    EVENT_FAULT,    /* fault */
+    EVENT_LOSE,     /* message, why */
+    EVENT_DATAGRAM, /* datagram, as it leaves */
+    EVENT_ARRIVAL,  /* datagram */
+    EVENT_KINDS
+};
+
+/* Below the channel. */
+struct datagram_event {
+    int32_t arc;
+    int32_t bytes;          /* as it leaves */
+    bool is_retransmission; /* likewise */
+    int64_t number;         /* on its arc */
+    int64_t delay_us;       /* as it arrives */
 };
 
 struct event {
     enum event_kind kind;
     asynet_id node;
-    int32_t index;
-    bool flag;
-    int64_t number, bound;
     union {
         struct message *message;
         const struct fault *fault;
-        const void *body;
+        const struct datagram_event *datagram;
+        int timer;
     };
-    const char *text;
+    union {
+        int64_t due_us, reading_us;
+        struct {
+            int64_t value, below;
+        } draw;
+        struct {
+            int type;
+            const void *body;
+        } note;
+        struct {
+            int number;
+            bool has_work;
+        } round;
+        int snapshot;
+        bool left_after_cut, while_sending;
+        const char *why;
+    };
 };
 
 struct listener {

@@ -1,16 +1,11 @@
-/* The functions of <asynet/node.h>. */
+/* The functions of <asynet/node.h>, but for those that a layer gives. */
 #include <inttypes.h>
 
-#include "engine/node/layers/layers.h"
-
-static const struct setup *setup_of(const struct asynet_node *node)
-{
-    return node->stepper->setup;
-}
+#include "engine/node/effects.h"
 
 static int32_t arc_at(const struct asynet_node *node, asynet_port port)
 {
-    return setup_of(node)->topology.first_arc[node->id] + port;
+    return node_setup(node)->topology.first_arc[node->id] + port;
 }
 
 static bool has_port(const struct asynet_node *node, asynet_port port)
@@ -25,17 +20,17 @@ void *asynet_state(struct asynet_node *node)
 
 const void *asynet_settings(const struct asynet_node *node)
 {
-    return setup_of(node)->settings;
+    return node_setup(node)->settings;
 }
 
 int64_t asynet_uid(const struct asynet_node *node)
 {
-    return setup_uid(setup_of(node), node->id);
+    return setup_uid(node_setup(node), node->id);
 }
 
 int64_t asynet_input(const struct asynet_node *node)
 {
-    return setup_input(setup_of(node), node->id);
+    return setup_input(node_setup(node), node->id);
 }
 
 bool asynet_is_root(const struct asynet_node *node)
@@ -45,12 +40,12 @@ bool asynet_is_root(const struct asynet_node *node)
 
 int asynet_degree(const struct asynet_node *node)
 {
-    return topology_degree(&setup_of(node)->topology, node->id);
+    return topology_degree(&node_setup(node)->topology, node->id);
 }
 
 bool asynet_can_send(const struct asynet_node *node, asynet_port port)
 {
-    return has_port(node, port) && topology_is_usable(&setup_of(node)->topology, arc_at(node, port));
+    return has_port(node, port) && topology_is_usable(&node_setup(node)->topology, arc_at(node, port));
 }
 
 asynet_id asynet_self(const struct asynet_node *node)
@@ -60,65 +55,65 @@ asynet_id asynet_self(const struct asynet_node *node)
 
 asynet_id asynet_root(const struct asynet_node *node)
 {
-    return setup_of(node)->root;
+    return node_setup(node)->root;
 }
 
 int asynet_network_size(const struct asynet_node *node)
 {
-    return setup_of(node)->topology.node_count;
+    return node_setup(node)->topology.node_count;
 }
 
 asynet_id asynet_neighbour(const struct asynet_node *node, asynet_port port)
 {
-    return has_port(node, port) ? setup_of(node)->topology.head[arc_at(node, port)] : ASYNET_NO_NODE;
+    return has_port(node, port) ? node_setup(node)->topology.head[arc_at(node, port)] : ASYNET_NO_NODE;
 }
 
 int64_t asynet_neighbour_uid(const struct asynet_node *node, asynet_port port)
 {
-    return has_port(node, port) ? setup_uid(setup_of(node), asynet_neighbour(node, port)) : ASYNET_NONE;
+    return has_port(node, port) ? setup_uid(node_setup(node), asynet_neighbour(node, port)) : ASYNET_NONE;
 }
 
 asynet_port asynet_port_to(const struct asynet_node *node, asynet_id neighbour)
 {
-    int32_t arc = topology_find_arc(&setup_of(node)->topology, node->id, neighbour);
+    int32_t arc = topology_find_arc(&node_setup(node)->topology, node->id, neighbour);
 
     return arc < 0 ? ASYNET_NO_PORT : arc - arc_at(node, 0);
 }
 
 asynet_port asynet_successor(const struct asynet_node *node)
 {
-    return setup_of(node)->ring_ports ? setup_of(node)->ring_ports[node->id] : ASYNET_NO_PORT;
+    return node_setup(node)->ring_ports ? node_setup(node)->ring_ports[node->id] : ASYNET_NO_PORT;
 }
 
 static void check_type(const struct asynet_node *node, int type, const void *body)
 {
-    const struct setup *setup = setup_of(node);
+    const struct setup *setup = node_setup(node);
 
     if (type < 0 || type >= setup->own_messages)
-        stepper_abort(node, "it sent a message of type %d, which is not in its table", type);
+        node_abort(node, "it sent a message of type %d, which is not in its table", type);
     if (!body != !setup->messages[type].record)
-        stepper_abort(
-            node, body ? "it sent %s with a body, but that type has no record" : "it sent %s without a body",
-            setup->messages[type].name);
+        node_abort(node,
+                   body ? "it sent %s with a body, but that type has no record" : "it sent %s without a body",
+                   setup->messages[type].name);
 }
 
 void asynet_send(struct asynet_node *node, asynet_port port, int type, const void *body)
 {
     check_type(node, type, body);
     if (!has_port(node, port))
-        stepper_abort(node, "it sent to port %d, which does not exist: its degree is %d", port,
-                      asynet_degree(node));
+        node_abort(node, "it sent to port %d, which does not exist: its degree is %d", port,
+                   asynet_degree(node));
     if (!asynet_can_send(node, port))
-        stepper_abort(node, "it sent to port %d, against a one-way link", port);
-    stepper_send(node, port, type, body);
+        node_abort(node, "it sent to port %d, against a one-way link", port);
+    node_send(node, port, type, body);
 }
 
 void asynet_send_all_but(struct asynet_node *node, asynet_port except, int type, const void *body)
 {
     check_type(node, type, body);
     for (asynet_port port = 0, degree = asynet_degree(node); port < degree; port++)
-        if (port != except && topology_is_usable(&setup_of(node)->topology, arc_at(node, port)))
-            stepper_send(node, port, type, body);
+        if (port != except && topology_is_usable(&node_setup(node)->topology, arc_at(node, port)))
+            node_send(node, port, type, body);
 }
 
 void asynet_send_all(struct asynet_node *node, int type, const void *body)
@@ -128,17 +123,17 @@ void asynet_send_all(struct asynet_node *node, int type, const void *body)
 
 static void set_own_timer(struct asynet_node *node, int timer, int64_t due_us)
 {
-    if (timer < 0 || timer >= setup_of(node)->own_timers)
-        stepper_abort(node, "it used timer %d, which is not in its table", timer);
-    stepper_restrain(node);
-    stepper_set_timer(node, timer, due_us);
+    if (timer < 0 || timer >= node_setup(node)->own_timers)
+        node_abort(node, "it used timer %d, which is not in its table", timer);
+    node_count_effect(node);
+    node_set_timer(node, timer, due_us);
 }
 
 void asynet_set_timer(struct asynet_node *node, int timer, int64_t after_us)
 {
-    if (after_us < 0 || after_us >= NEVER / 2 - node->stepper->now_us)
-        stepper_abort(node, "it set a timer for %" PRId64 " microseconds from now", after_us);
-    set_own_timer(node, timer, node->stepper->now_us + after_us);
+    if (after_us < 0 || after_us >= NEVER / 2 - node_now(node))
+        node_abort(node, "it set a timer for %" PRId64 " microseconds from now", after_us);
+    set_own_timer(node, timer, node_now(node) + after_us);
 }
 
 void asynet_cancel_timer(struct asynet_node *node, int timer)
@@ -149,17 +144,17 @@ void asynet_cancel_timer(struct asynet_node *node, int timer)
 static int64_t draw(struct asynet_node *node, int64_t below, bool for_timer)
 {
     if (below < 1)
-        stepper_abort(node, "it drew a random number below %" PRId64, below);
+        node_abort(node, "it drew a random number below %" PRId64, below);
 
-    uint64_t life = (uint64_t)conditions_health(&node->stepper->conditions, node->id).restarts;
-    struct random random =
-        random_stream(setup_of(node)->seed, STREAM_NODE, mix(life << 32 | (uint64_t)node->id, node->draws++));
+    uint64_t life = (uint64_t)node_health(node).restarts;
+    struct random random = random_stream(node_setup(node)->seed, STREAM_NODE,
+                                         mix(life << 32 | (uint64_t)node->id, node->draws++));
     int64_t number = random_below(&random, below);
 
-    if (node->stepper->draw)
-        number = node->stepper->draw(node->stepper->owner.context, number, below, for_timer);
-    stepper_restrain(node);
-    stepper_emit(node, (struct event){.kind = EVENT_DRAW, .number = number, .bound = below});
+    if (node->stepper->owner.draw)
+        number = node->stepper->owner.draw(node->stepper->owner.context, number, below, for_timer);
+    node_count_effect(node);
+    node_tell(node, (struct event){.kind = EVENT_DRAW, .draw = {number, below}});
     return number;
 }
 
@@ -175,33 +170,23 @@ void asynet_set_random_timer(struct asynet_node *node, int timer, int64_t after_
 
 int64_t asynet_clock(struct asynet_node *node)
 {
-    int64_t reading_us = setup_clock(setup_of(node), node->id, node->stepper->now_us);
+    int64_t reading_us = setup_clock(node_setup(node), node->id, node_now(node));
 
-    stepper_restrain(node);
-    stepper_emit(node, (struct event){.kind = EVENT_CLOCK, .number = reading_us});
+    node_count_effect(node);
+    node_tell(node, (struct event){.kind = EVENT_CLOCK, .reading_us = reading_us});
     return reading_us;
-}
-
-int asynet_round(const struct asynet_node *node)
-{
-    return node->layers ? node->layers->round : 0;
 }
 
 void asynet_note(struct asynet_node *node, int type, const void *body)
 {
-    if (type < 0 || type >= setup_of(node)->note_count)
-        stepper_abort(node, "it made a note of type %d, which is not in its table", type);
-    stepper_restrain(node);
-    stepper_emit(node, (struct event){.kind = EVENT_NOTE, .index = type, .body = body});
+    if (type < 0 || type >= node_setup(node)->note_count)
+        node_abort(node, "it made a note of type %d, which is not in its table", type);
+    node_count_effect(node);
+    node_tell(node, (struct event){.kind = EVENT_NOTE, .note = {type, body}});
 }
 
 void *asynet_scratch(struct asynet_node *node, size_t count, size_t size)
 {
     supervisor_heed();
-    return arena_allocate(&node->stepper->scratch, count, size);
-}
-
-void asynet_snapshot(struct asynet_node *node)
-{
-    layers_of(node)->snapshot_wanted = true;
+    return arena_allocate(&node->stepper->in_step.scratch, count, size);
 }

@@ -1,27 +1,34 @@
 #include "engine/node/stepper.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-#include "engine/node/layers/layers.h"
-
-enum escape { STEP_BEGINS, NODE_CRASHED, RULE_BROKEN };
+#include "engine/node/effects.h"
+#include "engine/node/layers/layer.h"
 
 static void create_node(struct stepper *stepper, asynet_id id)
 {
-    stepper->nodes[id] = (struct asynet_node){.stepper = stepper, .id = id};
-    value_copy(stepper->setup->algorithm->state, stepper_state(stepper, id), NULL,
-               setup_extent_at(stepper->setup, id));
+    const struct setup *setup = stepper->setup;
+    struct asynet_node *node = &stepper->nodes[id];
+
+    *node = (struct asynet_node){.stepper = stepper, .id = id};
+    value_copy(setup->algorithm->state, stepper_state(stepper, id), NULL, setup_extent_at(setup, id));
+    FOR_EACH_USED_LAYER (layer, setup)
+        if (layer->init)
+            layer->init(node);
 }
 
 static void destroy_node(struct stepper *stepper, asynet_id id)
 {
-    if (stepper->nodes[id].layers)
-        layers_free(&stepper->nodes[id]);
-    value_release(stepper->setup->algorithm->state, stepper_state(stepper, id),
-                  setup_extent_at(stepper->setup, id));
+    const struct setup *setup = stepper->setup;
+
+    FOR_EACH_USED_LAYER (layer, setup)
+        if (layer->release)
+            layer->release(&stepper->nodes[id]);
+    value_release(setup->algorithm->state, stepper_state(stepper, id), setup_extent_at(setup, id));
 }
 
-void stepper_init(struct stepper *stepper, const struct setup *setup, struct listener owner)
+void stepper_init(struct stepper *stepper, const struct setup *setup, struct owner owner)
 {
     size_t nodes = (size_t)setup->topology.node_count, timers = nodes * (size_t)setup->timer_count;
 
@@ -35,6 +42,8 @@ void stepper_init(struct stepper *stepper, const struct setup *setup, struct lis
         .deadlines = allocate(timers, sizeof *stepper->deadlines),
     };
     conditions_init(&stepper->conditions, setup);
+    FOR_EACH_USED_LAYER (layer, setup)
+        stepper->layer_states[layer->id] = allocate(nodes, layer->state_size);
     for (size_t i = 0; i < timers; i++)
         stepper->deadlines[i] = NEVER;
     for (asynet_id id = 0; id < setup->topology.node_count; id++)
@@ -45,169 +54,85 @@ void stepper_free(struct stepper *stepper)
 {
     for (asynet_id id = 0; id < stepper->setup->topology.node_count; id++)
         destroy_node(stepper, id);
+    for (int layer = 0; layer < LAYER_COUNT; layer++)
+        free(stepper->layer_states[layer]);
     conditions_free(&stepper->conditions);
-    arena_free(&stepper->scratch);
+    arena_free(&stepper->in_step.scratch);
     free(stepper->nodes);
     free(stepper->states);
     free(stepper->serials);
     free(stepper->deadlines);
 }
 
-void stepper_set_timer(struct asynet_node *node, int timer, int64_t due_us)
+static void revive(struct stepper *stepper, asynet_id node)
 {
-    struct stepper *stepper = node->stepper;
-    int64_t *deadline = stepper_deadline(stepper, node->id, timer);
+    const struct topology *topology = &stepper->setup->topology;
 
-    if (timer != ROUND_TIMER(stepper->setup))
-        *(stepper->setup->timers[timer].background ? &stepper->background_timers
-                                                   : &stepper->foreground_timers) +=
-            (due_us != NEVER) - (*deadline != NEVER);
-    *deadline = due_us;
-    if (due_us != NEVER)
-        stepper_emit(node, (struct event){.kind = EVENT_SET_TIMER, .index = timer, .number = due_us});
-}
-
-static void go_down(struct asynet_node *node, bool sending)
-{
-    conditions_crash(&node->stepper->conditions, node->id);
-    for (int timer = 0; timer < node->stepper->setup->timer_count; timer++)
-        stepper_set_timer(node, timer, NEVER);
-    stepper_emit(node, (struct event){.kind = EVENT_CRASH, .flag = sending});
-}
-
-void stepper_crash(struct stepper *stepper, asynet_id node)
-{
-    go_down(&stepper->nodes[node], false);
+    destroy_node(stepper, node);
+    create_node(stepper, node);
+    for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++)
+        stepper->serials[arc] = stepper->serials[topology->reverse[arc]] = 0;
 }
 
 const struct fault *stepper_apply_fault(struct stepper *stepper)
 {
-    const struct topology *topology = &stepper->setup->topology;
-    const struct fault *fault = &stepper->setup->faults.at[stepper->conditions.applied];
-    bool kills = fault->kind == FAULT_RESTART || (fault->kind == FAULT_CRASH && !fault->sends);
+    assert(conditions_next_fault(&stepper->conditions) != NEVER);
 
-    stepper->now_us = fault->time_us;
-    if (kills && conditions_is_up(&stepper->conditions, fault->node))
-        stepper_crash(stepper, fault->node);
+    const struct fault *fault = &stepper->setup->faults.at[stepper->conditions.applied];
+
+    if (fault->kind->kills && !fault->sends && conditions_is_up(&stepper->conditions, fault->node))
+        node_crash(&stepper->nodes[fault->node], false);
     conditions_advance(&stepper->conditions);
-    if (fault->kind == FAULT_RESTART) {
-        destroy_node(stepper, fault->node);
-        create_node(stepper, fault->node);
-        for (int32_t arc = topology->first_arc[fault->node]; arc < topology->first_arc[fault->node + 1];
-             arc++)
-            stepper->serials[arc] = stepper->serials[topology->reverse[arc]] = 0;
-    }
+    if (fault->kind->revives)
+        revive(stepper, fault->node);
     return fault;
 }
 
-static void forge(const struct asynet_record *record, void *value, struct extent extent,
-                  const struct node_fault *node_fault, asynet_port port, struct random *random)
-{
-    FOR_EACH_FIELD (field, record) {
-        struct items items = field_items(field, value, extent);
-
-        for (int i = 0; i < items.count && (field->forgeable || field->type == ASYNET_STRUCT); i++) {
-            char *item = items.at + (size_t)i * field->size;
-
-            if (field->type == ASYNET_STRUCT)
-                forge(field->record, item, extent, node_fault, port, random);
-            else
-                item_write(field, item,
-                           node_fault->strategy == ALWAYS      ? node_fault->lie
-                           : node_fault->strategy == TWO_FACED ? port % 2
-                                                               : random_below(random, 2));
-        }
-    }
-}
-
-void stepper_send(struct asynet_node *node, asynet_port port, int type, const void *body)
-{
-    struct stepper *stepper = node->stepper;
-    const struct setup *setup = stepper->setup;
-    int32_t arc = setup->topology.first_arc[node->id] + port;
-    bool own = type < setup->own_messages;
-    enum strategy strategy = own ? setup_strategy(setup, node->id) : LOYAL;
-
-    stepper_restrain(node);
-    if (strategy == SILENT)
-        return;
-
-    struct message *message = message_create(setup, node->id, arc, type, body);
-    struct health *health = stepper->conditions.health ? &stepper->conditions.health[node->id] : NULL;
-
-    message->serial = stepper->serials[arc]++;
-    layers_stamp(node, message);
-    if (strategy != LOYAL) {
-        struct random random = random_stream(setup->seed, STREAM_LIES, mix((uint64_t)arc, message->serial));
-
-        forge(setup->messages[type].record, message->body, setup_extent(setup), &setup->node_faults[node->id],
-              port, &random);
-    }
-    if (stepper->conditions.intercepts.count)
-        conditions_intercept(&stepper->conditions, message);
-    stepper_emit(node, (struct event){.kind = EVENT_SEND, .message = message});
-    message_release(setup, message);
-    if (own && health && health->sends_left && !--health->sends_left) {
-        go_down(node, true);
-        _longjmp(stepper->escape, NODE_CRASHED);
-    }
-}
-
-void stepper_abort(const struct asynet_node *node, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    failure_set(node->stepper->failure, STATUS_FAILED, "%s",
-                arena_format_list(&node->stepper->scratch, format, arguments));
-    va_end(arguments);
-    _longjmp(node->stepper->escape, RULE_BROKEN);
-}
-
-const char *stepper_describe_step(const struct setup *setup, const struct event *cause, struct arena *arena)
+const char *describe_step(const struct setup *setup, const struct event *cause, struct arena *arena)
 {
     const char *what = "its start";
 
     if (cause->kind == EVENT_TIMER)
-        what = arena_format(arena, "its timer \"%s\"", setup->timers[cause->index].name);
+        what = arena_format(arena, "its timer \"%s\"", setup->timers[cause->timer].name);
     if (cause->kind == EVENT_DELIVER)
         what = arena_format(arena, "%s from %s", setup->messages[cause->message->view.type].name,
                             NAME_OF(&setup->topology, cause->message->view.from));
     return arena_format(arena, "node %s, on %s", NAME_OF(&setup->topology, cause->node), what);
 }
 
-static void dispatch(struct asynet_node *node, const struct event *cause)
+static void dispatch(struct asynet_node *node, const struct event *event)
 {
-    const struct setup *setup = node->stepper->setup;
+    struct cause cause = {CAUSE_START};
 
-    if (cause->kind == EVENT_DELIVER) {
-        (setup_has_rounds(setup) ? rounds_receive : snapshot_receive)(node, cause->message);
-    } else if (cause->kind == EVENT_TIMER) {
-        stepper_set_timer(node, cause->index, NEVER);
-        snapshot_call(node, setup->timers[cause->index].fire);
+    assert(!node_health(node).down && node->started == (event->kind != EVENT_START));
+    if (event->kind == EVENT_DELIVER) {
+        assert(event->message->view.to == node->id);
+        cause = (struct cause){CAUSE_MESSAGE, .message = event->message};
+    } else if (event->kind == EVENT_TIMER) {
+        node_set_timer(node, event->timer, NEVER);
+        cause = (struct cause){CAUSE_TIMER, .timer = event->timer};
     } else {
+        assert(event->kind == EVENT_START);
         node->started = true;
-        snapshot_start(node);
-        snapshot_call(node, setup->algorithm->start);
-        if (setup_has_rounds(setup))
-            rounds_start(node);
     }
+    layers_pass(node, NULL, &cause);
 }
 
 static bool end_step(struct stepper *stepper, const struct event *cause, bool returned)
 {
     return (supervisor.leave ? supervisor.leave(stepper, returned) : returned) ||
-           WITHIN(stepper->failure, "%s", stepper_describe_step(stepper->setup, cause, &stepper->scratch));
+           WITHIN(stepper->in_step.failure, "%s",
+                  describe_step(stepper->setup, cause, &stepper->in_step.scratch));
 }
 
 bool stepper_step(struct stepper *stepper, int64_t now_us, const struct event *cause, struct failure *failure)
 {
-    stepper->now_us = now_us;
-    stepper->failure = failure;
-    if (stepper->scratch.used)
-        arena_reset(&stepper->scratch);
-    stepper->effects = 0;
-    switch (_setjmp(stepper->escape)) {
+    stepper->in_step.now_us = now_us;
+    stepper->in_step.failure = failure;
+    stepper->in_step.effects = 0;
+    if (stepper->in_step.scratch.used)
+        arena_reset(&stepper->in_step.scratch);
+    switch (_setjmp(stepper->in_step.escape)) {
     case STEP_BEGINS:
         if (supervisor.enter)
             supervisor.enter(stepper);

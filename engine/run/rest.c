@@ -1,16 +1,17 @@
 /* When a run is over: the part of run.h that drivers ask after each step. */
 #include "engine/run/run.h"
+#include "engine/world/flight.h"
 
 /* A fault that is still to come matters only if something would notice it. */
 static bool awaits_fault(const struct world *world)
 {
     const struct setup *setup = world->setup;
 
-    for (size_t i = world->stepper.conditions.applied; i < setup->faults.count; i++) {
-        enum fault_kind kind = setup->faults.at[i].kind;
+    for (size_t i = world_conditions(world)->applied; i < setup->faults.count; i++) {
+        const struct fault_kind *kind = setup->faults.at[i].kind;
 
-        if (kind == FAULT_RESTART || world->stepper.background_timers || setup->algorithm->settled ||
-            (world->doubtful && !setup->raw && kind != FAULT_CRASH))
+        if (kind->revives || world_has_background_timers(world) || setup->algorithm->settled ||
+            (world->doubtful && !setup->raw && !kind->kills))
             return true;
     }
     return false;
@@ -21,8 +22,8 @@ bool run_is_unsettled(struct asynet_run *run)
 {
     const struct world *world = &run->world;
     const struct setup *setup = world->setup;
-    bool ticking =
-        world->stepper.background_timers || (setup_has_rounds(setup) && !world_rounds_are_over(&run->world));
+    bool ticking = world_has_background_timers(world) ||
+                   (setup_has_rounds(setup) && !world_rounds_are_over(&run->world));
 
     if (!setup->algorithm->settled)
         return setup_has_rounds(setup) && ticking;
@@ -37,12 +38,13 @@ bool run_is_unsettled(struct asynet_run *run)
 }
 
 /* A fault may bring new hope, until all that was sent before it has had time to arrive. */
-static bool is_given_up(const struct world *world)
+static bool is_given_up(const struct asynet_run *run)
 {
+    const struct world *world = &run->world;
     const struct setup *setup = world->setup;
     size_t faults = setup->faults.count;
 
-    return world->hopeless_step && world->hopeless_step == world->step.number && setup->until_us == NEVER &&
+    return run->hopeless_step && run->hopeless_step == world->step.number && setup->until_us == NEVER &&
            (!faults || setup->faults.at[faults - 1].time_us + setup->largest_delay_us < world->step.time_us);
 }
 
@@ -50,13 +52,13 @@ enum rest run_rest(struct asynet_run *run)
 {
     struct world *world = &run->world;
 
-    if (is_given_up(world))
+    if (is_given_up(run))
         return REST_DONE;
-    if (world->certain || world->unstarted || world->stepper.foreground_timers || run->drain_us != NEVER ||
+    if (world->certain || world->unstarted || world_has_foreground_timers(world) || run->drain_us != NEVER ||
         awaits_fault(world))
         return REST_BUSY;
     if (!world->doubtful && run_is_unsettled(run)) {
-        world->undrained = world->setup->raw;
+        world_expect_copies(world, true);
         return REST_BUSY;
     }
     if (!world->doubtful && !world->undrained)
@@ -64,7 +66,7 @@ enum rest run_rest(struct asynet_run *run)
     run->drain_us = world->now_us;
     run->drain_faults = world->fault_count;
     run->drain_messages = world->message_count;
-    world->undrained = false;
+    world_expect_copies(world, false);
     return REST_DRAIN;
 }
 
@@ -73,6 +75,6 @@ void run_drained(struct asynet_run *run)
     if (run->world.fault_count == run->drain_faults)
         world_give_up(&run->world, run->drain_messages);
     else
-        run->world.undrained = run->world.setup->raw;
+        world_expect_copies(&run->world, true);
     run->drain_us = NEVER;
 }

@@ -56,7 +56,7 @@ int64_t result_delay_error(const struct asynet_run *run)
     for (size_t i = 0; i < setup->faults.count; i++) {
         const struct fault *fault = &setup->faults.at[i];
 
-        if (fault->kind == FAULT_LINK || fault->kind == FAULT_HOLD)
+        if (fault_names_link(fault) && !fault->kind->drops)
             medians[fault->change.arc] = medians[setup->topology.reverse[fault->change.arc]] = ASYNET_NONE;
     }
     for (int32_t arc = 0; arc < setup->links.arc_count; arc++) {
@@ -161,12 +161,12 @@ static json_t *describe_faults(const struct world *world)
 
     for (size_t i = 0; i < world->setup->faults.count; i++) {
         const struct fault *fault = &world->setup->faults.at[i];
-        bool happened = i < world->stepper.conditions.applied;
+        bool happened = i < world_conditions(world)->applied;
 
-        for (size_t waiting = 0; waiting < world->stepper.conditions.intercepts.count; waiting++)
-            happened &= world->stepper.conditions.intercepts.at[waiting] != fault;
-        if (fault->kind == FAULT_CRASH)
-            happened &= conditions_health(&world->stepper.conditions, fault->node).has_crashed;
+        for (size_t waiting = 0; waiting < world_conditions(world)->intercepts.count; waiting++)
+            happened &= world_conditions(world)->intercepts.at[waiting] != fault;
+        if (fault->kind->kills)
+            happened &= conditions_health(world_conditions(world), fault->node).has_crashed;
         json_array_append_new(list, json_pack("{so so sb}", "at", text_to_json(fault->text), "time_ms",
                                               milliseconds_to_json(fault->time_us), "happened", happened));
     }

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/os/interrupt.h"
-#include "base/os/processes.h"
 #include "base/units.h"
 #include "engine/checks/judge.h"
+#include "engine/values/supervisor.h"
 
 enum {
     MOST_IN_FLIGHT = 20000000,
@@ -15,11 +15,9 @@ enum {
     PULSES_PER_MEMORY_CHECK = 256,
 };
 
-#define MEMORY_HEADROOM 1.25 /* so that a run that keeps growing ends with a message, and is not killed */
-
 bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure)
 {
-    *run = (struct asynet_run){
+    const struct asynet_run fresh = {
         .failure = failure,
         .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : monotonic_us() + setup->timeout_us,
         .drain_us = NEVER,
@@ -31,6 +29,8 @@ bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failu
         .broken_assumptions = json_array(),
         .report = json_array(),
     };
+
+    memcpy(run, &fresh, sizeof fresh);
     if (setup->algorithm->causal && setup->topology.node_count > CAUSAL_NODE_LIMIT)
         return REFUSE(failure, "%s tracks causality with n numbers a message, and so takes at most %d nodes",
                       setup->algorithm->name, CAUSAL_NODE_LIMIT);
@@ -73,13 +73,13 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
         world->in_flight > (world->setup->source ? MOST_IN_FLIGHT_OF_A_USER : MOST_IN_FLIGHT) +
                                2 * (int64_t)world->setup->links.arc_count)
         run->failed = !FAIL(run->failure, "step %" PRId64 ": %s: the network is flooded, with %s in flight",
-                            world->step.number, stepper_describe_step(world->setup, cause, &run->scratch),
+                            world->step.number, describe_step(world->setup, cause, &run->scratch),
                             show_count(world->in_flight, "message").text);
     run->is_stepping = true;
     if (!run->failed)
         judge_step(run);
     run->is_stepping = false;
-    world->step.message = NULL;
+    world_end_step(world);
     if (cause->kind == EVENT_DELIVER)
         message_release(world->setup, cause->message);
     return !run->failed;
@@ -93,7 +93,7 @@ static const char *tell_last_step(struct asynet_run *run)
 
     cause.message = &message;
     return world->step.number ? asynet_text(run, " (step %s was %s)", show_number(world->step.number).text,
-                                            stepper_describe_step(world->setup, &cause, &run->scratch))
+                                            describe_step(world->setup, &cause, &run->scratch))
                               : "";
 }
 
@@ -110,18 +110,16 @@ bool run_pulse(struct asynet_run *run)
                   "stop with --until",
                   show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
                   show_count(world->in_flight, "message").text, tell_last_step(run));
-    if (!run->failed && ++run->pulses % PULSES_PER_MEMORY_CHECK == 0 &&
-        !check_memory(peak_memory() * MEMORY_HEADROOM, run->failure))
+    if (!run->failed && ++run->pulses % PULSES_PER_MEMORY_CHECK == 0 && supervisor.can_grow &&
+        !supervisor.can_grow(run->failure))
         run->failed = !WITHIN(run->failure, "at %s of the run", show_duration(world->now_us).text);
-    run->failed = run->failed || !interrupt_check(run->failure);
+    run->failed = run->failed || (supervisor.may_go_on && !supervisor.may_go_on(run->failure));
     return !run->failed;
 }
 
-bool run_had_faults(const struct asynet_run *run)
+void run_conclude(struct asynet_run *run)
 {
-    const struct world *world = &run->world;
-
-    return world->setup->raw || world->was_cut || world->late.count || asynet_faulty_nodes(run);
+    judge_conclude(run);
 }
 
 bool run_is_ok(const struct asynet_run *run)

@@ -39,6 +39,7 @@ struct asynet_run {
     bool ended, stopped;                  /* stopped: by --until */
     int64_t drain_us;                     /* when the drain under way began, or NEVER */
     int64_t drain_faults, drain_messages; /* the world's counts at that time */
+    int64_t hopeless_step;                /* the latest after which a check gave the run up */
     int64_t unsettled_step;               /* when the algorithm was last found unsettled */
 
     /* Checking. */
@@ -81,6 +82,5 @@ bool run_is_unsettled(struct asynet_run *run);
 /* Gives the final verdicts, facts and report. */
 void run_conclude(struct asynet_run *run);
 bool run_is_ok(const struct asynet_run *run);
-bool run_had_faults(const struct asynet_run *run);
 
 #endif

@@ -116,7 +116,7 @@ static const struct scenario_option {
     {"uids", identities_set_uids},
     {"inputs", identities_set_inputs},
     {"set", .apply_with = set_setting},
-    {"at", plan_add_fault},
+    {"at", faults_add},
     {"byzantine", plan_add_traitor},
     {"clock", plan_add_clock},
     {"snapshot", set_snapshot},

@@ -6,6 +6,7 @@
 #include <asynet/asynet.h>
 
 #include "base/numbers.h"
+#include "engine/scenario/faults.h"
 #include "engine/scenario/marking.h"
 #include "engine/values/value.h"
 #include "topology/link.h"
@@ -14,33 +15,6 @@ enum net { NET_AUTO, NET_NETNS, NET_UDP, NET_SIM, NET_HOSTS };
 enum shaping { SHAPER_AUTO, SHAPER_NETEM, SHAPER_BUILTIN };
 
 extern const char *const net_names[], *const shaper_names[]; /* each up to NULL */
-
-enum fault_kind {
-    FAULT_CRASH,
-    FAULT_RESTART,
-    FAULT_LINK,
-    FAULT_PARTITION,
-    FAULT_HEAL,
-    FAULT_DROP,
-    FAULT_HOLD
-};
-
-extern const char *const fault_names[];
-
-enum { ANY_TYPE = -1 };
-
-struct fault {
-    const char *text; /* as typed */
-    int64_t time_us;
-    int round; /* if the time was given as one */
-    enum fault_kind kind;
-    asynet_id node;
-    int64_t sends;             /* crash: after so many more */
-    struct link_change change; /* link; drop and hold use its arc */
-    int32_t *sides;            /* partition: one for each node */
-    int type;                  /* drop, hold */
-    int64_t hold_us;
-};
 
 enum strategy { LOYAL, SILENT, RANDOM_LIES, TWO_FACED, ALWAYS };
 
@@ -54,17 +28,30 @@ struct node_fault {
     int64_t lie;
 };
 
+enum layer_id {
+#define LAYER(id, layer) LAYER_##id,
+#include "engine/node/layers/layers.def"
+#undef LAYER
+    LAYER_COUNT
+};
+
+struct layer_place {
+    int first_message, first_timer; /* in the setup's tables */
+    const struct layer *below;      /* the next that the run uses, or NULL */
+};
+
 struct setup {
     const struct asynet_algorithm *algorithm;
-    const char *source; /* the file of a user's algorithm, or NULL */
-    bool explored;      /* a search chooses the schedule, the draws and perhaps crashes */
+    const struct node_program *program; /* that runs it; by default its C handlers */
+    const char *source;                 /* the file of a user's algorithm, or NULL */
+    bool explored;                      /* a search chooses the schedule, the draws and perhaps crashes */
     const char *topology_name;
     struct topology topology;
     struct link_table links;
     uint64_t seed;
     enum net net;
     enum shaping shaper;
-    struct lab *lab; /* whose namespaces a real run uses, or NULL */
+    struct lab *lab; /* whose namespaces a real run uses, or NULL; it outlasts the setup */
     bool raw;
     asynet_id root;
     int64_t *uids, *inputs;         /* or NULL for the default */
@@ -81,6 +68,10 @@ struct setup {
     struct asynet_message_type *messages;
     struct asynet_timer_type *timers;
     int message_count, own_messages, timer_count, own_timers, note_count;
+    struct layer_place layers[LAYER_COUNT];
+    const struct layer *top_layer; /* or NULL */
+
+    bool has_flat_state; /* it points to nothing, so its bytes can be copied */
     int32_t *ring_ports;
     int64_t largest_delay_us;
     bool clean_links; /* every link has a fixed delay and nothing else, at all times */
@@ -122,9 +113,8 @@ static inline enum strategy setup_strategy(const struct setup *setup, asynet_id 
     return setup->node_faults ? setup->node_faults[node].strategy : LOYAL;
 }
 
-#define SNAPSHOT_MARKER(setup) ((setup)->own_messages)
-#define ROUND_MARKER(setup) ((setup)->own_messages + 1)
-#define ROUND_TIMER(setup) ((setup)->own_timers)
-#define SNAPSHOT_TIMER(setup) ((setup)->own_timers + 1)
+#define SNAPSHOT_MARKER(setup) ((setup)->layers[LAYER_SNAPSHOT].first_message)
+#define ROUND_MARKER(setup) ((setup)->layers[LAYER_ROUNDS].first_message)
+#define ROUND_TIMER(setup) ((setup)->layers[LAYER_ROUNDS].first_timer)
 
 #endif

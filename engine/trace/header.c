@@ -240,7 +240,7 @@ bool header_read_setup(const json_t *header, const struct asynet_algorithm *algo
         if (!settings_restore(setup, text_of(item), failure))
             return false;
     json_array_foreach (json_object_get(header, "at"), i, item)
-        if (!plan_add_fault(setup, text_of(item), failure))
+        if (!faults_add(setup, text_of(item), failure))
             return false;
     return read_per_node(json_object_get(header, "nodes"), setup, failure) &&
            read_marking(header, problems, setup, failure) && setup_finish(setup, failure);

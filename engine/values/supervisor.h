@@ -1,14 +1,20 @@
-/* Whoever watches over users' code. The runtime tells it when such code runs, and gives it chances to stop
- * that code; signals and timers are its own affair. Until a user's file is loaded, all is zero. */
+/* Whoever watches over a run from outside: over the process, and over users' code. The engine tells it when
+ * such code runs, and gives it chances to stop things; signals and timers are its own affair. Any member may
+ * be zero. */
 #ifndef ENGINE_VALUES_SUPERVISOR_H
 #define ENGINE_VALUES_SUPERVISOR_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
+struct failure;
 struct stepper;
 
 struct supervisor {
+    /* Now and then. They are false, with a failure, after Ctrl-C, and when memory is about to run out. */
+    bool (*may_go_on)(struct failure *failure);
+    bool (*can_grow)(struct failure *failure);
+
     /* Around each step. The second is false, with the stepper's failure set, if the step broke a rule. */
     void (*enter)(struct stepper *stepper);
     bool (*leave)(struct stepper *stepper, bool returned);

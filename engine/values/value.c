@@ -276,3 +276,11 @@ void asynet_clear(void *list)
                   (struct extent){.nodes = items->owner.nodes});
     items->count = 0;
 }
+
+bool record_is_flat(const struct asynet_record *record)
+{
+    FOR_EACH_FIELD (field, record)
+        if (field->shape != ASYNET_ONE || (field->type == ASYNET_STRUCT && !record_is_flat(field->record)))
+            return false;
+    return true;
+}

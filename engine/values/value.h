@@ -35,6 +35,7 @@ struct items field_items(const struct asynet_field *field, const void *value, st
 const struct asynet_field *record_find(const struct asynet_record *record, const char *name);
 /* Whether the members have the sizes that their types need. Arrays per port and ports are for state only. */
 bool record_validate(const struct asynet_record *record, bool is_state, struct failure *failure);
+bool record_is_flat(const struct asynet_record *record); /* it has no array and no list */
 
 /* Whether the struct has room for a member that no field declares. One that could be padding goes unseen;
  * gaps.h sees to those. */

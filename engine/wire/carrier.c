@@ -176,21 +176,14 @@ static void adapt(struct carrier *carrier, int32_t arc, bool restart)
 void carrier_on_fault(struct carrier *carrier, const struct fault *fault)
 {
     const struct topology *topology = &carrier->conditions->setup->topology;
-    int32_t first = 0, end = 0;
+    struct arc_range arcs =
+        fault->kind->reach == EVERY_LINK
+            ? (struct arc_range){carrier->first_arc, carrier->first_arc + carrier->arc_count}
+            : fault_arcs(fault, topology);
 
-    if (fault->kind == FAULT_RESTART) {
-        first = topology->first_arc[fault->node];
-        end = topology->first_arc[fault->node + 1];
-    } else if (fault->kind == FAULT_LINK) {
-        first = fault->change.arc;
-        end = first + 1;
-    } else if (fault->kind == FAULT_HEAL || fault->kind == FAULT_PARTITION) {
-        first = carrier->first_arc;
-        end = first + carrier->arc_count;
-    }
-    for (int32_t arc = first; arc < end; arc++) {
-        adapt(carrier, arc, fault->kind == FAULT_RESTART);
-        adapt(carrier, topology->reverse[arc], fault->kind == FAULT_RESTART);
+    for (int32_t arc = arcs.first; arc < arcs.end; arc++) {
+        adapt(carrier, arc, fault->kind->revives);
+        adapt(carrier, topology->reverse[arc], fault->kind->revives);
     }
 }
 

@@ -1,129 +1,14 @@
 #include "engine/world/world.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "engine/node/layers/layers.h"
+#include "engine/node/effects.h"
+#include "engine/node/layers/rounds.h"
+#include "engine/world/inside.h"
 
 enum { SAMPLES_PER_ARC = 255 };
-
-static void tell(const struct world *world, const struct event *event)
-{
-    for (size_t i = 0; i < world->listeners.count; i++)
-        world->listeners.at[i].hear(world->listeners.at[i].context, event);
-}
-
-static void note_breach(struct world *world, struct breach *breach, const struct message *message,
-                        const char *what)
-{
-    const struct topology *topology = &world->setup->topology;
-
-    breach->count++;
-    if (breach->first)
-        return;
-    breach->step = world->step.number;
-    breach->first =
-        format_text("%s from %s to %s %s", world->setup->messages[message->view.type].name,
-                    NAME_OF(topology, message->view.from), NAME_OF(topology, message->view.to), what);
-}
-
-static void count_in_flight(struct world *world, const struct message *message, int change)
-{
-    world->in_flight += change;
-    if (!world->setup->messages[message->view.type].background)
-        *(message->doubtful ? &world->doubtful : &world->certain) += change;
-    else if (!message->doubtful && message->view.type < world->setup->own_messages)
-        world->certain_background += change;
-}
-
-static bool is_doubtful(const struct world *world, const struct message *message)
-{
-    const struct conditions *conditions = &world->stepper.conditions;
-
-    return world->setup->raw || !conditions_is_up(conditions, message->view.from) ||
-           conditions_is_cut(conditions, message->arc);
-}
-
-void world_enqueue(struct world *world, struct message *message)
-{
-    struct message **oldest = &world->oldest[message->arc];
-
-    message->in_flight = true;
-    message->next = *oldest ? *oldest : message;
-    message->previous = *oldest ? (*oldest)->previous : message;
-    message->previous->next = message->next->previous = message;
-    world_set_oldest(world, message->arc, message->next);
-}
-
-/* Gives up the world's reference. */
-static void land(struct world *world, struct message *message)
-{
-    if (world->oldest[message->arc] == message)
-        world_set_oldest(world, message->arc, world_next_in_flight(world, message));
-    message->previous->next = message->next;
-    message->next->previous = message->previous;
-    message->in_flight = false;
-    count_in_flight(world, message, -1);
-    message_release(world->setup, message);
-}
-
-static void lose_to_crash(struct world *world, struct message *message)
-{
-    world->lost_to_crashes++;
-    tell(world, &(struct event){.kind = EVENT_LOSE, .message = message, .text = "crash"});
-    land(world, message);
-}
-
-void world_lose(struct world *world, struct message *message)
-{
-    if (!conditions_is_up(&world->stepper.conditions, message->view.from)) {
-        lose_to_crash(world, message);
-        return;
-    }
-    if (world->setup->raw)
-        note_breach(world, &world->axioms[AXIOM_NO_LOSS], message, "was lost");
-    else
-        world->cut_off++;
-    message->lost = true;
-    tell(world,
-         &(struct event){.kind = EVENT_LOSE, .message = message, .text = world->setup->raw ? "loss" : "cut"});
-    land(world, message);
-}
-
-void world_give_up(struct world *world, int64_t last_id)
-{
-    for (int32_t arc = 0; world->in_flight && arc < topology_arc_count(&world->setup->topology); arc++)
-        for (struct message *message = world->oldest[arc], *next; message; message = next) {
-            next = world_next_in_flight(world, message);
-            if (message->doubtful && message->id <= last_id)
-                world_lose(world, message);
-        }
-}
-
-static void reconsider(struct world *world, int32_t arc)
-{
-    for (struct message *message = world->oldest[arc]; message;
-         message = world_next_in_flight(world, message)) {
-        count_in_flight(world, message, -1);
-        message->doubtful = is_doubtful(world, message);
-        count_in_flight(world, message, 1);
-    }
-    world->was_cut |= conditions_is_cut(&world->stepper.conditions, arc);
-}
-
-static void clear_log(struct world *world, int32_t arc)
-{
-    for (message_log *log = world->logs ? &world->logs[arc] : NULL; log && log->count;)
-        message_release(world->setup, log->at[--log->count]);
-}
-
-static void forget_arc(struct world *world, int32_t arc)
-{
-    while (world->oldest[arc])
-        lose_to_crash(world, world->oldest[arc]);
-    clear_log(world, arc);
-    world->received[arc] = 0;
-}
 
 static int32_t *past_of(const struct world *world, asynet_id node)
 {
@@ -157,18 +42,7 @@ static void on_send(struct world *world, const struct event *event)
         note_busy_round(world, message->round, message->view.type < setup->own_messages);
     if (world->pasts && message->view.type < setup->own_messages)
         message->past = copy_past(world, event->node);
-    if (world->logs) {
-        PUSH(world->logs[message->arc], message_share(message));
-        world->undrained |= !setup->messages[message->view.type].background;
-    }
-    message->doubtful = is_doubtful(world, message);
-    world_enqueue(world, message_share(message));
-    count_in_flight(world, message, 1);
-    tell(world, event);
-    if (!conditions_is_up(&world->stepper.conditions, message->view.to))
-        lose_to_crash(world, message);
-    else if (message->dropped)
-        world_lose(world, message);
+    flight_depart(world, event);
 }
 
 static void on_note(struct world *world, const struct event *event)
@@ -180,9 +54,9 @@ static void on_note(struct world *world, const struct event *event)
         past_of(world, event->node)[event->node]++;
     PUSH(world->notes, (struct asynet_note){
                            .node = event->node,
-                           .type = event->index,
-                           .body = value_create(setup->algorithm->notes[event->index].record, event->body,
-                                                setup_extent(setup)),
+                           .type = event->note.type,
+                           .body = value_create(setup->algorithm->notes[event->note.type].record,
+                                                event->note.body, setup_extent(setup)),
                            .step = world->step.number,
                            .time_us = world->now_us,
                            .round = asynet_round(&world->stepper.nodes[event->node]),
@@ -199,8 +73,8 @@ static void on_crash(struct world *world, asynet_id node)
     world->unstarted -= !world->stepper.nodes[node].started;
     world->fault_count++;
     for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
-        reconsider(world, arc);
-        forget_arc(world, topology->reverse[arc]);
+        flight_reconsider(world, arc);
+        flight_forget(world, topology->reverse[arc]);
     }
 }
 
@@ -209,7 +83,7 @@ static void on_node_event(void *context, const struct event *event)
     struct world *world = context;
 
     if (event->kind != EVENT_SEND)
-        tell(world, event);
+        world_tell(world, event);
     switch (event->kind) {
     case EVENT_SEND:
         on_send(world, event);
@@ -218,23 +92,24 @@ static void on_node_event(void *context, const struct event *event)
         on_note(world, event);
         break;
     case EVENT_ROUND:
-        if (event->number - 1 <= world->last_busy_round)
+        if (event->round.number - 1 <= world->last_busy_round)
             world->last_work_us = world->now_us;
-        if (event->flag)
-            note_busy_round(world, (int)event->number, true);
+        if (event->round.has_work)
+            note_busy_round(world, event->round.number, true);
         break;
     case EVENT_LATE:
-        note_breach(world, &world->late, event->message, "missed its round");
+        world_note_breach(world, &world->late, event->message, "missed its round");
         break;
     case EVENT_RECORD:
-        world->snapshots = (int)most(world->snapshots, event->number);
+        world->snapshots = (int)most(world->snapshots, event->snapshot);
         break;
     case EVENT_CUT_BROKEN:
         if (world->forgetful != ASYNET_NO_NODE)
             break; /* it no longer knows on which side of the cut it is */
-        note_breach(world, &world->broken_cut, event->message,
-                    event->flag ? "was sent after the cut, but overtook the marker and counts as before it"
-                                : "was sent before the cut, but came after the marker and is in no record");
+        world_note_breach(world, &world->broken_cut, event->message,
+                          event->left_after_cut
+                              ? "was sent after the cut, but overtook the marker and counts as before it"
+                              : "was sent before the cut, but came after the marker and is in no record");
         break;
     case EVENT_CRASH:
         on_crash(world, event->node);
@@ -260,9 +135,32 @@ void world_init(struct world *world, const struct setup *setup)
         .sent = allocate((size_t)setup->message_count, sizeof *world->sent),
         .pasts = setup->algorithm->causal ? allocate(nodes * nodes, sizeof *world->pasts) : NULL,
     };
-    stepper_init(&world->stepper, setup, (struct listener){on_node_event, world});
+    stepper_init(&world->stepper, setup, (struct owner){on_node_event, world});
     for (int32_t arc = 0; !setup->clean_links && arc < (int32_t)arcs; arc++)
-        reconsider(world, arc);
+        flight_reconsider(world, arc);
+}
+
+static int64_t let_driver_draw(void *context, int64_t seeded, int64_t below, bool for_timer)
+{
+    const struct world *world = context;
+
+    return world->driver.draw(world->driver.context, seeded, below, for_timer);
+}
+
+void world_attach_driver(struct world *world, struct owner driver)
+{
+    world->driver = driver;
+    world->stepper.owner.draw = driver.draw ? let_driver_draw : NULL;
+}
+
+void world_add_listener(struct world *world, struct listener listener)
+{
+    PUSH(world->listeners, listener);
+}
+
+struct stepper *world_lend_stepper(struct world *world)
+{
+    return &world->stepper;
 }
 
 void world_forget_notes(struct world *world, size_t kept)
@@ -283,7 +181,7 @@ void world_free(struct world *world)
     world->listeners.count = 0;
     for (int32_t arc = 0; (world->in_flight || world->logs) && arc < topology_arc_count(&setup->topology);
          arc++) {
-        forget_arc(world, arc);
+        flight_forget(world, arc);
         if (world->logs)
             free(world->logs[arc].at);
     }
@@ -301,44 +199,10 @@ void world_free(struct world *world)
         free(owned[i]);
 }
 
-struct message *world_find(struct world *world, int32_t arc, uint32_t serial, uint64_t hash)
-{
-    const struct topology *topology = &world->setup->topology;
-    struct message *message = world->oldest[arc];
-
-    if (world->logs)
-        message = serial < world->logs[arc].count ? world->logs[arc].at[serial] : NULL;
-    while (message && message->serial != serial)
-        message = world_next_in_flight(world, message);
-    if (message && message_hash(world->setup, message) == hash)
-        return message;
-
-    bool again = !message && serial < world->received[arc];
-    struct breach *breach = &world->axioms[again ? AXIOM_NO_DUPLICATION : AXIOM_INTEGRITY];
-
-    if (!breach->count++) {
-        breach->step = world->step.number + 1;
-        breach->first = format_text("%s received %s %s", NAME_OF(topology, topology->head[arc]),
-                                    again ? "a message twice from" : "a message that was never sent by",
-                                    NAME_OF(topology, topology_tail(topology, arc)));
-    }
-    return NULL;
-}
-
 static void receive(struct world *world, struct message *message)
 {
     const struct setup *setup = world->setup;
-    uint32_t *received = &world->received[message->arc];
 
-    if (message->delivered)
-        note_breach(world, &world->axioms[AXIOM_NO_DUPLICATION], message, "came twice");
-    else if (message->serial < *received)
-        note_breach(world, &world->axioms[AXIOM_ORDER], message, "was overtaken by a later message");
-    if (message->lost)
-        world->axioms[AXIOM_NO_LOSS].count--;
-    message->lost = false;
-    message->delivered = true;
-    *received = (uint32_t)most(*received, (int64_t)message->serial + 1);
     world->delivered += message->view.type != ROUND_MARKER(setup);
     if (message->view.type != ROUND_MARKER(setup))
         world->last_delivery_us = world->last_work_us = world->now_us;
@@ -349,67 +213,91 @@ static void receive(struct world *world, struct message *message)
 
         *known = (int32_t)most(*known, message->past[node]);
     }
-    if (message->in_flight)
-        land(world, message);
+    flight_arrive(world, message);
+}
+
+void world_set_time(struct world *world, int64_t now_us)
+{
+    world->now_us = now_us;
 }
 
 bool world_step(struct world *world, int64_t time_us, const struct event *cause, struct failure *failure)
 {
+    assert(world->driver.hear);
     world->now_us = time_us;
     world->step = (struct asynet_step){.number = world->step.number + 1,
                                        .time_us = time_us,
                                        .node = cause->node,
                                        .first_note = (int)world->notes.count};
-    tell(world, cause);
+    world_tell(world, cause);
     if (cause->kind == EVENT_DELIVER)
         receive(world, cause->message);
-    else if (cause->kind == EVENT_START || !world->setup->timers[cause->index].background)
+    else if (cause->kind == EVENT_START || !world->setup->timers[cause->timer].background)
         world->last_work_us = time_us;
     world->unstarted -= cause->kind == EVENT_START;
 
     bool lawful = stepper_step(&world->stepper, time_us, cause, failure);
 
-    tell(world, &(struct event){.kind = EVENT_STEP_END, .node = cause->node});
+    world_tell(world, &(struct event){.kind = EVENT_STEP_END, .node = cause->node});
     return lawful || WITHIN(failure, "step %" PRId64, world->step.number);
+}
+
+void world_end_step(struct world *world)
+{
+    world->step.message = NULL;
+}
+
+static void on_restart(struct world *world, asynet_id node)
+{
+    if (world->snapshots && world->forgetful == ASYNET_NO_NODE)
+        world->forgetful = node;
+    world->unstarted++;
+    world->idle_nodes = 0;
 }
 
 const struct fault *world_apply_fault(struct world *world)
 {
+    assert(world_next_fault(world) != NEVER);
+
     const struct topology *topology = &world->setup->topology;
     const struct fault *fault = &world->setup->faults.at[world->stepper.conditions.applied];
+    struct arc_range arcs = fault_arcs(fault, topology);
+    void (*affect)(struct world *, int32_t) = fault->kind->revives ? flight_forget : flight_reconsider;
 
     if (!world->setup->explored)
         world->now_us = fault->time_us;
     world->fault_count++;
-    tell(world, &(struct event){.kind = EVENT_FAULT, .fault = fault});
+    world_tell(world, &(struct event){.kind = EVENT_FAULT, .node = fault->node, .fault = fault});
     stepper_apply_fault(&world->stepper);
-    if (fault->kind == FAULT_RESTART) {
-        if (world->snapshots && world->forgetful == ASYNET_NO_NODE)
-            world->forgetful = fault->node;
-        world->unstarted++;
-        world->idle_nodes = 0;
-        for (int32_t arc = topology->first_arc[fault->node]; arc < topology->first_arc[fault->node + 1];
-             arc++) {
-            forget_arc(world, arc);
-            forget_arc(world, topology->reverse[arc]);
-        }
-    } else if (fault->kind == FAULT_LINK) {
-        reconsider(world, fault->change.arc);
-        reconsider(world, topology->reverse[fault->change.arc]);
-    } else if (fault->kind == FAULT_PARTITION || fault->kind == FAULT_HEAL) {
-        for (int32_t arc = 0; arc < topology_arc_count(topology); arc++)
-            reconsider(world, arc);
+    if (fault->kind->revives)
+        on_restart(world, fault->node);
+    for (int32_t arc = arcs.first; arc < arcs.end; arc++) {
+        affect(world, arc);
+        affect(world, topology->reverse[arc]);
     }
     return fault;
 }
 
+void world_crash(struct world *world, asynet_id node)
+{
+    assert(world->setup->explored && conditions_is_up(&world->stepper.conditions, node));
+    node_crash(&world->stepper.nodes[node], false);
+}
+
+void world_crash_after(struct world *world, asynet_id node, int64_t sends)
+{
+    assert(world->setup->explored);
+    world->stepper.conditions.health[node].sends_left = sends;
+}
+
 bool world_rounds_are_over(struct world *world)
 {
+    assert(setup_has_rounds(world->setup));
     for (; world->idle_nodes < world->setup->topology.node_count; world->idle_nodes++) {
-        const struct layers *layers = world->stepper.nodes[world->idle_nodes].layers;
+        const struct rounds *rounds = rounds_of(world_node(world, world->idle_nodes));
 
         if (conditions_is_up(&world->stepper.conditions, world->idle_nodes) &&
-            (!layers || !layers->joined || layers->round <= world->last_busy_round))
+            (!rounds->joined || rounds->round <= world->last_busy_round))
             return false;
     }
     return true;
@@ -429,16 +317,17 @@ void world_sample_delay(struct world *world, int32_t arc, int64_t delay_us)
     PUSH(world->samples, (struct delay_sample){arc, (int32_t)least(delay_us, INT32_MAX)});
 }
 
-void world_note_datagram(struct world *world, int64_t time_us, const struct event *event)
+void world_note_datagram(struct world *world, int64_t time_us, enum event_kind kind,
+                         struct datagram_event datagram)
 {
     world->now_us = time_us;
-    if (event->kind == EVENT_DATAGRAM) {
+    if (kind == EVENT_DATAGRAM) {
         world->datagrams++;
-        world->datagram_bytes += event->bound;
-        world->retransmissions += event->flag;
+        world->datagram_bytes += datagram.bytes;
+        world->retransmissions += datagram.is_retransmission;
     } else {
         world->arrivals++;
-        world_sample_delay(world, event->index, event->bound);
+        world_sample_delay(world, datagram.arc, datagram.delay_us);
     }
-    tell(world, event);
+    world_tell(world, &(struct event){.kind = kind, .datagram = &datagram});
 }

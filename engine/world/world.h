@@ -1,12 +1,20 @@
 /* The whole network as an observer sees it: every node's state, every message in flight, and the counts.
  *
  * A driver feeds it steps and faults in order of time. The simulator invents them; the launcher reads them
- * from the journal of a real run. Handlers are deterministic, so running them again here gives the very
- * states that the processes had. */
+ * from the journal of a real run. Steps are deterministic, so taking them again here gives the very states
+ * that the processes had.
+ *
+ * Anyone may read a world, but only the files of this folder write it, or touch its stepper. A member that is
+ * added needs its line in state.c. Tests hold the code to both. */
 #ifndef ENGINE_WORLD_WORLD_H
 #define ENGINE_WORLD_WORLD_H
 
 #include "engine/node/stepper.h"
+
+/* A test compiles the other folders with this set to const. */
+#ifndef READ_ONLY
+#define READ_ONLY
+#endif
 
 enum axiom { AXIOM_INTEGRITY, AXIOM_NO_LOSS, AXIOM_NO_DUPLICATION, AXIOM_ORDER, AXIOMS };
 
@@ -23,95 +31,127 @@ struct delay_sample {
 typedef VECTOR(struct message *) message_log;
 
 struct world {
-    const struct setup *setup;
     struct stepper stepper;
-    struct listener driver;
-    VECTOR(struct listener) listeners;
+    READ_ONLY struct {
+        const struct setup *setup;
+        struct owner driver;
+        VECTOR(struct listener) listeners;
 
-    /* From here to `crashed` all are plain values, which a checkpoint copies in one piece. */
-    struct asynet_step step;
-    int64_t now_us, last_delivery_us;
-    int64_t last_work_us;  /* of a start, a delivery, a note, a foreground timer or the end of a busy round */
-    int64_t hopeless_step; /* the latest after which a check gave the run up */
-    int32_t unstarted;     /* nodes that are up */
+        /* Time and progress. */
+        struct asynet_step step;
+        int64_t now_us, last_delivery_us;
+        int64_t last_work_us; /* of a start, a delivery, a note, a foreground timer or a busy round's end */
+        int32_t unstarted;    /* nodes that are up */
+        int last_busy_round, last_own_round;
+        asynet_id idle_nodes; /* those before this one have begun a later round than the last busy one */
 
-    /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender is
-     * down. */
-    int64_t in_flight, certain, doubtful, certain_background;
-    int64_t fault_count; /* counts what spoils a drain that is under way */
-    bool undrained;      /* a raw channel may still hold copies */
+        /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender
+         * is down. */
+        int64_t in_flight, certain, doubtful, certain_background;
+        struct message **oldest; /* per arc */
+        uint64_t *busy;          /* for a search: a bit for each arc that has any */
+        uint32_t *received;      /* per arc: one more than the largest serial delivered */
+        message_log *logs;       /* per arc of a raw channel, where any may come again: all, by serial */
+        bool undrained;          /* a raw channel may still hold copies */
 
-    int64_t message_count, delivered, lost_to_crashes, cut_off;
-    bool was_cut;
-    int snapshots;
-    asynet_id forgetful; /* the first node to restart once a snapshot had begun, or no node */
-    int last_busy_round, last_own_round;
-    asynet_id idle_nodes; /* those before this one have begun a later round than the last busy one */
+        /* What has gone wrong. */
+        bool was_cut;
+        int64_t fault_count; /* crashes included */
+        VECTOR(asynet_id) crashed;
+        struct breach axioms[AXIOMS], late, broken_cut;
 
-    VECTOR(asynet_id) crashed;
-    int64_t *sent; /* per type */
-    struct breach axioms[AXIOMS], late, broken_cut;
+        /* What the nodes have done. */
+        int64_t *sent; /* per type */
+        int64_t message_count, delivered, lost_to_crashes, cut_off;
+        int snapshots;
+        asynet_id forgetful; /* the first node to restart once a snapshot had begun, or no node */
+        VECTOR(struct asynet_note) notes;
+        int32_t *pasts; /* for a causal algorithm: n for each node */
 
-    /* Per arc. */
-    struct message **oldest; /* in flight */
-    uint64_t *busy;          /* for a search: a bit for each that has any */
-    uint32_t *received;      /* one more than the largest serial delivered */
-    message_log *logs;       /* on a raw channel, where any message may come again: all of them, by serial */
-
-    VECTOR(struct asynet_note) notes;
-    int32_t *pasts; /* for a causal algorithm: n for each node */
-
-    int64_t datagrams, datagram_bytes, retransmissions, arrivals;
-    uint8_t *sample_counts; /* per arc; NULL unless delays are measured */
-    VECTOR(struct delay_sample) samples;
+        /* Below the channel. */
+        int64_t datagrams, datagram_bytes, retransmissions, arrivals;
+        uint8_t *sample_counts; /* per arc; NULL unless delays are measured */
+        VECTOR(struct delay_sample) samples;
+    };
 };
 
 void world_init(struct world *world, const struct setup *setup);
 void world_free(struct world *world);
 
-bool world_step(struct world *world, int64_t time_us, const struct event *cause, struct failure *failure);
-const struct fault *world_apply_fault(struct world *world);
+/* The one driver hears what nodes do once the world has taken note of it. Listeners hear of everything. */
+void world_attach_driver(struct world *world, struct owner driver);
+void world_add_listener(struct world *world, struct listener listener);
 
-/* The message that a receiver says it got, if it was sent so. If not, that breaks an axiom. */
-struct message *world_find(struct world *world, int32_t arc, uint32_t serial, uint64_t hash);
-void world_lose(struct world *world, struct message *message);
-/* The links hold no message up to this id, so those that are doubtful are lost. */
-void world_give_up(struct world *world, int64_t last_id);
+/* What a driver does. */
+void world_set_time(struct world *world, int64_t now_us);
+/* As stepper_step(). The step's message stays in `step`, for the checks, until world_end_step(). */
+bool world_step(struct world *world, int64_t time_us, const struct event *cause, struct failure *failure);
+void world_end_step(struct world *world);
+const struct fault *world_apply_fault(struct world *world);
+/* For a search, whose crashes are not planned: now, or after so many more sends, where 0 calls it off. */
+void world_crash(struct world *world, asynet_id node);
+void world_crash_after(struct world *world, asynet_id node, int64_t sends);
+
 /* True once a round has begun everywhere, with nothing to do. */
 bool world_rounds_are_over(struct world *world);
 
 void world_measure_delays(struct world *world);
 void world_sample_delay(struct world *world, int32_t arc, int64_t delay_us);
-void world_note_datagram(struct world *world, int64_t time_us,
-                         const struct event *event); /* leaving or arriving */
+/* `kind` is EVENT_DATAGRAM as it leaves, and EVENT_ARRIVAL as it arrives. */
+void world_note_datagram(struct world *world, int64_t time_us, enum event_kind kind,
+                         struct datagram_event datagram);
 
-/* For checkpoints. The first takes a reference, and changes no count. */
-void world_enqueue(struct world *world, struct message *message);
-void world_forget_notes(struct world *world, size_t kept);
+/* To run a user's checks under the guard, or to take steps in a forked process that has no further use for
+ * the world. */
+struct stepper *world_lend_stepper(struct world *world);
 
-/* For a search: the arcs with a message in flight. */
-#define FOR_EACH_BUSY_ARC(arc, world) \
-    for (int32_t(arc) = world_next_busy(world, 0); (arc) >= 0; (arc) = world_next_busy(world, (arc) + 1))
-
-static inline int32_t world_next_busy(const struct world *world, int32_t from)
+static inline const struct conditions *world_conditions(const struct world *world)
 {
-    for (; from < world->setup->links.arc_count; from = (from | 63) + 1)
-        if (world->busy[from / 64] >> from % 64)
-            return from + __builtin_ctzll(world->busy[from / 64] >> from % 64);
-    return -1;
+    return &world->stepper.conditions;
 }
 
-static inline void world_set_oldest(struct world *world, int32_t arc, struct message *message)
+static inline int64_t world_next_fault(const struct world *world)
 {
-    world->oldest[arc] = message;
-    if (world->busy)
-        world->busy[arc / 64] =
-            (world->busy[arc / 64] & ~(UINT64_C(1) << arc % 64)) | (uint64_t)(message != NULL) << arc % 64;
+    return conditions_next_fault(world_conditions(world));
 }
 
-static inline struct message *world_next_in_flight(const struct world *world, const struct message *message)
+static inline const struct asynet_node *world_node(const struct world *world, asynet_id node)
 {
-    return message->next == world->oldest[message->arc] ? NULL : message->next;
+    return &world->stepper.nodes[node];
+}
+
+static inline const void *world_state_of(const struct world *world, asynet_id node)
+{
+    return stepper_state(&world->stepper, node);
+}
+
+/* NEVER if the timer is not running. */
+static inline int64_t world_deadline(const struct world *world, asynet_id node, int timer)
+{
+    return *stepper_deadline(&world->stepper, node, timer);
+}
+
+static inline bool world_has_foreground_timers(const struct world *world)
+{
+    return world->stepper.foreground_timers > 0;
+}
+
+static inline bool world_has_background_timers(const struct world *world)
+{
+    return world->stepper.background_timers > 0;
+}
+
+static inline int64_t world_effects_of_step(const struct world *world)
+{
+    return world->stepper.in_step.effects;
+}
+
+/* Hints that a node will soon send on this arc. */
+static inline void world_prefetch_arc(const struct world *world, int32_t arc)
+{
+    __builtin_prefetch(&world->oldest[arc]);
+    __builtin_prefetch(&world->stepper.serials[arc]);
+    __builtin_prefetch(&world->stepper.conditions.links.delay_us[arc]);
 }
 
 #endif

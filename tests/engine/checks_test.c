@@ -1,6 +1,7 @@
 /* What the runtime checks on every run. */
 #include "cli/run/configure.h"
-#include "engine/checks/judge.h"
+#include "engine/checks/axioms.h"
+#include "engine/world/flight.h"
 #include "tests/support.h"
 
 Test(checks, each_damage_breaks_its_own_axiom_on_a_raw_channel)
@@ -33,7 +34,7 @@ Test(checks, a_message_that_no_one_sent_breaks_the_first_axiom)
 
     cr_assert(configure_run(&setup, &spanning_tree, &(struct arguments){0}, &failure) &&
               run_init(&run, &setup, &failure));
-    run.world.driver.hear = ignore;
+    world_attach_driver(&run.world, (struct owner){ignore});
     run_step(&run, 0, &(struct event){.kind = EVENT_START});
     cr_assert_not_null(world_find(&run.world, 0, 0, message_hash(&setup, run.world.oldest[0])));
     cr_assert_null(world_find(&run.world, 0, 0, 12345));

@@ -40,7 +40,7 @@ static void hear(void *context, const struct event *event)
                 most(account->sendings.at[message->id - 1].step, asynet_nodes(account->run));
         for (const struct message *older = world->oldest[message->arc]; older != message; older = older->next)
             note_mishap(account, older, false);
-    } else if (event->kind == EVENT_LOSE && strcmp(event->text, "loss") == 0) {
+    } else if (event->kind == EVENT_LOSE && strcmp(event->why, "loss") == 0) {
         note_mishap(account, message, true);
     } else if (event->kind == EVENT_CRASH) {
         PUSH(account->crashes, event->node);
@@ -77,7 +77,7 @@ void account_attach(struct account *account, struct asynet_run *run)
     account->sends = allocate((size_t)setup->topology.node_count, sizeof *account->sends);
     account->tracer = (struct tracer){.inspect = collect, .context = account};
     tracer_attach(&account->tracer, run);
-    PUSH(run->world.listeners, (struct listener){hear, account});
+    world_add_listener(&run->world, (struct listener){hear, account});
 }
 
 void account_free(struct account *account)

@@ -10,6 +10,7 @@
 
 #include "drivers/explore/fingerprint.h"
 #include "drivers/explore/search.h"
+#include "engine/world/state.h"
 
 enum { MASK_BITS = 32, STATES_PER_LOOK = 1024, FIRST_SLOTS = 1024 };
 
@@ -107,17 +108,18 @@ static void refresh_nodes(struct walker *walker, const struct choice *choice, st
     for (asynet_id node = all ? 0 : choice->node; node < (all ? asynet_nodes(walker->run) : choice->node + 1);
          node++) {
         prints->nodes -= walker->node_prints[node];
-        prints->nodes += walker->node_prints[node] = fingerprint_node(walker->explorer, node);
+        prints->nodes += walker->node_prints[node] =
+            world_hash_node(&walker->run->world, node, explorer_sight(walker->explorer));
     }
 }
 
 static bool can_sleep(const struct explorer *explorer, const struct choice *choice)
 {
     /* A timer moves the clock, and with reordering a message's position is no name for it. */
-    return explorer->reduces && !explorer->has_own_invariants && !explorer->sees_steps &&
-           choice->node != ASYNET_NO_NODE && !choice->position && !explorer->may_wait &&
-           !explorer->reads_clocks && !explorer->awaits_settling &&
-           !(choice->kind == CHOOSE_TIMER && explorer->timed);
+    return explorer->chooser.reduces && !explorer->has_own_invariants && !explorer->chooser.sees_steps &&
+           choice->node != ASYNET_NO_NODE && !choice->position && !explorer->chooser.may_wait &&
+           !explorer->chooser.reads_clocks && !explorer->chooser.awaits_settling &&
+           !(choice->kind == CHOOSE_TIMER && explorer->chooser.timed);
 }
 
 /* The next way to take a choice: with other draws, and then with a crash after each send but the last. */
@@ -160,7 +162,7 @@ static bool descend(struct walker *walker, const struct frame *frame, const stru
 
     refresh_nodes(walker, choice, &prints);
     for (; notes < world->notes.count; notes++)
-        prints.notes = fingerprint_note(walker->explorer, &world->notes.at[notes], prints.notes);
+        prints.notes = world_hash_note(world, &world->notes.at[notes], prints.notes);
     prints.checks = fingerprint_checks(walker->explorer, prints.notes);
 
     bool visible = prints.checks != frame->prints.checks;
@@ -202,13 +204,13 @@ static void follow(struct walker *walker, struct frame *frame, struct choice cho
         go_back(walker, frame);
 
         size_t notes = walker->run->world.notes.count;
-        bool may_crash = explorer->crashes && explorer_crashes_left(explorer),
+        bool may_crash = explorer->chooser.crashes && chooser_crashes_left(&explorer->chooser),
              met = explorer_take(explorer, &choice);
 
         if (!choice.crash_after) {
-            memcpy(options, explorer->draw_options, sizeof options);
-            draws = explorer->draws;
-            sends = may_crash ? explorer->sends : 0;
+            memcpy(options, explorer->chooser.draw_options, sizeof options);
+            draws = explorer->chooser.draws;
+            sends = may_crash ? explorer->chooser.sends : 0;
         }
         PUSH(walker->path, choice);
         if (met)
@@ -216,7 +218,7 @@ static void follow(struct walker *walker, struct frame *frame, struct choice cho
         else
             sleeper.visible |= descend(walker, frame, &choice, notes, &rests);
         walker->path.count--;
-        walker->stopped |= walker->search->board->over || explorer->has_drawn != walker->has_drawn;
+        walker->stopped |= walker->search->board->over || explorer->chooser.has_drawn != walker->has_drawn;
     } while (!walker->stopped && next_variant(&choice, options, draws, sends));
     /* A run that has come to rest takes no further step, so the other order is not covered. */
     if (!rests && can_sleep(explorer, &choice))
@@ -248,8 +250,8 @@ static void expand(struct walker *walker, struct frame *frame, size_t first_choi
     bool is_new;
 
     /* With one way to go on, there is no coming back. */
-    if (!at_rest && count <= MASK_BITS && !(wanted & (wanted - 1)) && !walker->explorer->crashes &&
-        !walker->explorer->has_drawn) {
+    if (!at_rest && count <= MASK_BITS && !(wanted & (wanted - 1)) && !walker->explorer->chooser.crashes &&
+        !walker->explorer->chooser.has_drawn) {
         follow(walker, frame, walker->choices.at[first_choice + (size_t)__builtin_ctz(wanted)]);
         return;
     }
@@ -275,11 +277,11 @@ static bool visit(struct walker *walker, struct prints prints, size_t first_slee
     if (walker->states.slots)
         __builtin_prefetch(&walker->states.slots[fingerprint >> 8 & (walker->states.capacity - 1)]);
 
-    bool at_rest = explorer_list(walker->explorer, &walker->choices), fresh;
+    bool at_rest = chooser_list(&walker->explorer->chooser, &walker->choices), fresh;
     size_t count = walker->choices.count - first_choice;
 
     /* A check at the end can see which node took the last step. */
-    if (at_rest && walker->explorer->sees_steps)
+    if (at_rest && walker->explorer->chooser.sees_steps)
         fingerprint = mix(fingerprint, (uint64_t)walker->run->world.step.node);
 
     uint32_t asleep = sleeping_choices(walker, first_choice, first_sleeper);
@@ -290,7 +292,7 @@ static bool visit(struct walker *walker, struct prints prints, size_t first_slee
     if (fresh && (++walker->search->states % STATES_PER_LOOK == 0 || walker->search->is_wary))
         check_limits(walker);
     if (fresh && walker->search->is_wary && !walker->stopped && !walker->has_stalled &&
-        !walker->explorer->timed)
+        !walker->explorer->chooser.timed)
         walker->has_stalled = search_is_stalled(walker->search, walker->choices.at + first_choice, count);
     if (walker->path.count == SCHEDULE_LIMIT)
         stop(walker, "some runs go on and on");
@@ -308,15 +310,15 @@ static const char *find_shortfall(const struct walker *walker)
 
     if (explorer->impurity)
         return explorer->impurity;
-    if (explorer->sampled)
+    if (explorer->chooser.sampled)
         return "some random draws or lies have too many values to try all";
-    if (explorer->reads_clocks)
+    if (explorer->chooser.reads_clocks)
         return "the algorithm reads clocks, and not every reading can be tried";
     if (walker->has_stalled || !walker->outcomes.count)
         return "some runs never come to rest, so their ends were not checked";
     if (coverage_count(&search->coverage, &explorer->goal, COVERED_UNDECIDED))
         return "a property was undecided in some runs";
-    if (!explorer->timed && (explorer->has_own_checks || explorer->seeks_fact) &&
+    if (!explorer->chooser.timed && (explorer->has_own_checks || explorer->seeks_fact) &&
         search_depends_on_time(search))
         return "a check reads the time, and not every delay can be tried";
     return NULL;
@@ -331,7 +333,7 @@ static void walk(struct search *search)
     struct prints prints = {0};
     int64_t began_us = monotonic_us();
 
-    walker.has_drawn = explorer->has_drawn;
+    walker.has_drawn = explorer->chooser.has_drawn;
     search->states = 0;
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     refresh_nodes(&walker, &(struct choice){.node = ASYNET_NO_NODE}, &prints);
@@ -353,7 +355,7 @@ static void walk(struct search *search)
 
 static int count_habits(const struct explorer *explorer)
 {
-    return explorer->reads_clocks + explorer->has_drawn + explorer->awaits_settling;
+    return explorer->chooser.reads_clocks + explorer->chooser.has_drawn + explorer->chooser.awaits_settling;
 }
 
 /* A walk cuts corners for an algorithm that has not been seen to draw or to depend on time, and begins again

@@ -37,7 +37,7 @@ bool search_is_stalled(struct search *search, const struct choice *listed, size_
     struct random random = {0};
 
     for (; turn < SCHEDULE_LIMIT && search_goes_on(search); turn++, choices.count = 0) {
-        if (explorer_take(explorer, &choice) || explorer_list(explorer, &choices))
+        if (explorer_take(explorer, &choice) || chooser_list(&explorer->chooser, &choices))
             break;
         timers = count_without_crashes(choices.at, choices.count);
         if (!has_only_timers(choices.at, timers))
@@ -67,13 +67,14 @@ static bool meets_goal_with_delays(struct search *search, struct random *random,
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     for (int step = 0; !met && !at_rest && step < SCHEDULE_LIMIT && search_goes_on(search); step++) {
         choices.count = 0;
-        at_rest = explorer_list(explorer, &choices);
+        at_rest = chooser_list(&explorer->chooser, &choices);
 
         const struct choice *choice =
             at_rest ? NULL : &choices.at[random_below(random, (int64_t)choices.count)];
 
         if (choice && choice->kind == CHOOSE_DELIVERY)
-            explorer->run->world.now_us += random_below(random, longest_us);
+            world_set_time(&explorer->run->world,
+                           explorer->run->world.now_us + random_below(random, longest_us));
         met = choice ? explorer_take(explorer, choice) : beats_the_search(search);
     }
     free(choices.at);

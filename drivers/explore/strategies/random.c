@@ -69,7 +69,7 @@ static struct choice vary(struct temper *temper, const struct explorer *explorer
     for (int i = 0; temper->draws_freely && i < CHOSEN_DRAWS; i++)
         choice.draws[i] =
             (uint8_t)random_below(&temper->random, random_chance(&temper->random, 0.5) ? 3 : UINT8_MAX);
-    if (explorer->crashes && choice.kind <= CHOOSE_TIMER && random_chance(&temper->random, temper->crash))
+    if (explorer->chooser.crashes && choice_is_step(&choice) && random_chance(&temper->random, temper->crash))
         choice.crash_after =
             (int16_t)(1 + random_below(&temper->random,
                                        most(1, asynet_degree(asynet_node(explorer->run, choice.node)))));
@@ -91,7 +91,7 @@ void search_at_random(struct search *search, uint64_t number)
             temper.early_timer = 0.01;
         }
 
-        bool at_rest = explorer_list(explorer, &choices);
+        bool at_rest = chooser_list(&explorer->chooser, &choices);
 
         if (at_rest && (!choices.count || random_chance(&temper.random, 0.7))) {
             search_judge(search, &path);

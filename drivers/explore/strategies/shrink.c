@@ -12,11 +12,10 @@ static const struct choice *plainest(const struct explorer *explorer, const choi
 
     for (size_t i = 0; i < choices->count; i++) {
         const struct choice *choice = &choices->at[i];
-        int64_t age =
-            choice->kind == CHOOSE_DELIVERY ? explorer_message(explorer, choice)->id
-            : choice->kind == CHOOSE_TIMER
-                ? NEVER / 4 + *stepper_deadline(&explorer->run->world.stepper, choice->node, choice->index)
-                : NEVER - CHOOSE_CRASH + choice->kind;
+        int64_t age = choice->kind == CHOOSE_DELIVERY ? chooser_message(&explorer->chooser, choice)->id
+                      : choice->kind == CHOOSE_TIMER
+                          ? NEVER / 4 + world_deadline(&explorer->run->world, choice->node, choice->index)
+                          : NEVER - CHOOSE_CRASH + choice->kind;
 
         if (age < best_age) {
             best = choice;
@@ -57,7 +56,7 @@ bool schedule_follow(struct explorer *explorer, const choice_list *schedule, siz
     bool met = false;
 
     for (size_t next = 0; !met && done->count <= limit; choices.count = 0) {
-        bool at_rest = explorer_list(explorer, &choices);
+        bool at_rest = chooser_list(&explorer->chooser, &choices);
         const struct choice *chosen = next_choice(explorer, schedule, &next, &choices, at_rest);
 
         if (!chosen) {
@@ -69,7 +68,7 @@ bool schedule_follow(struct explorer *explorer, const choice_list *schedule, siz
         met = explorer_take(explorer, &choice);
         if (choice.crash_after && asynet_is_up(explorer->run, choice.node))
             choice.crash_after = 0;
-        memset(choice.draws + explorer->draws, 0, (size_t)(CHOSEN_DRAWS - explorer->draws));
+        memset(choice.draws + explorer->chooser.draws, 0, (size_t)(CHOSEN_DRAWS - explorer->chooser.draws));
         PUSH(*done, choice);
     }
     free(choices.at);

@@ -1,35 +1,48 @@
-/* The synchronizer. Without faults it is Awerbuch's alpha: a node follows a round's messages with a marker on
- * each link, and FIFO makes the round complete when every incoming link has brought one. With faults a marker
- * may never come, so rounds go by the clock, and a message that misses its round is dropped. */
+#include "engine/node/layers/rounds.h"
+
 #include <stdlib.h>
 
-#include "engine/node/layers/layers.h"
+#include "engine/node/effects.h"
 
-static void begin_round(struct asynet_node *node)
+static void pass(struct asynet_node *node, struct cause cause)
 {
-    const struct setup *setup = node->stepper->setup;
-    struct layers *layers = node->layers;
-    bool has_incoming = false;
+    layers_pass(node, &rounds_layer, &cause);
+}
 
-    layers->round++;
-    layers->joined = true;
-    stepper_emit(node, (struct event){.kind = EVENT_ROUND,
-                                      .number = layers->round,
-                                      .flag = setup->algorithm->pending && setup->algorithm->pending(node)});
-    layers->sending = true;
-    snapshot_call(node, setup->algorithm->round);
-    layers->unmarked = 0;
-    for (asynet_port port = 0; !setup->round_time_us && port < asynet_degree(node); port++) {
+/* Returns whether any link comes in. */
+static bool send_markers(struct asynet_node *node, struct rounds *rounds)
+{
+    bool can_receive = false;
+
+    for (asynet_port port = 0; port < asynet_degree(node); port++) {
         if (asynet_can_send(node, port))
-            stepper_send(node, port, ROUND_MARKER(setup), NULL);
-        has_incoming |= layers_is_incoming(node, port);
-        layers->unmarked += layers_is_incoming(node, port) && layers->marked[port] < layers->round;
+            node_send(node, port, ROUND_MARKER(node_setup(node)), NULL);
+        can_receive |= node_can_receive(node, port);
+        rounds->unmarked += node_can_receive(node, port) && rounds->marked[port] < rounds->round;
     }
-    layers->sending = false;
-    if (setup->round_time_us)
-        stepper_set_timer(node, ROUND_TIMER(setup), layers->round * setup->round_time_us);
-    else if (!has_incoming || !layers->unmarked)
-        stepper_set_timer(node, ROUND_TIMER(setup), node->stepper->now_us + !has_incoming);
+    return can_receive;
+}
+
+static void begin_round(struct asynet_node *node, struct rounds *rounds)
+{
+    const struct setup *setup = node_setup(node);
+
+    rounds->round++;
+    rounds->joined = true;
+    node_tell(node,
+              (struct event){.kind = EVENT_ROUND, .round = {rounds->round, setup->program->has_work(node)}});
+    rounds->sending = true;
+    pass(node, (struct cause){CAUSE_ROUND});
+    rounds->unmarked = 0;
+    if (setup->round_time_us) {
+        node_set_timer(node, ROUND_TIMER(setup), rounds->round * setup->round_time_us);
+    } else {
+        bool is_alone = !send_markers(node, rounds);
+
+        if (!rounds->unmarked)
+            node_set_timer(node, ROUND_TIMER(setup), node_now(node) + is_alone);
+    }
+    rounds->sending = false;
 }
 
 /* The latest first, so that the current round's messages come off the end. */
@@ -43,53 +56,137 @@ static int compare_messages(const void *left, const void *right)
                                         : (a->serial < b->serial) - (a->serial > b->serial);
 }
 
-static void next_round(struct asynet_node *node)
+static void next_round(struct asynet_node *node, struct rounds *rounds)
 {
-    const struct setup *setup = node->stepper->setup;
-    struct layers *layers = node->layers;
-
-    if (layers->inbox.count > 1)
-        qsort(layers->inbox.at, layers->inbox.count, sizeof(struct message *), compare_messages);
-    while (layers->inbox.count && layers->inbox.at[layers->inbox.count - 1]->round <= layers->round) {
-        if (layers->joined)
-            snapshot_receive(node, layers->inbox.at[layers->inbox.count - 1]);
-        message_release(setup, layers->inbox.at[--layers->inbox.count]);
+    if (rounds->inbox.count > 1)
+        qsort(rounds->inbox.at, rounds->inbox.count, sizeof(struct message *), compare_messages);
+    while (rounds->inbox.count && rounds->inbox.at[rounds->inbox.count - 1]->round <= rounds->round) {
+        if (rounds->joined)
+            pass(node, (struct cause){CAUSE_MESSAGE, .message = rounds->inbox.at[rounds->inbox.count - 1]});
+        message_release(node_setup(node), rounds->inbox.at[--rounds->inbox.count]);
     }
-    if (layers->joined) {
-        snapshot_call(node, setup->algorithm->compute);
-        layers->rounds_done = layers->round;
+    if (rounds->joined) {
+        pass(node, (struct cause){CAUSE_COMPUTE});
+        rounds->rounds_done = rounds->round;
     }
-    begin_round(node);
+    begin_round(node, rounds);
 }
 
-void rounds_start(struct asynet_node *node)
+/* A node that restarts within a round waits for the next. */
+static void start(struct asynet_node *node, struct rounds *rounds)
 {
-    const struct setup *setup = node->stepper->setup;
-    struct layers *layers = layers_of(node);
-    int64_t born_us = conditions_health(&node->stepper->conditions, node->id).born_us;
+    const struct setup *setup = node_setup(node);
+    int64_t born_us = node_health(node).born_us;
 
     if (born_us)
-        layers->round = (int)((born_us + setup->round_time_us - 1) / setup->round_time_us);
-    if (born_us == layers->round * setup->round_time_us)
-        begin_round(node);
+        rounds->round = (int)((born_us + setup->round_time_us - 1) / setup->round_time_us);
+    if (born_us == rounds->round * setup->round_time_us)
+        begin_round(node, rounds);
     else
-        stepper_set_timer(node, ROUND_TIMER(setup), layers->round * setup->round_time_us);
+        node_set_timer(node, ROUND_TIMER(setup), rounds->round * setup->round_time_us);
 }
 
-void rounds_receive(struct asynet_node *node, struct message *message)
+static void receive(struct asynet_node *node, struct rounds *rounds, struct message *message)
 {
-    struct layers *layers = node->layers;
-
-    if (message->view.type == ROUND_MARKER(node->stepper->setup)) {
-        layers->marked[message->view.port] = message->round;
-        if (message->round == layers->round && !--layers->unmarked)
-            next_round(node);
-    } else if (message->round < layers->round) {
-        stepper_emit(node, (struct event){.kind = EVENT_LATE, .message = message});
+    if (message->view.type == ROUND_MARKER(node_setup(node))) {
+        rounds->marked[message->view.port] = message->round;
+        if (message->round == rounds->round && !--rounds->unmarked)
+            next_round(node, rounds);
+    } else if (message->round < rounds->round) {
+        node_tell(node, (struct event){.kind = EVENT_LATE, .message = message});
     } else {
-        PUSH(layers->inbox, message_share(message));
+        PUSH(rounds->inbox, message_share(message));
     }
 }
 
-const struct asynet_message_type round_marker_type = {.name = "end-of-round", .background = true};
-const struct asynet_timer_type round_timer_type = {.name = "round", .fire = next_round, .background = true};
+static void handle(struct asynet_node *node, const struct cause *cause)
+{
+    struct rounds *rounds = rounds_of(node);
+
+    if (cause->kind == CAUSE_MESSAGE)
+        receive(node, rounds, cause->message);
+    else if (cause->kind == CAUSE_TIMER && cause->timer == ROUND_TIMER(node_setup(node)))
+        next_round(node, rounds);
+    else
+        pass(node, *cause);
+    if (cause->kind == CAUSE_START)
+        start(node, rounds);
+}
+
+/* What is sent outside the sending part of a round belongs to the next. */
+static void stamp(const struct asynet_node *node, struct message *message)
+{
+    message->round = rounds_of(node)->round + !rounds_of(node)->sending;
+}
+
+static void init(struct asynet_node *node)
+{
+    rounds_of(node)->marked = allocate((size_t)asynet_degree(node), sizeof(int));
+}
+
+static void empty_inbox(struct asynet_node *node, struct rounds *rounds)
+{
+    while (rounds->inbox.count)
+        message_release(node_setup(node), rounds->inbox.at[--rounds->inbox.count]);
+}
+
+static void release(struct asynet_node *node)
+{
+    struct rounds *rounds = rounds_of(node);
+
+    empty_inbox(node, rounds);
+    free(rounds->inbox.at);
+    free(rounds->marked);
+    *rounds = (struct rounds){0};
+}
+
+static void walk_inbox(struct walk *walk, struct asynet_node *node, struct rounds *rounds)
+{
+    size_t count = walk_count(walk, rounds->inbox.count);
+    uint64_t unordered = 0; /* as the messages are sorted before they are used */
+
+    WALK(walk, rounds->inbox, BY_HAND);
+    if (walk->mode == WALK_RESTORE) {
+        empty_inbox(node, rounds);
+        while (rounds->inbox.count < count)
+            PUSH(rounds->inbox, walk_message(walk, NULL));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct message *message = walk_message(walk, rounds->inbox.at[i]);
+
+        unordered += mix(message->digest, (uint64_t)message->arc << 32 | message->serial);
+    }
+    walk_fold(walk, unordered);
+}
+
+static void walk_state(struct walk *walk, struct asynet_node *node)
+{
+    struct rounds *rounds = rounds_of(node);
+
+    WALK(walk, rounds->round, KEY);
+    WALK(walk, rounds->joined, KEY);
+    WALK_ARRAY(walk, rounds->marked, asynet_degree(node), KEY);
+    WALK(walk, rounds->unmarked, IMPLIED);
+    WALK(walk, rounds->rounds_done, UNSEEN); /* one less than the round, unless the node is down */
+    WALK(walk, rounds->sending, UNSEEN);     /* false, unless the node is down */
+    walk_inbox(walk, node, rounds);
+}
+
+int asynet_round(const struct asynet_node *node)
+{
+    return rounds_of(node) ? rounds_of(node)->round : 0;
+}
+
+const struct layer rounds_layer = {
+    .id = LAYER_ROUNDS,
+    .is_used = setup_has_rounds,
+    .handle = handle,
+    .messages = (const struct asynet_message_type[]){{"end-of-round", .background = true}, {0}},
+    .timers = (const struct asynet_timer_type[]){{"round", .background = true}, {0}},
+    .stamp = stamp,
+    .state_size = sizeof(struct rounds),
+    .init = init,
+    .release = release,
+    .walk = walk_state,
+};

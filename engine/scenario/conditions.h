@@ -1,10 +1,10 @@
 /* What the planned faults have done so far. Every process of a run works this out for itself from the plan
  * and the clock, so no fault needs a message. */
-#ifndef ENGINE_NODE_CONDITIONS_H
-#define ENGINE_NODE_CONDITIONS_H
+#ifndef ENGINE_SCENARIO_CONDITIONS_H
+#define ENGINE_SCENARIO_CONDITIONS_H
 
 #include "base/numbers.h"
-#include "engine/node/message.h"
+#include "engine/scenario/setup.h"
 
 struct health {
     bool down, has_crashed;
@@ -28,8 +28,8 @@ void conditions_free(struct conditions *conditions);
 /* Applies the next fault, and returns it. */
 const struct fault *conditions_advance(struct conditions *conditions);
 void conditions_crash(struct conditions *conditions, asynet_id node);
-/* Marks a message that a drop or a hold is waiting for. */
-void conditions_intercept(struct conditions *conditions, struct message *message);
+/* The drop or the hold that was waiting for such a message, or NULL. */
+const struct fault *conditions_take_intercept(struct conditions *conditions, int32_t arc, int type);
 
 /* With total loss across a partition. */
 struct link_model conditions_link(const struct conditions *conditions, int32_t arc);

@@ -1,4 +1,4 @@
-#include "engine/node/conditions.h"
+#include "engine/scenario/conditions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,45 +32,21 @@ const struct fault *conditions_advance(struct conditions *conditions)
 {
     const struct fault *fault = &conditions->setup->faults.at[conditions->applied++];
 
-    switch (fault->kind) {
-    case FAULT_CRASH:
-        if (fault->sends)
-            conditions->health[fault->node].sends_left = fault->sends;
-        else
-            conditions_crash(conditions, fault->node);
-        break;
-    case FAULT_RESTART:
-        conditions->health[fault->node] =
-            (struct health){.has_crashed = true,
-                            .restarts = conditions->health[fault->node].restarts + 1,
-                            .born_us = fault->time_us};
-        break;
-    case FAULT_LINK:
-        link_table_change(&conditions->links, &conditions->setup->topology, &fault->change);
-        break;
-    case FAULT_PARTITION:
-    case FAULT_HEAL:
-        conditions->sides = fault->sides;
-        break;
-    default:
-        PUSH(conditions->intercepts, fault);
-    }
+    fault->kind->apply(conditions, fault);
     return fault;
 }
 
-void conditions_intercept(struct conditions *conditions, struct message *message)
+const struct fault *conditions_take_intercept(struct conditions *conditions, int32_t arc, int type)
 {
     for (size_t i = 0; i < conditions->intercepts.count; i++) {
-        const struct fault **fault = &conditions->intercepts.at[i];
+        const struct fault **place = &conditions->intercepts.at[i], *fault = *place;
 
-        if ((*fault)->change.arc != message->arc ||
-            ((*fault)->type != ANY_TYPE && (*fault)->type != message->view.type))
+        if (fault->change.arc != arc || (fault->type != ANY_TYPE && fault->type != type))
             continue;
-        message->dropped = (*fault)->kind == FAULT_DROP;
-        message->hold_us = (*fault)->hold_us;
-        memmove(fault, fault + 1, (--conditions->intercepts.count - i) * sizeof(const struct fault *));
-        return;
+        memmove(place, place + 1, (--conditions->intercepts.count - i) * sizeof(const struct fault *));
+        return fault;
     }
+    return NULL;
 }
 
 struct link_model conditions_link(const struct conditions *conditions, int32_t arc)

@@ -1,0 +1,358 @@
+#include "drivers/sim/chooser.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/node/layers/rounds.h"
+#include "engine/values/gaps.h"
+#include "engine/values/supervisor.h"
+#include "engine/world/flight.h"
+
+enum { TRIED_VALUES = 16, SAMPLED_VALUES = 3 };
+
+static int64_t choose_draw(void *context, int64_t seeded, int64_t below, bool for_timer)
+{
+    struct chooser *chooser = context;
+
+    if (for_timer && !chooser->timed && !chooser->reads_clocks)
+        return seeded;
+    chooser->sampled |= below > TRIED_VALUES || (below > 1 && chooser->draws == CHOSEN_DRAWS);
+    if (chooser->draws == CHOSEN_DRAWS)
+        return seeded;
+
+    uint8_t option = chooser->choice->draws[chooser->draws];
+
+    chooser->draw_options[chooser->draws++] = below > TRIED_VALUES ? SAMPLED_VALUES : (uint8_t)below;
+    if (below <= TRIED_VALUES || !option)
+        return (seeded + option) % below;
+    return option == 1   ? 0
+           : option == 2 ? below - 1
+                         : (int64_t)(mix((uint64_t)seeded, option) % (uint64_t)below);
+}
+
+static void on_effect(void *context, const struct event *event)
+{
+    struct chooser *chooser = context;
+    const struct setup *setup = chooser->run->world.setup;
+
+    chooser->has_drawn |= event->kind == EVENT_DRAW;
+    chooser->reads_clocks |= event->kind == EVENT_CLOCK;
+    chooser->awaits_settling |= event->kind == EVENT_SET_TIMER && event->timer < setup->own_timers &&
+                                setup->timers[event->timer].background && setup->algorithm->settled &&
+                                !chooser->timed;
+    if (event->kind != EVENT_SEND)
+        return;
+
+    struct message *message = event->message;
+
+    chooser->sends += message->view.type < setup->own_messages;
+    chooser->sampled |= setup_strategy(setup, event->node) == RANDOM_LIES;
+    message->digest = message_hash(setup, message) + (uint64_t)message->colour;
+    if (setup->source && !is_built_in(setup->messages[message->view.type].record))
+        message->digest = gaps_hash(setup->messages[message->view.type].record, message->body,
+                                    setup_extent(setup), message->digest);
+    for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++)
+        message->digest = mix(message->digest, (uint64_t)message->past[node]);
+}
+
+bool chooser_init(struct chooser *chooser, struct asynet_run *run, int crashes, bool reduces)
+{
+    const struct setup *setup = run->world.setup;
+    bool timeouts = setup->algorithm->model.timing == ASYNET_TIMEOUTS;
+
+    *chooser = (struct chooser){run, crashes, reduces, .timed = timeouts || setup->round_time_us,
+                                .may_wait = timeouts};
+    assert(setup->explored);
+    world_attach_driver(&run->world, (struct owner){on_effect, chooser, choose_draw});
+    for (size_t i = 0; i < setup->faults.count; i++)
+        if (fault_names_link(&setup->faults.at[i]))
+            return REFUSE(
+                run->failure,
+                "--at '%s': explore chooses delays itself, and drops or reorders on --channel raw with --loss or --reorder",
+                setup->faults.at[i].text);
+    for (int32_t arc = 0; setup->raw && arc < setup->links.arc_count; arc++)
+        if (link_table_get(&setup->links, arc).duplicate > 0)
+            return REFUSE(
+                run->failure,
+                "explore loses and reorders messages, but does not duplicate them; `asynet sweep` does");
+    return setup->topology.node_count <= CHOOSER_NODE_LIMIT ||
+           REFUSE(run->failure,
+                  "explore takes at most %d nodes; a bad schedule is best looked for in a small case",
+                  CHOOSER_NODE_LIMIT);
+}
+
+int chooser_crashes_left(const struct chooser *chooser)
+{
+    const struct world *world = &chooser->run->world;
+    int left = chooser->crashes;
+
+    for (size_t i = 0; left && i < world->crashed.count; i++) {
+        bool planned = false;
+
+        for (size_t fault = 0; fault < world_conditions(world)->applied; fault++)
+            planned |= world->setup->faults.at[fault].node == world->crashed.at[i];
+        left -= !planned;
+    }
+    return left;
+}
+
+struct message *chooser_message(const struct chooser *chooser, const struct choice *choice)
+{
+    struct message *message = chooser->run->world.oldest[choice->index];
+
+    for (int i = 0; i < choice->position; i++)
+        message = message->next;
+    return message;
+}
+
+struct survey {
+    int64_t message_us; /* by when the first message must have come */
+    bool busy;          /* one that can come is not background */
+};
+
+static int64_t latest_arrival(const struct world *world, const struct message *message)
+{
+    struct link_model model = link_table_get(&world->setup->links, message->arc);
+
+    /* Retransmissions, and queues under a rate, take any time. */
+    if (model.rate_bps || (!world->setup->raw && model.loss + model.corrupt > 0))
+        return NEVER;
+    return message->sent_us + model.delay_us + model.jitter_us;
+}
+
+static void list_raw(const struct chooser *chooser, int32_t arc, choice_list *choices)
+{
+    const struct world *world = &chooser->run->world;
+    struct link_model model = conditions_link(world_conditions(world), arc);
+    struct choice choice = {.node = world->setup->topology.head[arc], .index = arc};
+
+    for (const struct message *message = world->oldest[arc]; message && choice.position < INT16_MAX;
+         message = world_next_in_flight(world, message), choice.position++) {
+        choice.kind = CHOOSE_DELIVERY;
+        if (model.loss < 1)
+            PUSH(*choices, choice);
+        choice.kind = CHOOSE_LOSS;
+        if (model.loss > 0 || model.corrupt > 0)
+            PUSH(*choices, choice);
+        if (model.reorder == 0 && !model.jitter_us)
+            return;
+    }
+}
+
+static struct survey list_messages(const struct chooser *chooser, choice_list *choices)
+{
+    const struct world *world = &chooser->run->world;
+    const struct setup *setup = world->setup;
+    struct survey survey = {NEVER};
+
+    FOR_EACH_BUSY_ARC (arc, world) {
+        const struct message *message = world->oldest[arc];
+
+        if (!setup->raw && world->was_cut && conditions_is_cut(world_conditions(world), arc))
+            continue;
+        if (setup->raw)
+            list_raw(chooser, arc, choices);
+        else
+            PUSH(*choices, (struct choice){CHOOSE_DELIVERY, .node = message->view.to, .index = arc});
+        if (chooser->timed || chooser->reads_clocks)
+            survey.message_us = least(survey.message_us, latest_arrival(world, message));
+        for (; message && !survey.busy; message = world_next_in_flight(world, message))
+            survey.busy = !setup->messages[message->view.type].background;
+    }
+    return survey;
+}
+
+static int64_t first_deadline(const struct world *world)
+{
+    int64_t first_us = world_next_fault(world);
+
+    for (asynet_id node = 0; node < world->setup->topology.node_count; node++)
+        for (int timer = 0; timer < world->setup->timer_count; timer++)
+            first_us = least(first_us, world_deadline(world, node, timer));
+    return first_us;
+}
+
+/* Where the algorithm relies on timing, only the earliest can come, and only once no message is overdue. */
+static void list_timers(const struct chooser *chooser, int64_t message_us, choice_list *choices)
+{
+    const struct world *world = &chooser->run->world;
+    int64_t fault_us = world_next_fault(world), first_us = chooser->timed ? first_deadline(world) : NEVER - 1;
+
+    if (!chooser->timed && message_us != NEVER && message_us > world->now_us)
+        PUSH(*choices, (struct choice){CHOOSE_WAIT, .node = ASYNET_NO_NODE});
+    if (chooser->timed && first_us >= message_us) {
+        if (chooser->may_wait && message_us > world->now_us && first_us != NEVER)
+            PUSH(*choices, (struct choice){CHOOSE_WAIT, .node = ASYNET_NO_NODE});
+        return;
+    }
+    if (fault_us <= first_us && fault_us != NEVER)
+        PUSH(*choices, (struct choice){CHOOSE_PLANNED, .node = ASYNET_NO_NODE});
+    for (int timer = 0; timer < world->setup->timer_count && !(chooser->timed && fault_us <= first_us);
+         timer++)
+        for (asynet_id node = 0; node < world->setup->topology.node_count; node++)
+            if (world_deadline(world, node, timer) <= first_us)
+                PUSH(*choices, (struct choice){CHOOSE_TIMER, .node = node, .index = timer});
+}
+
+/* A message that only joins its round's inbox runs no handler, so one order of those stands for all. */
+static bool keep_inert_delivery(const struct chooser *chooser, choice_list *choices, size_t first)
+{
+    const struct setup *setup = chooser->run->world.setup;
+
+    if (!chooser->reduces || chooser->sees_steps || !setup_has_rounds(setup) || setup->raw ||
+        (setup->round_time_us && (setup->round_time_us <= setup->largest_delay_us || !setup->clean_links)))
+        return false;
+    for (size_t i = first; i < choices->count; i++)
+        if (chooser_message(chooser, &choices->at[i])->view.type != ROUND_MARKER(setup)) {
+            choices->at[first] = choices->at[i];
+            choices->count = first + 1;
+            return true;
+        }
+    return false;
+}
+
+static bool list_start(const struct chooser *chooser, choice_list *choices)
+{
+    struct asynet_run *run = chooser->run;
+    asynet_id node = 0;
+
+    if (!world_next_fault(&run->world)) {
+        PUSH(*choices, (struct choice){CHOOSE_PLANNED, .node = ASYNET_NO_NODE});
+        return true;
+    }
+    if (!run->world.unstarted)
+        return false;
+    while (asynet_has_started(run, node) || !asynet_is_up(run, node))
+        node++;
+    PUSH(*choices, (struct choice){CHOOSE_START, .node = node});
+    if (chooser_crashes_left(chooser))
+        PUSH(*choices, (struct choice){CHOOSE_CRASH, .node = node});
+    return true;
+}
+
+bool chooser_list(struct chooser *chooser, choice_list *choices)
+{
+    struct asynet_run *run = chooser->run;
+    const struct world *world = &run->world;
+    size_t first = choices->count;
+
+    if (list_start(chooser, choices))
+        return false;
+
+    struct survey survey = list_messages(chooser, choices);
+
+    if (keep_inert_delivery(chooser, choices, first))
+        return false;
+    if (world->setup->timer_count || world->setup->faults.count || chooser->reads_clocks)
+        list_timers(chooser, survey.message_us, choices);
+    run->unsettled_step = 0;
+
+    bool at_rest = choices->count == first || (!survey.busy && !world_has_foreground_timers(world) &&
+                                               world_next_fault(world) == NEVER && !run_is_unsettled(run));
+
+    if (at_rest)
+        choices->count = first;
+    for (asynet_id node = 0; chooser->crashes && chooser_crashes_left(chooser) && node < asynet_nodes(run);
+         node++)
+        if (asynet_is_up(run, node))
+            PUSH(*choices, (struct choice){CHOOSE_CRASH, .node = node});
+    return at_rest;
+}
+
+static void take_step(struct chooser *chooser, const struct choice *choice)
+{
+    struct world *world = &chooser->run->world;
+    struct event cause = {.kind = choice->kind == CHOOSE_START   ? EVENT_START
+                                  : choice->kind == CHOOSE_TIMER ? EVENT_TIMER
+                                                                 : EVENT_DELIVER,
+                          .node = choice->node,
+                          .timer = choice->index};
+    bool crashes = choice->crash_after &&
+                   !conditions_health(world_conditions(world), choice->node).sends_left &&
+                   chooser_crashes_left(chooser);
+
+    if (cause.kind == EVENT_DELIVER)
+        cause.message = chooser_message(chooser, choice);
+    if (crashes)
+        world_crash_after(world, choice->node, choice->crash_after);
+    run_step(chooser->run,
+             cause.kind == EVENT_TIMER
+                 ? most(world->now_us, world_deadline(world, choice->node, choice->index))
+                 : world->now_us,
+             &cause);
+    if (crashes)
+        world_crash_after(world, choice->node, 0);
+}
+
+struct kept_body {
+    struct message *message;
+    void *body;
+};
+
+static struct kept_body keep_body(const struct setup *setup, struct message *message)
+{
+    return (struct kept_body){message_share(message), value_create(setup->messages[message->view.type].record,
+                                                                   message->view.body, setup_extent(setup))};
+}
+
+static void put_body_back(const struct setup *setup, struct kept_body kept)
+{
+    const struct asynet_record *record = setup->messages[kept.message->view.type].record;
+
+    if (record) {
+        value_release(record, kept.message->body, setup_extent(setup));
+        memcpy(kept.message->body, kept.body, record->size);
+        free(kept.body);
+    }
+    message_release(setup, kept.message);
+}
+
+/* A user's handler may cast the const away, and change a message before it passes it on. Checkpoints share
+ * that message, and other schedules will deliver it again. */
+static void take_step_keeping_bodies(struct chooser *chooser, const struct choice *choice)
+{
+    const struct setup *setup = chooser->run->world.setup;
+    const struct rounds *rounds = rounds_of(world_node(&chooser->run->world, choice->node));
+    VECTOR(struct kept_body) kept = {0};
+
+    if (choice->kind == CHOOSE_DELIVERY)
+        PUSH(kept, keep_body(setup, chooser_message(chooser, choice)));
+    for (size_t i = 0; rounds && i < rounds->inbox.count; i++)
+        PUSH(kept, keep_body(setup, rounds->inbox.at[i]));
+    take_step(chooser, choice);
+    for (size_t i = 0; i < kept.count; i++)
+        put_body_back(setup, kept.at[i]);
+    free(kept.at);
+}
+
+bool chooser_take(struct chooser *chooser, const struct choice *choice)
+{
+    struct world *world = &chooser->run->world;
+    choice_list ignored = {0};
+
+    chooser->choice = choice;
+    chooser->draws = chooser->sends = 0;
+    switch ((enum choice_kind)choice->kind) {
+    case CHOOSE_START:
+    case CHOOSE_DELIVERY:
+    case CHOOSE_TIMER:
+        (world->setup->source ? take_step_keeping_bodies : take_step)(chooser, choice);
+        break;
+    case CHOOSE_WAIT:
+        world_set_time(world, list_messages(chooser, &ignored).message_us);
+        free(ignored.at);
+        break;
+    case CHOOSE_PLANNED:
+        world_set_time(world, most(world->now_us, world_next_fault(world)));
+        world_apply_fault(world);
+        break;
+    case CHOOSE_LOSS:
+        world_lose(world, chooser_message(chooser, choice));
+        break;
+    case CHOOSE_CRASH:
+        world_crash(world, choice->node);
+        break;
+    }
+    return !chooser->run->failed;
+}

@@ -1,0 +1,74 @@
+/* Simulates a run a step at a time, with the caller for the network: it lists what may happen next, and does
+ * what is chosen. docs/explore.md gives the model.
+ *
+ * A schedule is a list of choices made. Since they name links and timers, not messages, a schedule still
+ * means something after others were taken out of it. */
+#ifndef DRIVERS_SIM_CHOOSER_H
+#define DRIVERS_SIM_CHOOSER_H
+
+#include "engine/run/run.h"
+
+enum { CHOOSER_NODE_LIMIT = 1000, CHOSEN_DRAWS = 6 };
+
+enum choice_kind {
+    CHOOSE_START,
+    CHOOSE_DELIVERY,
+    CHOOSE_TIMER,
+    CHOOSE_WAIT,
+    CHOOSE_PLANNED,
+    CHOOSE_LOSS,
+    CHOOSE_CRASH
+};
+
+struct choice {
+    uint8_t kind;
+    uint8_t draws[CHOSEN_DRAWS]; /* 0 is what the seed gives */
+    int16_t crash_after;         /* so many sends of this step; 0 for no crash */
+    int16_t position;            /* of the message on its arc */
+    asynet_id node;
+    int32_t index; /* the arc or the timer */
+};
+
+typedef VECTOR(struct choice) choice_list;
+
+struct chooser {
+    struct asynet_run *run;
+    int crashes;     /* that may be chosen */
+    bool reduces;    /* it lists one of several choices whose order cannot matter */
+    bool sees_steps; /* a check reads the latest step or what is in flight; for the caller to set */
+
+    bool timed, may_wait;         /* timers wait for messages; and time may pass between timers */
+    bool reads_clocks, has_drawn; /* in any schedule so far */
+    bool awaits_settling; /* likewise: background timers tick until `settled`, which may go by the time */
+    bool sampled;         /* likewise: some draw had more values than are tried */
+
+    /* Of the latest step. */
+    const struct choice *choice;
+    uint8_t draw_options[CHOSEN_DRAWS];
+    int draws, sends;
+};
+
+/* The run has not begun, and its setup is `explored`. */
+bool chooser_init(struct chooser *chooser, struct asynet_run *run, int crashes, bool reduces);
+
+/* Appends what may happen now, in an order that depends only on the state. Returns whether the run is at
+ * rest, when only crashes are listed. */
+bool chooser_list(struct chooser *chooser, choice_list *choices);
+/* The choice is one of those, perhaps with other draws or a crash. False if the run failed. */
+bool chooser_take(struct chooser *chooser, const struct choice *choice);
+int chooser_crashes_left(const struct chooser *chooser);
+struct message *chooser_message(const struct chooser *chooser, const struct choice *choice);
+
+static inline bool choice_is_step(const struct choice *choice)
+{
+    return choice->kind == CHOOSE_START || choice->kind == CHOOSE_DELIVERY || choice->kind == CHOOSE_TIMER;
+}
+
+/* Equal for choices that differ only in their draws or their crash. */
+static inline uint64_t choice_key(const struct choice *choice)
+{
+    return (uint64_t)choice->kind << 61 | (uint64_t)choice->position << 44 |
+           (uint64_t)(choice->node + 1) << 32 | (uint32_t)choice->index;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* A node's program: a cause goes in, and effects and a new state come out. It acts through the functions of
+ * <asynet/node.h>, and leaves its state in asynet_state(). */
+#ifndef ENGINE_NODE_PROGRAM_H
+#define ENGINE_NODE_PROGRAM_H
+
+#include "engine/node/message.h"
+
+/* A step begins with one of the first three. Layers make the others. */
+enum cause_kind { CAUSE_START, CAUSE_MESSAGE, CAUSE_TIMER, CAUSE_ROUND, CAUSE_COMPUTE, CAUSE_RECORDED };
+
+struct cause {
+    enum cause_kind kind;
+    union {
+        struct message *message;
+        int timer;
+        const struct asynet_cut *cut;
+    };
+};
+
+struct node_program {
+    void (*act)(struct asynet_node *node, const struct cause *cause);
+    bool (*has_work)(struct asynet_node *node); /* for the round that begins */
+};
+
+/* Calls the handlers in the algorithm's own tables. */
+extern const struct node_program c_handlers;
+
+#endif

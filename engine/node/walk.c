@@ -1,0 +1,59 @@
+#include "engine/node/walk.h"
+
+#include "engine/values/gaps.h"
+#include "engine/values/supervisor.h"
+
+static bool may_hide_members(const struct setup *setup, const struct asynet_record *record)
+{
+    return setup->source && !is_built_in(record);
+}
+
+static void copy_fields(struct walk *walk, const struct asynet_record *record, void *value,
+                        struct extent extent)
+{
+    FOR_EACH_FIELD (field, record) {
+        if (field->shape == ASYNET_MANY) {
+            any_list *list = (any_list *)((char *)value + field->offset);
+            int count = (int)walk_count(walk, (size_t)list->count);
+
+            while (list->count > count)
+                asynet_remove(list, list->count - 1);
+            while (list->count < count)
+                asynet_append(list, NULL);
+        }
+
+        struct items items = field_items(field, value, extent);
+
+        if (field->type != ASYNET_STRUCT)
+            walk_copy(walk, items.at, field->size * (size_t)items.count);
+        for (int i = 0; field->type == ASYNET_STRUCT && i < items.count; i++)
+            copy_fields(walk, field->record, items.at + (size_t)i * field->size, extent);
+    }
+}
+
+static void copy_gap(void *walk, char *bytes, size_t size)
+{
+    walk_copy(walk, bytes, size);
+}
+
+uint64_t hash_whole_value(const struct setup *setup, const struct asynet_record *record, const void *value,
+                          struct extent extent, uint64_t hash)
+{
+    hash = value_hash(record, value, extent, hash);
+    return may_hide_members(setup, record) ? gaps_hash(record, value, extent, hash) : hash;
+}
+
+void walk_value(struct walk *walk, const struct asynet_record *record, void *value, struct extent extent)
+{
+    if (walk->mode == WALK_HASH)
+        walk->hash = hash_whole_value(walk->setup, record, value, extent, walk->hash);
+    if (!walk_copies(walk))
+        return;
+
+    struct walk own = *walk; /* so that the compiler can keep the caller's in registers */
+
+    copy_fields(&own, record, value, extent);
+    if (may_hide_members(walk->setup, record))
+        gaps_visit(record, value, extent, copy_gap, &own);
+    walk->at = own.at;
+}

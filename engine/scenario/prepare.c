@@ -1,0 +1,164 @@
+/* The two stages in which a setup is checked and completed. */
+#include "engine/scenario/setup.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "base/units.h"
+#include "engine/node/layers/layer.h"
+#include "engine/scenario/settings.h"
+#include "topology/graph.h"
+
+static bool check_tables(struct setup *setup, struct failure *failure)
+{
+    const struct asynet_algorithm *algorithm = setup->algorithm;
+
+    if (!algorithm->state)
+        return REFUSE(failure, "it declares no state");
+    for (const struct asynet_message_type *type = algorithm->messages; type && type->name; type++) {
+        if (!type->receive)
+            return REFUSE(failure, "the message \"%s\" has no handler, or the table does not end with {0}",
+                          type->name);
+        if (!record_validate(type->record, false, failure))
+            return false;
+        if (record_has_gap(type->record))
+            return REFUSE(failure, "the record of the message \"%s\" leaves out a member of its struct",
+                          type->name);
+        setup->own_messages++;
+    }
+    for (const struct asynet_timer_type *type = algorithm->timers; type && type->name; type++) {
+        if (!type->fire)
+            return REFUSE(failure, "the timer \"%s\" has no handler, or the table does not end with {0}",
+                          type->name);
+        setup->own_timers++;
+    }
+    for (const struct asynet_note_type *type = algorithm->notes; type && type->name; type++) {
+        if (!record_validate(type->record, false, failure))
+            return false;
+        setup->note_count++;
+    }
+    return record_validate(algorithm->state, true, failure) &&
+           record_validate(algorithm->settings, false, failure);
+}
+
+bool setup_adopt_algorithm(struct setup *setup, const struct asynet_algorithm *algorithm,
+                           struct failure *failure)
+{
+    setup->algorithm = algorithm;
+    if (!check_tables(setup, failure))
+        return WITHIN(failure, "%s", algorithm->name);
+    setup->program = setup->program ? setup->program : &c_handlers;
+    setup->has_flat_state = record_is_flat(algorithm->state);
+    layers_add_types(setup);
+    setup->settings = value_create(algorithm->settings, NULL, setup_extent(setup));
+    return settings_reset(setup, failure);
+}
+
+static bool check_reach(const struct setup *setup, enum direction direction, struct failure *failure)
+{
+    const struct topology *topology = &setup->topology;
+    int32_t *hops = graph_hops(topology, setup->root, direction), node = 0;
+
+    while (node < topology->node_count && hops[node] >= 0)
+        node++;
+    free(hops);
+    if (node == topology->node_count)
+        return true;
+    return REFUSE(failure, "%s needs a %sconnected graph, but this one is %s: no path leads from %s to %s%s",
+                  setup->algorithm->name, direction == EITHER_WAY ? "" : "strongly ",
+                  direction == EITHER_WAY ? "disconnected" : "not",
+                  NAME_OF(topology, direction == BACKWARD ? node : setup->root),
+                  NAME_OF(topology, direction == BACKWARD ? setup->root : node),
+                  direction == EITHER_WAY ? "; --largest-component keeps the largest part" : "");
+}
+
+static bool check_graph(struct setup *setup, struct failure *failure)
+{
+    const struct topology *topology = &setup->topology;
+    const char *name = setup->algorithm->name;
+    enum asynet_graph graph = setup->algorithm->model.graph;
+    int64_t nodes = topology->node_count;
+
+    if (topology->directed && (graph == ASYNET_UNDIRECTED || graph == ASYNET_COMPLETE))
+        return REFUSE(failure, "%s needs an undirected graph, whose links go both ways; try --undirected",
+                      name);
+    if (!topology->known_diameter && !check_reach(setup, EITHER_WAY, failure))
+        return false;
+    if (graph == ASYNET_COMPLETE && topology_arc_count(topology) != nodes * (nodes - 1))
+        return REFUSE(failure, "%s needs a complete graph, such as complete:%d", name, topology->node_count);
+    if (graph == ASYNET_RING && !(setup->ring_ports = graph_ring_ports(topology)))
+        return REFUSE(failure, "%s needs a ring, such as ring:%d", name, topology->node_count);
+    return !topology->directed ||
+           (check_reach(setup, FORWARD, failure) && check_reach(setup, BACKWARD, failure));
+}
+
+/* True if some link loses everything, now or later. */
+static bool survey_links(struct setup *setup)
+{
+    int64_t delay_us = 0, jitter_us = 0;
+    size_t arcs = (size_t)setup->links.arc_count, models = setup->links.models ? arcs : arcs > 0;
+    bool cut = false;
+
+    for (size_t arc = 0; arc < arcs; arc++)
+        delay_us = most(delay_us, setup->links.delay_us[arc]);
+    setup->clean_links = true;
+    for (size_t i = 0; i < models + setup->faults.count; i++) {
+        struct link_model model = i < models ? link_table_get(&setup->links, (int32_t)i)
+                                             : setup->faults.at[i - models].change.patch.model;
+
+        delay_us = most(delay_us, model.delay_us);
+        jitter_us = most(jitter_us, model.jitter_us);
+        setup->clean_links &= link_model_is_clean(&model);
+        cut |= model.loss >= 1 || model.corrupt >= 1;
+    }
+    setup->largest_delay_us = delay_us + jitter_us;
+    return cut;
+}
+
+static bool choose_round_time(struct setup *setup, bool cut, struct failure *failure)
+{
+    bool timed = setup->algorithm->model.timing == ASYNET_TIMED_ROUNDS || setup->raw || cut;
+
+    for (size_t i = 0; i < setup->faults.count; i++) {
+        const struct fault *fault = &setup->faults.at[i];
+
+        if (fault->round && !setup_has_rounds(setup))
+            return REFUSE(failure, "--at '%s': %s has no rounds; give a time, such as 50ms", fault->text,
+                          setup->algorithm->name);
+        timed |= fault->round || !fault->kind->changes_model;
+    }
+    for (asynet_id node = 0; setup->node_faults && node < setup->topology.node_count; node++)
+        timed |= setup_strategy(setup, node) != LOYAL;
+    if (!setup_has_rounds(setup))
+        return !setup->round_time_us ||
+               REFUSE(failure, "--round-time: %s has no rounds", setup->algorithm->name);
+    if (timed && !setup->round_time_us)
+        setup->round_time_us = setup_default_round_time(setup);
+    return true;
+}
+
+/* By insertion, which keeps faults at the same time in the order given. */
+static void sort_faults(struct setup *setup)
+{
+    struct fault *faults = setup->faults.at;
+
+    for (size_t i = 0; i < setup->faults.count; i++) {
+        struct fault fault = faults[i];
+        size_t at = i;
+
+        if (fault.round)
+            fault.time_us = (fault.round - 1) * setup->round_time_us;
+        for (; at && faults[at - 1].time_us > fault.time_us; at--)
+            faults[at] = faults[at - 1];
+        faults[at] = fault;
+    }
+}
+
+bool setup_finish(struct setup *setup, struct failure *failure)
+{
+    if (!check_graph(setup, failure) || !choose_round_time(setup, survey_links(setup), failure))
+        return false;
+    sort_faults(setup);
+    layers_choose(setup);
+    return true;
+}

@@ -1,0 +1,200 @@
+#include "engine/world/flight.h"
+
+#include <assert.h>
+
+#include "engine/world/inside.h"
+
+void world_note_breach(struct world *world, struct breach *breach, const struct message *message,
+                       const char *what)
+{
+    const struct topology *topology = &world->setup->topology;
+
+    breach->count++;
+    if (breach->first)
+        return;
+    breach->step = world->step.number;
+    breach->first =
+        format_text("%s from %s to %s %s", world->setup->messages[message->view.type].name,
+                    NAME_OF(topology, message->view.from), NAME_OF(topology, message->view.to), what);
+}
+
+static void count_in_flight(struct world *world, const struct message *message, int change)
+{
+    world->in_flight += change;
+    if (!world->setup->messages[message->view.type].background)
+        *(message->doubtful ? &world->doubtful : &world->certain) += change;
+    else if (!message->doubtful && message->view.type < world->setup->own_messages)
+        world->certain_background += change;
+}
+
+static bool is_doubtful(const struct world *world, const struct message *message)
+{
+    const struct conditions *conditions = &world->stepper.conditions;
+
+    return world->setup->raw || !conditions_is_up(conditions, message->view.from) ||
+           conditions_is_cut(conditions, message->arc);
+}
+
+static void set_oldest(struct world *world, int32_t arc, struct message *message)
+{
+    world->oldest[arc] = message;
+    if (world->busy)
+        world->busy[arc / 64] =
+            (world->busy[arc / 64] & ~(UINT64_C(1) << arc % 64)) | (uint64_t)(message != NULL) << arc % 64;
+}
+
+void flight_drop_queue(struct world *world, int32_t arc)
+{
+    for (struct message *message = world->oldest[arc], *next; message; message = next) {
+        next = world_next_in_flight(world, message);
+        message->in_flight = false;
+        message_release(world->setup, message);
+    }
+    set_oldest(world, arc, NULL);
+}
+
+void flight_enqueue(struct world *world, struct message *message)
+{
+    struct message **oldest = &world->oldest[message->arc];
+
+    message->in_flight = true;
+    message->next = *oldest ? *oldest : message;
+    message->previous = *oldest ? (*oldest)->previous : message;
+    message->previous->next = message->next->previous = message;
+    set_oldest(world, message->arc, message->next);
+}
+
+/* Gives up the world's reference. */
+static void land(struct world *world, struct message *message)
+{
+    if (world->oldest[message->arc] == message)
+        set_oldest(world, message->arc, world_next_in_flight(world, message));
+    message->previous->next = message->next;
+    message->next->previous = message->previous;
+    message->in_flight = false;
+    count_in_flight(world, message, -1);
+    message_release(world->setup, message);
+}
+
+static void lose_to_crash(struct world *world, struct message *message)
+{
+    world->lost_to_crashes++;
+    world_tell(world, &(struct event){.kind = EVENT_LOSE, .message = message, .why = "crash"});
+    land(world, message);
+}
+
+void world_lose(struct world *world, struct message *message)
+{
+    assert(message->in_flight);
+    if (!conditions_is_up(&world->stepper.conditions, message->view.from)) {
+        lose_to_crash(world, message);
+        return;
+    }
+    if (world->setup->raw)
+        world_note_breach(world, &world->axioms[AXIOM_NO_LOSS], message, "was lost");
+    else
+        world->cut_off++;
+    message->lost = true;
+    world_tell(world, &(struct event){
+                          .kind = EVENT_LOSE, .message = message, .why = world->setup->raw ? "loss" : "cut"});
+    land(world, message);
+}
+
+void world_give_up(struct world *world, int64_t last_id)
+{
+    for (int32_t arc = 0; world->in_flight && arc < topology_arc_count(&world->setup->topology); arc++)
+        for (struct message *message = world->oldest[arc], *next; message; message = next) {
+            next = world_next_in_flight(world, message);
+            if (message->doubtful && message->id <= last_id)
+                world_lose(world, message);
+        }
+}
+
+void flight_reconsider(struct world *world, int32_t arc)
+{
+    for (struct message *message = world->oldest[arc]; message;
+         message = world_next_in_flight(world, message)) {
+        count_in_flight(world, message, -1);
+        message->doubtful = is_doubtful(world, message);
+        count_in_flight(world, message, 1);
+    }
+    world->was_cut |= conditions_is_cut(&world->stepper.conditions, arc);
+}
+
+static void clear_log(struct world *world, int32_t arc)
+{
+    for (message_log *log = world->logs ? &world->logs[arc] : NULL; log && log->count;)
+        message_release(world->setup, log->at[--log->count]);
+}
+
+void flight_forget(struct world *world, int32_t arc)
+{
+    while (world->oldest[arc])
+        lose_to_crash(world, world->oldest[arc]);
+    clear_log(world, arc);
+    world->received[arc] = 0;
+}
+
+void world_expect_copies(struct world *world, bool expected)
+{
+    world->undrained = expected && world->setup->raw;
+}
+
+void flight_depart(struct world *world, const struct event *send)
+{
+    struct message *message = send->message;
+
+    if (world->logs) {
+        PUSH(world->logs[message->arc], message_share(message));
+        world->undrained |= !world->setup->messages[message->view.type].background;
+    }
+    message->doubtful = is_doubtful(world, message);
+    flight_enqueue(world, message_share(message));
+    count_in_flight(world, message, 1);
+    world_tell(world, send);
+    if (!conditions_is_up(&world->stepper.conditions, message->view.to))
+        lose_to_crash(world, message);
+    else if (message->dropped)
+        world_lose(world, message);
+}
+
+void flight_arrive(struct world *world, struct message *message)
+{
+    uint32_t *received = &world->received[message->arc];
+
+    if (message->delivered)
+        world_note_breach(world, &world->axioms[AXIOM_NO_DUPLICATION], message, "came twice");
+    else if (message->serial < *received)
+        world_note_breach(world, &world->axioms[AXIOM_ORDER], message, "was overtaken by a later message");
+    if (message->lost)
+        world->axioms[AXIOM_NO_LOSS].count--;
+    message->lost = false;
+    message->delivered = true;
+    *received = (uint32_t)most(*received, (int64_t)message->serial + 1);
+    if (message->in_flight)
+        land(world, message);
+}
+
+struct message *world_find(struct world *world, int32_t arc, uint32_t serial, uint64_t hash)
+{
+    const struct topology *topology = &world->setup->topology;
+    struct message *message = world->oldest[arc];
+
+    if (world->logs)
+        message = serial < world->logs[arc].count ? world->logs[arc].at[serial] : NULL;
+    while (message && message->serial != serial)
+        message = world_next_in_flight(world, message);
+    if (message && message_hash(world->setup, message) == hash)
+        return message;
+
+    bool again = !message && serial < world->received[arc];
+    struct breach *breach = &world->axioms[again ? AXIOM_NO_DUPLICATION : AXIOM_INTEGRITY];
+
+    if (!breach->count++) {
+        breach->step = world->step.number + 1;
+        breach->first = format_text("%s received %s %s", NAME_OF(topology, topology->head[arc]),
+                                    again ? "a message twice from" : "a message that was never sent by",
+                                    NAME_OF(topology, topology_tail(topology, arc)));
+    }
+    return NULL;
+}
