@@ -1,0 +1,91 @@
+/* Tables of fields: how an algorithm declares its state, messages, notes and settings.
+ *
+ * From such a table the runtime allocates, copies, hashes, encodes and displays the struct that it describes,
+ * so every member of the struct needs a field. */
+#ifndef ASYNET_FIELDS_H
+#define ASYNET_FIELDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef int32_t asynet_id;   /* a node's position in the topology, from 0 */
+typedef int32_t asynet_port; /* one of a node's neighbours, from 0, in the order of their ids */
+
+#define ASYNET_NO_NODE ((asynet_id)-1)
+#define ASYNET_NO_PORT ((asynet_port)-1)
+#define ASYNET_NONE INT64_MAX /* no number yet; being the largest, it also serves as infinity */
+
+/* A value starts as zero, unless its line says otherwise. */
+enum asynet_type {
+    ASYNET_INT,      /* a signed integer of any width */
+    ASYNET_MAYBE,    /* int64_t; starts as ASYNET_NONE, which shows as null */
+    ASYNET_BOOL,     /* bool; an array of them per port or per node shows as a set of names */
+    ASYNET_ENUM,     /* an enum; shows as one of `.labels` */
+    ASYNET_REAL,     /* double */
+    ASYNET_DURATION, /* int64_t microseconds */
+    ASYNET_PORT,     /* asynet_port; starts as ASYNET_NO_PORT; for state only, as ports are local */
+    ASYNET_NODE,     /* asynet_id; starts as ASYNET_NO_NODE */
+    ASYNET_TEXT,     /* char[N], holding UTF-8 up to a zero */
+    ASYNET_BYTE,     /* char, in a list; as a setting, a text of any length or @FILE */
+    ASYNET_STRUCT,   /* a struct, described by `.record` */
+};
+
+enum asynet_shape { ASYNET_ONE, ASYNET_EACH_PORT, ASYNET_EACH_NODE, ASYNET_MANY };
+
+struct asynet_field {
+    const char *name;
+    size_t offset;
+    size_t size; /* of one value */
+    enum asynet_shape shape;
+    enum asynet_type type;
+    const char *const *labels;
+    const struct asynet_record *record;
+    bool hidden;    /* left out of results, traces and pictures; as a setting, not for users to set */
+    bool forgeable; /* in a message: an integer that a Byzantine sender lies about */
+
+    /* For settings only. */
+    const char *help;
+    const char *initial; /* the default, as a user would type it */
+    int64_t least, most; /* the range of an integer or a duration; a `most` of 0 sets no upper limit */
+};
+
+struct asynet_record {
+    size_t size;
+    const struct asynet_field *fields; /* up to one without a name */
+};
+
+/* static const struct asynet_record state_record = ASYNET_RECORD(struct state,
+ *     ASYNET_FIELD(struct state, status, ASYNET_ENUM, .labels = ASYNET_LABELS("asleep", "awake")),
+ *     ASYNET_PER_PORT(struct state, children, ASYNET_BOOL));
+ *
+ * A member per port or per node is a pointer to that many values; a list is an ASYNET_LIST. Arrays per port
+ * belong at the top of a node's state. All else nests. */
+/* clang-format off */
+#define ASYNET_RECORD(owner, ...) {sizeof(owner), (const struct asynet_field[]){__VA_ARGS__, {0}}}
+#define ASYNET_LABELS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define ASYNET_FIELD(owner, member, ...) ASYNET_FIELD_(owner, member, member, ASYNET_ONE, __VA_ARGS__)
+#define ASYNET_PER_PORT(owner, member, ...) ASYNET_FIELD_(owner, member, member[0], ASYNET_EACH_PORT, __VA_ARGS__)
+#define ASYNET_PER_NODE(owner, member, ...) ASYNET_FIELD_(owner, member, member[0], ASYNET_EACH_NODE, __VA_ARGS__)
+#define ASYNET_LIST_OF(owner, member, ...) ASYNET_FIELD_(owner, member, member.at[0], ASYNET_MANY, __VA_ARGS__)
+#define ASYNET_FIELD_(owner, member, value, form, ...) \
+    {.name = #member, .offset = offsetof(owner, member), .size = sizeof(((owner *)0)->value), .shape = (form), \
+     .type = __VA_ARGS__}
+
+/* A list that grows. A message may borrow one: `{.at = items, .count = 3}`. Typedef it to assign it whole. */
+#define ASYNET_LIST(item) struct { item *at; int count; struct asynet_list_owner owner; }
+/* clang-format on */
+
+struct asynet_list_owner {
+    int capacity, nodes;
+    const struct asynet_field *field;
+};
+
+/* These take the address of a list in state, settings or memory. `item` is copied with all that it points to;
+ * NULL stands for a fresh one. They return the item's place, which moves when the list next changes. */
+void *asynet_append(void *list, const void *item);
+void *asynet_insert(void *list, int index, const void *item);
+void asynet_remove(void *list, int index);
+void asynet_clear(void *list);
+
+#endif
