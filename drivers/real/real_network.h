@@ -4,7 +4,7 @@
 #ifndef DRIVERS_REAL_REAL_NETWORK_H
 #define DRIVERS_REAL_REAL_NETWORK_H
 
-#include "engine/scenario/conditions.h"
+#include "engine/scenario/faults/conditions.h"
 #include "net/address.h"
 #include "netns/lab.h"
 

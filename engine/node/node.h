@@ -5,7 +5,7 @@
 #include <setjmp.h>
 
 #include "engine/node/event.h"
-#include "engine/scenario/conditions.h"
+#include "engine/scenario/faults/conditions.h"
 
 struct asynet_node {
     struct stepper *stepper;

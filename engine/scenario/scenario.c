@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "engine/scenario/faults/node_faults.h"
 #include "engine/scenario/identities.h"
-#include "engine/scenario/plan.h"
 
 static bool parse_span(const char *text, int64_t *span_us, struct failure *failure)
 {

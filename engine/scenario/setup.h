@@ -6,7 +6,7 @@
 #include <asynet/asynet.h>
 
 #include "base/numbers.h"
-#include "engine/scenario/faults.h"
+#include "engine/scenario/faults/faults.h"
 #include "engine/scenario/marking.h"
 #include "engine/values/value.h"
 #include "topology/link.h"

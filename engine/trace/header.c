@@ -6,7 +6,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "engine/run/result.h"
-#include "engine/scenario/plan.h"
+#include "engine/scenario/faults/node_faults.h"
 #include "engine/scenario/settings.h"
 #include "engine/values/looks.h"
 #include "engine/values/value_json.h"

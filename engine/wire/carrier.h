@@ -4,7 +4,7 @@
 #define ENGINE_WIRE_CARRIER_H
 
 #include "channel/channel.h"
-#include "engine/scenario/conditions.h"
+#include "engine/scenario/faults/conditions.h"
 #include "engine/wire/codec.h"
 #include "net/shaper.h"
 

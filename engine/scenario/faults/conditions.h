@@ -1,7 +1,7 @@
 /* What the planned faults have done so far. Every process of a run works this out for itself from the plan
  * and the clock, so no fault needs a message. */
-#ifndef ENGINE_SCENARIO_CONDITIONS_H
-#define ENGINE_SCENARIO_CONDITIONS_H
+#ifndef ENGINE_SCENARIO_FAULTS_CONDITIONS_H
+#define ENGINE_SCENARIO_FAULTS_CONDITIONS_H
 
 #include "base/numbers.h"
 #include "engine/scenario/setup.h"

@@ -1,4 +1,4 @@
-#include "engine/scenario/plan.h"
+#include "engine/scenario/faults/node_faults.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The faults that --at can plan. All that sets a kind apart is in its row of `fault_kinds`: nothing else asks
  * which kind a fault is. */
-#ifndef ENGINE_SCENARIO_FAULTS_H
-#define ENGINE_SCENARIO_FAULTS_H
+#ifndef ENGINE_SCENARIO_FAULTS_FAULTS_H
+#define ENGINE_SCENARIO_FAULTS_FAULTS_H
 
 #include <asynet/fields.h>
 

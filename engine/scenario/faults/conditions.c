@@ -1,4 +1,4 @@
-#include "engine/scenario/conditions.h"
+#include "engine/scenario/faults/conditions.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* What is wrong with single nodes, from the text of --byzantine and --clock. The setup has its algorithm. */
-#ifndef ENGINE_SCENARIO_PLAN_H
-#define ENGINE_SCENARIO_PLAN_H
+#ifndef ENGINE_SCENARIO_FAULTS_NODE_FAULTS_H
+#define ENGINE_SCENARIO_FAULTS_NODE_FAULTS_H
 
 #include "engine/scenario/setup.h"
 

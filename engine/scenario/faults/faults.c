@@ -1,11 +1,11 @@
-#include "engine/scenario/faults.h"
+#include "engine/scenario/faults/faults.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"
-#include "engine/scenario/conditions.h"
+#include "engine/scenario/faults/conditions.h"
 #include "engine/scenario/settings.h"
 
 /* The next word, or "" at the end. */
