@@ -188,8 +188,9 @@ static bool read_per_node(const json_t *nodes, struct setup *setup, struct failu
     json_array_foreach (nodes, i, node) {
         setup->uids[i] = integer_at(node, "uid");
         setup->inputs[i] = integer_at(node, "input");
-        if (!read_node_fault(setup, (asynet_id)i, text_at(node, "clock"), plan_add_clock, failure) ||
-            !read_node_fault(setup, (asynet_id)i, text_at(node, "byzantine"), plan_add_traitor, failure))
+        if (!read_node_fault(setup, (asynet_id)i, text_at(node, "clock"), node_faults_add_clock, failure) ||
+            !read_node_fault(setup, (asynet_id)i, text_at(node, "byzantine"), node_faults_add_traitor,
+                             failure))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 /* Garcia-Molina's bully election: ask all higher nodes, and lead if none answers in time. */
 #include "algorithms/coordination/bully/state.h"
+#include "algorithms/problems/election/election.h"
 
 static int64_t timeout_us(const struct asynet_node *node)
 {
@@ -138,6 +139,7 @@ const struct asynet_algorithm bully = {
     .configure = configure,
     .start = call_election,
     .settled = bully_settled,
+    .problem = &(const struct asynet_checks){.report = election_report},
     .checks = {.observe = bully_observe,
                .properties = bully_properties,
                .measure = bully_measure,

@@ -167,7 +167,6 @@ void bully_report(struct asynet_run *run)
     int count, events = 0;
     const struct asynet_note *notes = asynet_notes(run, &count);
 
-    election_report(run);
     asynet_blank_line(run);
     for (int i = 0; i < count; i++) {
         bool repeats_suspicion = i && notes[i].type == SUSPECTED && notes[i - 1].type == SUSPECTED;

@@ -28,7 +28,7 @@ static struct node_fault *parse_node_fault(struct setup *setup, const char *text
     return &setup->node_faults[node];
 }
 
-bool plan_add_traitor(struct setup *setup, const char *text, struct failure *failure)
+bool node_faults_add_traitor(struct setup *setup, const char *text, struct failure *failure)
 {
     char *rest;
     struct node_fault *node_fault = parse_node_fault(
@@ -43,7 +43,7 @@ bool plan_add_traitor(struct setup *setup, const char *text, struct failure *fai
     return !rest || parse_integer(rest, INT32_MIN, INT32_MAX, &node_fault->lie, failure);
 }
 
-bool plan_add_clock(struct setup *setup, const char *text, struct failure *failure)
+bool node_faults_add_clock(struct setup *setup, const char *text, struct failure *failure)
 {
     static const char *const names[] = {"offset", "drift", NULL};
     char *rest;

@@ -4,7 +4,7 @@
 
 #include "engine/scenario/setup.h"
 
-bool plan_add_traitor(struct setup *setup, const char *text, struct failure *failure);
-bool plan_add_clock(struct setup *setup, const char *text, struct failure *failure);
+bool node_faults_add_traitor(struct setup *setup, const char *text, struct failure *failure);
+bool node_faults_add_clock(struct setup *setup, const char *text, struct failure *failure);
 
 #endif
