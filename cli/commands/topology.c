@@ -1,7 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/os/interrupt.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/run/network.h"
 #include "cli/run/outputs.h"
@@ -35,6 +37,27 @@ static bool goes_to_output(const struct draft *draft)
     return draft->path && strcmp(draft->path, "-") == 0;
 }
 
+/* A file or a pipe gets the names as they are, but a terminal must not be steered by them. */
+static void show_if_for_terminal(struct draft *draft)
+{
+    char *piece = NULL;
+    size_t capacity = 0;
+
+    if (!goes_to_output(draft) || !isatty(STDOUT_FILENO))
+        return;
+    rewind(draft->file);
+    /* The tabs between cells are ours, and text_print() would hide them. */
+    for (ssize_t length; (length = getdelim(&piece, &capacity, '\t', draft->file)) > 0;) {
+        bool has_tab = piece[length - 1] == '\t';
+
+        piece[length - has_tab] = '\0';
+        text_print(stdout, piece);
+        fputs(has_tab ? "\t" : "", stdout);
+    }
+    free(piece);
+    draft_close(draft);
+}
+
 int command_topology(const struct arguments *arguments, struct failure *failure)
 {
     const char *option = option_value(arguments, OPTION_TOPOLOGY),
@@ -55,8 +78,13 @@ int command_topology(const struct arguments *arguments, struct failure *failure)
 
     if (well && converted.file)
         topology_write(&topology, &links, (enum format)format, converted.file);
-    well = well && outputs_draw(&outputs, &picture, failure) && outputs_commit(&outputs, failure) &&
-           draft_commit(&converted, failure);
+    well = well && outputs_draw(&outputs, &picture, failure);
+    if (well) {
+        show_if_for_terminal(&outputs.svg);
+        show_if_for_terminal(&outputs.dot);
+        show_if_for_terminal(&converted);
+    }
+    well = well && outputs_commit(&outputs, failure) && draft_commit(&converted, failure);
     /* A diameter may take long, and nothing is left to tidy. */
     interrupt_release();
     if (well && !goes_to_output(&converted) && !goes_to_output(&outputs.svg) && !goes_to_output(&outputs.dot))

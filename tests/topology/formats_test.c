@@ -172,6 +172,127 @@ Test(formats, adjacency_lists_and_arrows)
         {"f.txt", "(0, 1)\n(1, 2)\n(2, 3)", "4: 0-1 1-2 2-3"}, {"f.txt", "[('a', 'b'), ('b', 'c')]", NULL});
 }
 
+Test(formats, counts_as_contests_write_them)
+{
+    CHECK_SAMPLES({"f.txt", "5 3 1\n1 2\n2 3\n3 4", "5: 1-2 2-3 3-4", "ignored the number after the counts"},
+                  {"f.txt", "5 4 1\n1 2 5\n2 3 6\n3 4 7\n3 5 2", "5: 5-4(1) 1-2(5) 2-3(6) 3-4(7) 3-5(2)",
+                   "--read-as counted"},
+                  {"f.txt", "5 4 1\n1 2 5\n2 3 6\n3 4 7\n3 5 2", "5: 1-2(5) 2-3(6) 3-4(7) 3-5(2)", NULL,
+                   "--read-as counted"},
+                  {"f.txt", "3 3 1\n1 2\n2 3\n3 1", "3: 1-2 2-3 3-1"},
+                  {"f.txt", "4 2 9\n1 2\n2 3\n3 4", "4: 4-2(9) 1-2 2-3 3-4"},
+                  {"f.txt", "4 3\n1 2\n2 3\n1 4\n0 0", "4: 1-2 2-3 1-4"},
+                  {"f.txt", "3 2\n1 2 5\n2 3 6\n0 0 0\n", "3: 1-2(5) 2-3(6)"},
+                  {"f.txt", "5 3\n1 2\n2 1\n2 3\n3 2\n3 4\n4 3", "5: 1-2 2-3 3-4"},
+                  {"f.txt", "3 3\n1 2\n2 1\n2 3\n3 2\n3 1\n1 3", "3: 1-2 2-3 3-1"},
+                  {"f.txt", "6 3\n1 2\n2 3\n4 5", "6: 1-2 2-3 4-5"},
+                  {"f.graph", "4 4\n2 4\n1 3\n2 4\n1 3", NULL, "METIS"});
+}
+
+Test(formats, an_edge_list_that_fits_another_shape_by_chance_stays_one)
+{
+    CHECK_SAMPLES({"f.txt", "0 1 10 100 0.1\n1 2 12 100 0.1\n2 3 11 10 0.2\n3 4 9 100 0\n4 0 15 10 0.1",
+                   "5: 0-1(10) 1-2(12) 2-3(11) 3-4(9) 4-0(15)"},
+                  {"f.txt", "1 2 3\n2 3 1\n3 1 2", "3: 1-2(3) 2-3(1) 3-1(2)"},
+                  {"f.txt", "0 1 5\n1 0 5\n1 2 0", "3: 0-1(5) 1-2(0)", "--read-as matrix"},
+                  {"f.txt", "2 1\n1 0", "3: 2-1 1-0"}, {"f.txt", "3 1\n1 2", "3: 3-1 1-2"},
+                  {"f.txt", "5 3\n1 2\n2 3\n3 4", "5: 5-3 1-2 2-3 3-4", "--read-as counted"},
+                  {"f.edges", "4 3\n0 1\n1 2\n2 3", "5: 4-3 0-1 1-2 2-3", "--read-as counted"},
+                  {"f.ncol", "0 2 9\n2 0 7\n9 7 0", "4: 0-2(9) 9-7(0)", "--read-as matrix"},
+                  {"f.edges", "3 2\n0 1 5\n1 2 7", "3: 0-1(5) 1-2(7)", "begins with its counts"},
+                  {"f.txt", "1 2\n2 3", "3: 1-2 2-3", ""}, {"f.txt", "0 1\n1 2\n2 3", "4: 0-1 1-2 2-3", ""},
+                  {"f.txt", "0 5\n5 0", "2: 0-5", "--read-as matrix"},
+                  {"f.txt", "0 5\n7 0", "2: 0-1=5/7", NULL, "--read-as matrix"});
+}
+
+#define BELOW_CORNER ",a,b\na,0,500\nb,500,0"
+
+Test(formats, a_caption_tells_what_a_matrix_holds)
+{
+    CHECK_SAMPLES(
+        {"f.csv", "Latency between us regions\n" BELOW_CORNER, "2: a-b=500", "in ms"},
+        {"f.csv", "Latency in us regions" BELOW_CORNER, "2: a-b=500"},
+        {"f.csv", "Ping over 60 seconds\n" BELOW_CORNER, "2: a-b=500"},
+        {"f.csv", "Regions (US)" BELOW_CORNER, "2: a-b=500"},
+        {"f.csv", "# latency in microseconds\n" BELOW_CORNER, "2: a-b=0.5", "in us"},
+        {"f.csv", "Ping [us]" BELOW_CORNER, "2: a-b=0.5"}, {"f.csv", "delay_us" BELOW_CORNER, "2: a-b=0.5"},
+        {"f.csv", "µs" BELOW_CORNER, "2: a-b=0.5"},
+        {"f.csv", "Bandwidth (Mbps)" BELOW_CORNER, "2: a-b(500)", "for weights, as it speaks of bandwidth"},
+        {"f.csv", "Distance (km)\n" BELOW_CORNER, "2: a-b=500(500)", NULL, "--delay weight"},
+        {"f.csv", "Distance (ms)" BELOW_CORNER, "2: a-b=500"},
+        {"f.csv", "cost,a,b\na,0,5\nb,6,0", "2: a-b(5)", "directions between"},
+        {"f.csv", "ms,a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0", "3: a-b=1 a-c=1 b-c=1"},
+        {"f.md", "| | **a** | b |\n|---|---|---|\n| **a** | 0 | 5 |\n| **b** | 5 | 0 |", "2: a-b=5"},
+        {"f.txt", "{{0, 20, 90},\n {20, 0, 70},\n {90, 70, 0}};", NUMBERED},
+        {"f.txt", "{\n {0, 20, 90},\n {20, 0, 70},\n {90, 70, 0}\n};", NUMBERED});
+}
+
+Test(formats, a_comment_or_a_blank_line_may_part_nodes_from_links)
+{
+    CHECK_SAMPLES({"f.txt", "# nodes\n1 10 20\n2 30 40\n3 50 60\n# edges\n1 2 5\n2 3 7", "3: 1-2(5) 2-3(7)"},
+                  {"f.txt", "1 10 20\n2 30 40\n3 50 60\n\n1 2 5\n2 3 7", "3: 1-2(5) 2-3(7)"},
+                  {"f.txt", "1 10\n2 20\n3 30\n#\n1 2\n2 3", "3: 1-2 2-3"},
+                  {"f.txt", "1 10\n2 20\n\n1 2", "4: 1-10 2-20 1-2", ""},
+                  {"f.txt", "0 1 5\n1 2 7\n2 3 4\n\n0 2 9", "4: 0-1(5) 1-2(7) 2-3(4) 0-2(9)"},
+                  {"f.txt", "# nodes 3\n# edges 2\n1 2\n2 3", "3: 1-2 2-3", ""});
+}
+
+Test(formats, neighbours_may_have_weights)
+{
+    CHECK_SAMPLES({"f.txt", "a: b:5, c:7\nb: c:9", "3: a-b(5) a-c(7) b-c(9)"},
+                  {"f.txt", "a: b 5, c 7\nb: c 9", "3: a-b(5) a-c(7) b-c(9)"},
+                  {"f.txt", "a: b(5), c(7ms)\nb: a(5)", "3: a-b(5) a-c=7"},
+                  {"f.txt", "1: 2 5, 3 7\n2: 3 9", "3: 1-2(5) 1-3(7) 2-3(9)"},
+                  {"f.txt", "1: [(2, 5)]\n2: [(1, 5)]", "2: 1-2(5)"},
+                  {"f.txt", "1: 2, 3\n2: (3, 4)", "4: 1-2 1-3 2-3 2-4"},
+                  {"f.txt", "a: b 5, c\nb: c 9", NULL, "\"c\" has no weight"},
+                  {"f.txt", "0 1\n1 {}\n1 1\n2 {}\n2 0", NULL, "multiline adjacency list"},
+                  {"f.adjlist", "0 1\n1 {'weight': 3}\n1 0", NULL, "multiline adjacency list"});
+}
+
+Test(formats, a_separator_is_no_part_of_a_name)
+{
+    CHECK_SAMPLES(
+        {"f.txt", "1 2,\n2 3,\n3 1", "3: 1-2 2-3 3-1", ""}, {"f.txt", "a b;\nb c;", "3: a-b b-c", ""},
+        {"f.txt", "1,2 5\n2,3 7", NULL, "f.txt:1: \"2 5\" seems to hold a separator"},
+        {"f.txt", "a-b,b-c", NULL, "seems to hold"}, {"f.txt", "a-b 5\nb-c 7", NULL, "seems to hold"},
+        {"f.txt", "a b: 5\nb c: 7", NULL, "seems to hold"}, {"f.txt", "a->b->c", NULL, "seems to hold"},
+        {"f.txt", "\"a-b\",b-c", "2: a-b-b-c", ""}, {"f.txt", "eu eu-west", "2: eu-eu-west", ""},
+        {"f.txt", "a->b\nc<-b 5", "3: a>b b>c(5)"},
+        {"f.txt", "a b 5 ms\nb c 500 us", "3: a-b=5 b-c=0.5", ""});
+}
+
+Test(formats, a_heading_in_other_words_is_no_link)
+{
+    CHECK_SAMPLES({"f.csv", "sender,receiver\na,b\nb,c", "3: a-b b-c", "for a heading"},
+                  {"f.csv", "node,neighbor\n1,2\n2,3", "3: 1-2 2-3"},
+                  {"f.csv", "Router A,Router B\na,b\nb,c", "3: a-b b-c"},
+                  {"f.txt", "u v w\n1 2 5\n2 3 7", "3: 1-2(5) 2-3(7)"},
+                  {"f.csv", "City A,City B,Distance\nx,y,5\ny,z,7", "3: x-y(5) y-z(7)"},
+                  {"f.csv", "parent,child\nchild,toy", "3: parent-child child-toy", ""},
+                  {"f.csv", "sw1,sw2\nsw3,sw4", "4: sw1-sw2 sw3-sw4"},
+                  {"f.txt", "a b slow\nb c 5", NULL, "\"slow\" is no weight"});
+}
+
+#define GRAPHML(keys, direction, edges)                                                                    \
+    "<graphml>" keys "<graph edgedefault='" direction "'><node id='a'/><node id='b'/><node id='c'/>" edges \
+    "</graph></graphml>"
+
+Test(formats, what_a_reading_leaves_out_is_told)
+{
+    CHECK_SAMPLES({"f.txt", "# Directed graph: x.txt\n0 1\n1 2", "3: 0-1 1-2", "without --directed"},
+                  {"f.txt", "% asym unweighted\n0 1\n1 2", "3: 0-1 1-2", "without --directed"},
+                  {"f.txt", "% asym unweighted\n0 1\n1 2", "3: 0>1 1>2", "", "--directed"},
+                  {"f.txt", "# Undirected graph\n0 1\n1 2", "3: 0-1 1-2", ""},
+                  {"f.csv", "from,to,latency\na,b,5\nb,a,50", "2: a-b=5", "between \"a\" and \"b\" differ"},
+                  {"f.csv", "from,to,latency\na,b,5\nb,a,50", "2: a>b=5 b>a=50", "", "--directed"},
+                  {"f.dot", "graph { a -- b } graph { c -- d }", "2: a-b", "all after the first graph"},
+                  {"f.dot", "graph { \"}\" -- b /* } */ { b -- c } } // {", "3: }-b b-c", ""},
+                  {"f.graphml",
+                   GRAPHML("", "undirected", "<edge source='a' target='b'/></graph><graph><node id='x'/>"),
+                   "3: a-b", "all after the first graph"});
+}
+
 Test(formats, a_comma_may_be_part_of_a_name_or_a_number)
 {
     CHECK_SAMPLES(
@@ -214,10 +335,6 @@ Test(formats, pajek_matrix_market_and_dimacs)
         {"f.gr", "p sp 2 2\na 1 2 5\na 2 1 6", "2: 1>2(5) 2>1(6)"},
         {"f.col", "p edge 4 3\ne 1 2", NULL, "ends after 1"});
 }
-
-#define GRAPHML(keys, direction, edges)                                                                    \
-    "<graphml>" keys "<graph edgedefault='" direction "'><node id='a'/><node id='b'/><node id='c'/>" edges \
-    "</graph></graphml>"
 
 Test(formats, a_link_may_have_a_direction_of_its_own)
 {
@@ -359,6 +476,9 @@ Test(formats, a_slip_in_a_typed_topology_is_no_graph)
         {"a--b", "one hyphen"},
         {"'a-b b-c'", "Commas part"},
         {"'a-b=5ms'", "--link"},
+        {"a-b:5,b-c:7", "--link a-b:delay"},
+        {"1-2:5,2-3:7", "--link"},
+        {"scale-fre:9,2", "scale-free:N"},
     };
 
     for (size_t i = 0; i < COUNT_OF(slips); i++)
@@ -380,4 +500,20 @@ Test(formats, odd_characters_in_a_name_stay_text)
 
     assert_contains(run.out, "b?c");
     cr_assert_null(strstr(run.out, "\xe2\x80\xae"));
+}
+
+Test(formats, a_terminal_gets_no_steering_character_and_a_pipe_gets_the_name)
+{
+    expect(0, "printf 'a\\tb \\xe2\\x80\\xaec' >f.tsv");
+    for (const char *const *option = (const char *[]){"--format=edges", "--format=csv", "--format=json",
+                                                      "--format=dot", "--dot=-", NULL};
+         *option; option++) {
+        const char *command = text("asynet topology f.tsv %s", *option);
+        struct shell run =
+            expect(0, "python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' %s </dev/null", command);
+
+        assert_contains(run.out, "b ?c");
+        cr_assert_null(strstr(run.out, "\xe2\x80\xae"));
+        assert_contains(expect(0, "%s", command).out, "b \xe2\x80\xae");
+    }
 }

@@ -86,14 +86,9 @@ bool attribute_is_known(const char *key)
     return parse_key(key).setting != NO_SETTING;
 }
 
-const char *time_unit_in(const char *text)
+const char *time_unit_named(const char *word)
 {
-    /* In a title, US is more likely a country. */
-    for (char word[32]; next_word(&text, word);)
-        if (unit_named(word, TIME_UNITS) && (strlen(word) > 2 || islower((unsigned char)*word)) &&
-            *text != '-')
-            return unit_named(word, TIME_UNITS);
-    return NULL;
+    return unit_named(word, TIME_UNITS);
 }
 
 void sketch_ignore(struct sketch *sketch, const char *format, ...)

@@ -7,8 +7,8 @@
 
 /* Whether an attribute of this name is a link's setting or weight. */
 bool attribute_is_known(const char *key);
-/* The unit of time that a heading or a title names, or NULL. */
-const char *time_unit_in(const char *text);
+/* "us" for "microseconds"; NULL for a word that is no unit of time. */
+const char *time_unit_named(const char *word);
 
 /* Reads those that are noted in the sketch. */
 bool attributes_read_link(struct sketch *sketch, struct link_detail *detail, struct failure *failure);

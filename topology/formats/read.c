@@ -6,15 +6,16 @@
 #include "topology/formats/recognize.h"
 #include "topology/formats/sketch.h"
 
-static bool read_sketch(struct sketch *sketch, const char *name, const char *bytes, struct failure *failure)
+static bool read_sketch(struct sketch *sketch, const char *bytes, struct failure *failure)
 {
-    const char *text = text_skip_mark((char *)bytes), *foreign;
+    const char *name = sketch->file_name, *text = text_skip_mark((char *)bytes), *foreign;
     bool told = sketch->reading->format != FORMAT_UNKNOWN;
     enum format format = told ? sketch->reading->format : recognize_format(name, text);
 
     if (format == FORMAT_GRAPHML)
         return read_graphml(sketch, bytes, sketch->file_size, failure);
-    if (!told && format == FORMAT_EDGES && (foreign = recognize_foreign_format(name, text)))
+    if (!told && (format == FORMAT_EDGES || format == FORMAT_ADJACENCY) &&
+        (foreign = recognize_foreign_format(name, text)))
         return refuse_foreign_format(foreign, failure);
     if (strlen(bytes) < sketch->file_size)
         return REFUSE(failure, "this is not UTF-8 text; unpack it, or save it as UTF-8");
@@ -36,22 +37,59 @@ static bool read_sketch(struct sketch *sketch, const char *name, const char *byt
     }
 }
 
+static bool differ(const struct link_detail *a, const struct link_detail *b)
+{
+    bool both_have_delays = a->out.given & b->out.given & 1U << LINK_DELAY;
+
+    return (both_have_delays && a->out.model.delay_us != b->out.model.delay_us) ||
+           islessgreater(a->weight, b->weight);
+}
+
+/* A table of pings may have a row for each direction, and these become one link. */
+static void doubt_merged_directions(struct reading *reading, const struct topology *topology)
+{
+    if (!topology->merged_links || !reading->details.count || reading->listed_one_way)
+        return;
+
+    const struct link_detail **first =
+        allocate((size_t)topology_arc_count(topology), sizeof(struct link_detail *));
+
+    for (size_t i = 0; i < reading->details.count; i++) {
+        const struct link_detail *detail = &reading->details.at[i];
+        int32_t arc = topology_find_arc(topology, detail->link.a, detail->link.b);
+
+        if (arc < 0 || first[arc])
+            continue;
+        first[arc] = detail;
+        if (first[topology->reverse[arc]] && differ(first[topology->reverse[arc]], detail)) {
+            reading_remark(
+                reading,
+                "the two directions between \"%.40s\" and \"%.40s\" differ, and the first counts for both (--directed or back_delay keeps both)",
+                NAME_OF(topology, detail->link.b), NAME_OF(topology, detail->link.a));
+            break;
+        }
+    }
+    free(first);
+}
+
 bool topology_read(struct topology *topology, struct reading *reading, const char *name, const char *bytes,
                    size_t size, struct failure *failure)
 {
-    struct sketch sketch = {.reading = reading, .file_size = size};
-    bool valid = read_sketch(&sketch, name, bytes, failure);
+    struct sketch sketch = {.reading = reading, .file_name = name, .file_size = size};
+    bool valid = read_sketch(&sketch, bytes, failure);
 
     if (valid && !sketch.nodes.count) {
         sketch.line = 0;
         valid = REFUSE(failure, "there is no node in this file");
     }
-    if (valid)
+    if (valid) {
         sketch_finish(&sketch, topology);
-    else if (sketch.line)
+        doubt_merged_directions(reading, topology);
+    } else if (sketch.line) {
         failure_prefix(failure, "%s:%d", name, sketch.line);
-    else
+    } else {
         failure_prefix(failure, "%s", name);
+    }
     sketch_free(&sketch);
     return valid;
 }

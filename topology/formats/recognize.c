@@ -1,12 +1,14 @@
 #include "topology/formats/recognize.h"
 
+#include <assert.h>
+#include <ctype.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 
-enum { BYTES_SEARCHED = 1 << 16 };
+enum { BYTES_SEARCHED = 1 << 16, MOST_PATTERNS = 32 };
 
 const char *const format_names[] = {"edges", "csv",    "dot",     "gml",         "graphml",
                                     "json",  "matrix", "counted", "nodes-first", "adjacency",
@@ -30,6 +32,7 @@ static const struct {
     {"a Tulip graph", ".tlp.", "^\\(tlp "},
     {"a Mermaid diagram", ".mmd.", "^(graph|flowchart) +(TD|TB|LR|RL|BT)\\s*[;\r\n]"},
     {"a graph6 or sparse6 file", ".g6.s6.", "^>>(graph|sparse)6<<"},
+    {"networkx's multiline adjacency list", "", "^([^ \n]+ 0\r?\n)*[^{\n]+ [0-9]+\r?\n[^ \n]+ \\{['}]"},
     {"an OMNeT++ network", ".ned.", NULL},
     {"a Cytoscape SIF file", ".sif.", NULL},
     {"an LGL file", ".lgl.", NULL},
@@ -37,7 +40,6 @@ static const struct {
     {"YAML", ".yaml.yml.", "(^|\n)(topology|nodes|links):[ \r]*\n +[-a-z]+[: ]"},
     {"a Python program", ".py.", "^(from [a-z.]+ import|import mininet)"},
     {"a spreadsheet in its own format", ".xlsx.xls.ods.", NULL},
-
 };
 
 static const char *ending_of(const char *path)
@@ -63,6 +65,11 @@ enum format format_of_path(const char *path)
     return index >= 0 ? (enum format)index : FORMAT_UNKNOWN;
 }
 
+bool is_named_an_edge_list(const char *path)
+{
+    return TEXT_IS_ANY(ending_of(path), "edges", "edgelist", "ncol");
+}
+
 static const char *skip_blanks_and_comments(const char *text)
 {
     for (;;) {
@@ -76,16 +83,34 @@ static const char *skip_blanks_and_comments(const char *text)
     }
 }
 
+/* Compiling takes far longer than reading a small file, which a sweep does for every run. */
+static const regex_t *compiled(const char *pattern)
+{
+    static struct {
+        const char *pattern;
+        regex_t regex;
+    } known[MOST_PATTERNS];
+    size_t i = 0;
+
+    while (known[i].pattern && known[i].pattern != pattern) {
+        i++;
+        assert(i < MOST_PATTERNS);
+    }
+    if (!known[i].pattern)
+        regcomp(&known[i].regex, known[i].pattern = pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB);
+    return &known[i].regex;
+}
+
+/* Every pattern needs a letter or a brace, so a list of numbers is spared them all. */
 static bool matches(const char *text, const char *pattern)
 {
-    char *head = format_text("%.*s", BYTES_SEARCHED, text);
-    regex_t compiled;
+    char *head = duplicate(text, strnlen(text, BYTES_SEARCHED) + 1, 1);
 
-    regcomp(&compiled, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB);
+    head[strnlen(text, BYTES_SEARCHED)] = '\0';
 
-    bool found = regexec(&compiled, head, 0, NULL, 0) == 0;
+    bool found =
+        head[strspn(head, "0123456789.,;- \t\r\n")] && regexec(compiled(pattern), head, 0, NULL, 0) == 0;
 
-    regfree(&compiled);
     free(head);
     return found;
 }
@@ -97,7 +122,8 @@ static enum format format_of_text(const char *text)
     text = skip_blanks_and_comments(text);
     if (*text == '<' && text[1] != '/')
         return FORMAT_GRAPHML;
-    if (*text == '{')
+    /* C's {{0, 1}, and so on, is a table. */
+    if (*text == '{' && !isdigit((unsigned char)text[strspn(text, "{ \t\r\n")]))
         return FORMAT_JSON;
     if (matches(text, "^(graph|creator|version)((\\s|\")[^[{]*)?\\["))
         return FORMAT_GML;

@@ -11,4 +11,7 @@ const char *recognize_foreign_format(const char *path, const char *text);
 /* It is false. */
 bool refuse_foreign_format(const char *name, struct failure *failure);
 
+/* Its ending promises a link on each row, as .csv and .txt do not. */
+bool is_named_an_edge_list(const char *path);
+
 #endif

@@ -24,6 +24,7 @@ struct sketch {
     VECTOR(struct sketch_node) nodes;
     VECTOR(unsigned char) ways; /* of each link */
     struct reading *reading;
+    const char *file_name;
     size_t file_size;
     int line; /* that the reader has reached, or 0 */
     bool has_decimal_commas, may_have_thousands;

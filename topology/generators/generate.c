@@ -193,6 +193,16 @@ static bool check_recipe(enum kind kind, struct recipe *recipe, struct failure *
                   show_number(TOPOLOGY_LINK_LIMIT).text);
 }
 
+static bool refuse_unknown(const struct nearest *nearest, struct failure *failure)
+{
+    if (strchr(nearest->typed, '-') && !strchr(nearest->best, '-'))
+        return REFUSE(failure,
+                      "a list of links holds only their ends, as a-b,b-c; --link %s:delay=10ms sets one",
+                      nearest->typed);
+    return REFUSE(failure, "there is no topology \"%s\"; did you mean %s:%s?", nearest->typed, nearest->best,
+                  find_generator(nearest->best)->usage.arguments);
+}
+
 bool generate_topology(struct topology *topology, const char *spec, uint64_t seed, struct failure *failure)
 {
     const struct generator *generator = find_generator(spec);
@@ -204,11 +214,9 @@ bool generate_topology(struct topology *topology, const char *spec, uint64_t see
     for (size_t i = 0; i < COUNT_OF(generators); i++)
         nearest_consider(&nearest, generators[i].usage.name);
 
-    bool valid = generator
-                     ? read_recipe(generator, arguments, &recipe, failure) &&
-                           check_recipe((enum kind)(generator - generators), &recipe, failure)
-                     : REFUSE(failure, "there is no topology \"%s\"; did you mean %s:%s?", nearest.typed,
-                              nearest.best, find_generator(nearest.best)->usage.arguments);
+    bool valid = generator ? read_recipe(generator, arguments, &recipe, failure) &&
+                                 check_recipe((enum kind)(generator - generators), &recipe, failure)
+                           : refuse_unknown(&nearest, failure);
 
     free(copy);
     if (!valid)

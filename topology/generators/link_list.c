@@ -61,13 +61,23 @@ static bool is_two_things(const char *name, const char *before)
            (strlen(space + 1) == length && strncmp(name, space + 1, length) == 0);
 }
 
+/* The "b:5" of "a-b:5", unlike a port on both ends, or an address such as "10.0.0.1:80" or "fe80::1". */
+static bool has_a_value(const char *name, const char *before)
+{
+    const char *colon = strchr(name, ':');
+
+    if (!colon || !before || strchr(before, ':') || strcspn(name, ".") < (size_t)(colon - name))
+        return false;
+    return isdigit((unsigned char)colon[1]) && !strchr(colon + 1, ':');
+}
+
 static bool check_name(const char *name, const char *before, struct failure *failure)
 {
     if (*name == '"')
         return true;
     if (strpbrk(name, "<>") || strstr(name, "→") || strstr(name, "–") || strstr(name, "—") || !*name)
         return REFUSE(failure, "write a link with one hyphen, as a-b; with --directed it goes from a to b");
-    if (strchr(name, '=') || is_two_things(name, before))
+    if (strchr(name, '=') || has_a_value(name, before) || is_two_things(name, before))
         return REFUSE(
             failure,
             "\"%s\" is an odd name; if it is one, put it in double quotes. Commas part the links, and --link a-b:delay=10ms sets one",

@@ -1,5 +1,6 @@
 /* DOT, through Graphviz's own parser. */
 #include <cgraph.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,16 +83,57 @@ static bool read_graph(struct sketch *sketch, Agraph_t *graph, struct failure *f
     return true;
 }
 
+/* Past a quoted text, an HTML label or a comment that begins here, or else past one character. */
+static const char *skip_token(const char *at)
+{
+    if (*at == '"') {
+        for (at++; *at && *at != '"'; at++)
+            at += *at == '\\' && at[1];
+        return at + (*at != '\0');
+    }
+    if (*at == '<') {
+        for (int depth = 0; *at; at++)
+            if (!(depth += (*at == '<') - (*at == '>')))
+                return at + 1;
+        return at;
+    }
+    if (strncmp(at, "/*", 2) == 0)
+        return strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 2 : strchr(at, '\0');
+    return *at == '#' || strncmp(at, "//", 2) == 0 ? at + strcspn(at, "\n") : at + 1;
+}
+
+/* Where the first graph ends, if a second follows; or NULL. Graphviz would keep that one for its next caller.
+ */
+static const char *find_second_graph(const char *text)
+{
+    const char *end = NULL;
+    int depth = 0;
+
+    for (const char *at = text; *at; at = skip_token(at)) {
+        if (*at == '{' && end)
+            return end;
+        depth += *at == '{';
+        if (*at == '}' && !--depth)
+            end = at + 1;
+    }
+    return NULL;
+}
+
 bool read_dot(struct sketch *sketch, const char *text, struct failure *failure)
 {
+    const char *second = find_second_graph(text);
+    char *first = format_text("%.*s", second ? (int)(second - text) : INT_MAX, text);
     agusererrf before = agseterrf(keep_complaint);
 
     *complaint = '\0';
 
-    Agraph_t *graph = agmemread(text);
+    Agraph_t *graph = agmemread(first);
     const char *line = strstr(complaint, "in line ");
 
     agseterrf(before);
+    free(first);
+    if (second)
+        sketch_ignore(sketch, "all after the first graph");
     if (!graph) {
         sketch->line = line ? (int)strtol(line + strlen("in line "), NULL, 10) : 0;
         complaint[strcspn(complaint, "\n")] = '\0';

@@ -15,6 +15,7 @@ struct reader {
     struct failure *failure;
     bool failed, in_label, is_directed;
     int depth;
+    int graphs;                                /* right below the root; only the first is read */
     enum way ways[TOPOLOGY_NESTING_LIMIT + 2]; /* at each depth, for an edge that does not say */
     json_t *names;                             /* of the keys, by id */
     json_t *defaults[3];                       /* values by name, for each item */
@@ -193,7 +194,8 @@ static void on_open(void *context, const char *element, const char **attributes)
 {
     struct reader *reader = context;
 
-    if (reader->failed)
+    reader->graphs += reader->depth == 1 && is_named(element, "graph");
+    if (reader->failed || reader->graphs > 1)
         return;
     note_label(reader);
     reader->in_label = is_named(element, "NodeLabel");
@@ -229,7 +231,7 @@ static void on_close(void *context, const char *element)
 {
     struct reader *reader = context;
 
-    if (reader->failed)
+    if (reader->failed || reader->graphs > 1)
         return;
     reader->depth--;
     note_label(reader);
@@ -255,6 +257,8 @@ bool read_graphml(struct sketch *sketch, const char *bytes, size_t size, struct 
         reader.failed = !REFUSE(failure, "this is not well-formed XML: %s",
                                 XML_ErrorString(XML_GetErrorCode(reader.parser)));
     }
+    if (reader.graphs > 1)
+        sketch_ignore(sketch, "all after the first graph");
     sketch->graph.directed = reader.is_directed && !sketch->graph.links.count;
     XML_ParserFree(reader.parser);
     json_decref(reader.names);

@@ -2,129 +2,94 @@
  * may have a row each, or the first may stand alone, and a row for each node may come before the links. */
 #include <stdlib.h>
 
-#include "base/numbers.h"
+#include "topology/formats/attributes.h"
 #include "topology/formats/recognize.h"
-#include "topology/formats/tables/tables.h"
+#include "topology/formats/tables/counts.h"
+#include "topology/graph.h"
 
-struct counts {
-    int64_t nodes, links; /* or -1 */
-    int line;
-    struct position after;
-    bool could_be_a_link; /* their row is as wide as the next */
-
-    /* Of the rows that follow. */
-    int64_t rows, cells;
-    int64_t rows_before_count; /* up to one that holds a lone number, or -1 */
-    int64_t lowest, highest;   /* among their first two cells; -1 if those are not all numbers */
-    bool lists_nodes;
-};
-
-static bool take_counts(struct counts *counts, struct rows *rows)
+static void add_row_as_link(struct topology *graph, const struct rows *rows)
 {
-    for (int titles = 0; rows_next(rows) && rows->count == 1 && cell_count(rows->cells[0]) < 0;)
-        if (++titles > TITLE_ROWS)
-            return false;
+    struct failure bad_name;
+    int32_t from = topology_add_node(graph, rows->cells[0], &bad_name);
+    int32_t to = topology_add_node(graph, rows_cell(rows, 1), &bad_name);
 
-    size_t width = rows->count;
-
-    /* Matrix Market's "4 4 3" is often seen without its banner. */
-    if (!width || width > 3 || (width == 3 && cell_count(rows->cells[0]) != cell_count(rows->cells[1])))
-        return false;
-    *counts = (struct counts){cell_count(rows->cells[0]), width > 1 ? cell_count(rows->cells[width - 1]) : -1,
-                              rows->next.line, rows->next};
-    if (counts->nodes < 1 || (width > 1 && counts->links < 0))
-        return false;
-    if (rows_next(rows) && width == 1 && rows->count == 1 && cell_count(rows->cells[0]) > 1) {
-        counts->links = cell_count(rows->cells[0]);
-        counts->after = rows->next;
-    }
-    counts->could_be_a_link = width > 1 && (rows->count == width || !rows->count);
-    return true;
+    if (from >= 0 && to >= 0)
+        PUSH(graph->links, (struct link){from, to});
 }
 
-static void measure_rest(struct counts *counts, struct rows *rows)
+/* Whether the counts would leave nodes without a link, while as a link they make a connected graph. */
+static bool serves_better_as_a_link(const struct counts *counts, const struct rows *table)
 {
-    bool numbered = true;
+    struct rows rows = {counts->after, table->separators};
+    struct topology graph = {0};
+    int32_t components;
 
-    counts->rows_before_count = counts->highest = -1;
-    counts->lowest = NEVER;
-    for (rows->next = counts->after; rows_next(rows); counts->rows++) {
-        counts->cells += (int64_t)rows->count;
-        if (rows->count == 1 && counts->rows == counts->nodes && counts->links < 0)
-            counts->rows_before_count = counts->rows;
-        if (row_names_link_columns(rows) && !counts->rows) {
-            counts->rows--;
-            continue;
-        }
-        for (size_t end = 0; end < 2; end++) {
-            int64_t number = cell_count(rows_cell(rows, end));
+    while (rows_next(&rows))
+        add_row_as_link(&graph, &rows);
 
-            numbered &= number >= 0;
-            counts->lowest = least(counts->lowest, number);
-            counts->highest = most(counts->highest, number);
-        }
-    }
-    if (!numbered || !counts->rows)
-        counts->lowest = counts->highest = -1;
-    counts->lists_nodes = counts->rows_before_count >= 0 ||
-                          (counts->links >= 0 && counts->rows == counts->nodes + counts->links);
+    bool leaves_nodes_out = graph.node_count < counts->nodes;
+
+    rows.next = counts->before;
+    rows_next(&rows);
+    add_row_as_link(&graph, &rows);
+    topology_finish(&graph);
+
+    int32_t *labels = graph_components(&graph, NULL, NULL);
+
+    graph_largest_component(&graph, labels, &components);
+    free(labels);
+    topology_free(&graph);
+    rows_free(&rows);
+    return leaves_nodes_out && components == 1;
 }
 
-/* Whether they number the nodes from 0 or from 1, and not beyond the count. */
-static bool are_in_range(const struct counts *counts)
+/* The first link of a short list often equals its counts by chance. */
+static bool may_match_by_chance(const struct counts *counts, const struct rows *rows)
 {
-    return counts->lowest >= 0 && counts->highest < counts->nodes + (counts->lowest > 0);
+    if (counts->links <= 1 || counts->third != UNCOUNTED)
+        return true;
+    return counts->rows <= ROWS_SAMPLED && serves_better_as_a_link(counts, rows);
 }
 
-static bool is_metis(const struct counts *counts)
+/* The counts' row could be a link as well, so only the rest can tell. */
+static enum fit fit_of_doubtful_row(const struct counts *counts, const struct rows *rows)
 {
-    return counts->rows == counts->nodes && counts->rows != counts->links &&
-           counts->cells == 2 * counts->links;
-}
+    bool ends_are_names = counts->lowest < 0;
+    bool fills_range = counts_cover_numbers(counts) && 2 * (counts->highest + 1) >= counts->nodes;
 
-static bool survey(struct counts *counts, struct rows *rows)
-{
-    struct position start = rows->next;
-    bool found = take_counts(counts, rows);
+    if (fills_range && (counts->closing_row || counts_match_metis(counts)))
+        return FIT_YES;
+    if (fills_range && counts_match_links_both_ways(counts))
+        return counts->links > 1 && counts->third == UNCOUNTED ? FIT_YES : FIT_MAYBE;
+    if (counts_match_links(counts) && (fills_range || ends_are_names))
+        return may_match_by_chance(counts, rows) ? FIT_MAYBE : FIT_YES;
+    if (counts_match_links(counts))
+        return counts->third == UNCOUNTED && counts_cover_numbers(counts) ? FIT_MAYBE : FIT_NO;
 
-    if (found)
-        measure_rest(counts, rows);
-    rows->next = start;
-    if (!found)
-        return false;
+    /* The links may have been miscounted, if the nodes are right and could be connected. */
+    bool nodes_are_right = fills_range && counts->highest + 1 >= counts->nodes;
 
-    /* Some give the links first, or only the links. */
-    struct counts swapped = *counts;
-
-    swapped.nodes = counts->links;
-    swapped.links = counts->nodes;
-    if (counts->rows != counts->links && counts->rows == swapped.links && !counts->lists_nodes &&
-        !is_metis(counts) &&
-        (counts->links < 0 ? !are_in_range(counts) || counts->highest + 1 < counts->nodes
-                           : are_in_range(&swapped) && !counts->could_be_a_link))
-        *counts = swapped;
-    return true;
+    return nodes_are_right && counts->links >= counts->nodes - 1 && counts->third == UNCOUNTED ? FIT_MAYBE
+                                                                                               : FIT_NO;
 }
 
 enum fit counted_fit(struct rows *rows)
 {
     struct counts counts;
 
-    if (!survey(&counts, rows))
+    if (!counts_find(&counts, rows, false))
         return FIT_NO;
-    if (!counts.could_be_a_link)
-        return counts.links < 0 || counts.rows == counts.links || counts.lists_nodes || is_metis(&counts) ||
-                       are_in_range(&counts)
-                   ? FIT_YES
-                   : FIT_NO;
+    if (counts.could_be_a_link)
+        return fit_of_doubtful_row(&counts, rows);
 
-    bool fills_range = are_in_range(&counts) && 2 * counts.highest + 2 >= counts.nodes;
+    bool links_match = counts_match_links(&counts) || counts_match_links_both_ways(&counts);
 
-    if (counts.rows == counts.links)
-        return counts.rows && (fills_range || counts.lowest < 0) ? FIT_YES : FIT_MAYBE;
-    return is_metis(&counts) && fills_range                                                        ? FIT_YES
-           : fills_range && counts.highest + 1 >= counts.nodes && counts.links >= counts.nodes - 1 ? FIT_MAYBE
-                                                                                                   : FIT_NO;
+    /* Three numbers may be the one link that has a weight. */
+    if (counts.third != UNCOUNTED)
+        return links_match && (counts_cover_numbers(&counts) || counts.lowest < 0) ? FIT_YES : FIT_NO;
+    if (links_match || counts_match_nodes_and_links(&counts) || counts_match_metis(&counts))
+        return FIT_YES;
+    return counts.links == UNCOUNTED || counts_cover_numbers(&counts) ? FIT_YES : FIT_NO;
 }
 
 static bool read_links(struct sketch *sketch, struct rows *rows, const struct counts *counts,
@@ -132,13 +97,36 @@ static bool read_links(struct sketch *sketch, struct rows *rows, const struct co
 {
     if (!read_edge_list(sketch, rows, failure))
         return false;
+
+    int64_t listed = (int64_t)sketch->graph.links.count;
+
     sketch->line = counts->line;
-    if (counts->links >= 0 && counts->links != (int64_t)sketch->graph.links.count)
-        return REFUSE(failure, "this row counts %s, but %s follow", show_count(counts->links, "link").text,
-                      show_number((int64_t)sketch->graph.links.count).text);
-    if (counts->lists_nodes)
-        return sketch_check_declared(sketch, failure);
-    return counts->nodes < 0 || counts->nodes == sketch->graph.node_count ||
+    return counts->links == UNCOUNTED || counts->links == listed || counts_match_links_both_ways(counts) ||
+           REFUSE(failure, "this row counts %s, but %s follow", show_count(counts->links, "link").text,
+                  show_number(listed).text);
+}
+
+static bool read_nodes_and_links(struct sketch *sketch, struct rows *rows, struct counts *counts,
+                                 struct failure *failure)
+{
+    if (!read_node_rows(sketch, rows, counts->nodes, failure))
+        return false;
+    if (counts->has_second_count && rows_next(rows)) {
+        counts->links = cell_count(rows->cells[0]);
+        counts->line = rows->next.line;
+    }
+    return read_links(sketch, rows, counts, failure) && sketch_check_declared(sketch, failure);
+}
+
+static bool read_links_alone(struct sketch *sketch, struct rows *rows, const struct counts *counts,
+                             struct failure *failure)
+{
+    if (counts_cover_numbers(counts) &&
+        !sketch_number_nodes(sketch, counts->lowest > 0, counts->nodes, failure))
+        return false;
+    if (!read_links(sketch, rows, counts, failure))
+        return false;
+    return counts->nodes == UNCOUNTED || counts->nodes == sketch->graph.node_count ||
            REFUSE(failure, "this row counts %s, but the links name %s",
                   show_count(counts->nodes, "node").text, show_number(sketch->graph.node_count).text);
 }
@@ -147,22 +135,18 @@ bool read_counted(struct sketch *sketch, struct rows *rows, struct failure *fail
 {
     struct counts counts;
 
-    if (!survey(&counts, rows))
+    if (!counts_find(&counts, rows, true))
         return REFUSE(failure, "the first row should count the nodes and the links, as in 4 3");
-    if (is_metis(&counts))
+    if (counts_match_metis(&counts))
         return refuse_foreign_format("a METIS graph", failure);
+    if (counts.third != UNCOUNTED)
+        sketch_ignore(sketch, "the number after the counts");
     rows->next = counts.after;
+    rows->end = counts.closing_row;
     sketch->line = counts.line;
-    if (counts.lists_nodes && !read_node_rows(sketch, rows, counts.nodes, failure))
-        return false;
-    if (counts.rows_before_count >= 0 && rows_next(rows)) {
-        counts.links = cell_count(rows->cells[0]);
-        counts.line = rows->next.line;
-    }
-    if (!counts.lists_nodes && are_in_range(&counts) &&
-        !sketch_number_nodes(sketch, counts.lowest > 0, counts.nodes, failure))
-        return false;
-    if (!counts.lists_nodes && counts.links < 0 && nodes_first_fit(rows) != FIT_NO && !are_in_range(&counts))
+    if (counts_match_nodes_and_links(&counts))
+        return read_nodes_and_links(sketch, rows, &counts, failure);
+    if (counts.links == UNCOUNTED && !counts_cover_numbers(&counts) && nodes_first_fit(rows) >= FIT_MAYBE)
         return read_nodes_first(sketch, rows, failure);
-    return read_links(sketch, rows, &counts, failure);
+    return read_links_alone(sketch, rows, &counts, failure);
 }

@@ -11,6 +11,7 @@ enum { MOST_COLUMNS = 256 };
 
 struct header {
     int line;                       /* or 0 */
+    int unknown_line;               /* of a heading in words that mean nothing to us, or 0 */
     const char *keys[MOST_COLUMNS]; /* those of the ends are renamed source and target */
     size_t count;
     struct arena arena;
@@ -93,8 +94,10 @@ static bool survey(struct sketch *sketch, struct rows *rows, struct header *head
             words_line = rows->next.line;
     }
     rows->next = start;
+    if (!header->line)
+        header->unknown_line = find_unknown_heading(sketch, rows);
     sketch->line = words_line;
-    return header->line || !words_line || word_rows > 1 || numeric_rows < 2 ||
+    return header->line || header->unknown_line || !words_line || word_rows > 1 || numeric_rows < 2 ||
            REFUSE(
                failure,
                "is this row a heading or a link? Name the columns source and target, or begin a title with #");
@@ -132,28 +135,78 @@ static void note_named(struct sketch *sketch, const struct rows *rows, const str
     }
 }
 
-/* "a b", or "a -> b". Returns how many cells that takes. */
+/* Cuts "a->b" in two, and returns the second end; or NULL. Before a second name, it is a name itself. */
+static char *cut_at_arrow(const struct rows *rows, const char **arrow)
+{
+    static const char *const arrows[] = {"<-->", "<->", "-->", "<--", "->", "<-", "→", "←", "↔"};
+    char *cell = rows->cells[0];
+
+    if (!strpbrk(cell, "<>\xe2") || rows->dictionary || *rows->source == '"' ||
+        (rows->count > 1 && !cell_is_number(rows->cells[1]) && !cell_is_time(rows->cells[1])))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(arrows); i++) {
+        char *found = strstr(cell, arrows[i]);
+
+        if (found && found > cell && found[strlen(arrows[i])]) {
+            *arrow = arrows[i];
+            *found = '\0';
+            return found + strlen(arrows[i]);
+        }
+    }
+    return NULL;
+}
+
+static bool is_arrow(const char *cell)
+{
+    return !isalnum((unsigned char)*cell) &&
+           TEXT_IS_ANY(cell, "<-", "<--", "←", "->", "-->", "=>", "→", "-", "--", "<->", "<-->", "–", "↔");
+}
+
+/* "a b", "a -> b" or "a->b". Returns how many cells that takes, or 0 if there is one end only. */
 static size_t note_ends(struct sketch *sketch, const struct rows *rows)
 {
-    const char *arrow = rows->count > 2 ? rows->cells[1] : "";
-    bool back = TEXT_IS_ANY(arrow, "<-", "<--", "←"), forth = TEXT_IS_ANY(arrow, "->", "-->", "=>", "→");
-    size_t last = back || forth || TEXT_IS_ANY(arrow, "-", "--", "<->", "<-->", "–", "↔") ? 2 : 1;
+    const char *arrow = NULL, *first = rows->cells[0], *second = cut_at_arrow(rows, &arrow);
+    size_t cells = 1;
 
-    sketch_note(sketch, "source", rows->cells[back ? last : 0]);
-    sketch_note(sketch, "target", rows->cells[back ? 0 : last]);
+    if (!second && rows->count < 2)
+        return 0;
+    if (!second) {
+        arrow = rows->count > 2 && is_arrow(rows->cells[1]) ? rows->cells[1] : NULL;
+        cells = arrow ? 3 : 2;
+        second = rows->cells[cells - 1];
+    }
+
+    bool back = arrow && TEXT_IS_ANY(arrow, "<-", "<--", "←");
+    bool forth = arrow && TEXT_IS_ANY(arrow, "->", "-->", "=>", "→");
+
+    sketch_note(sketch, "source", back ? second : first);
+    sketch_note(sketch, "target", back ? first : second);
     sketch->way = back || forth ? ONE_WAY : AS_THE_GRAPH;
-    return last + 1;
+    return cells;
+}
+
+static bool refuse_lone_end(const struct rows *rows, struct failure *failure)
+{
+    return REFUSE(failure, "a link needs two ends, and this row has only \"%s\"", rows->cells[0]);
 }
 
 /* Without a header, a number after the ends is a weight, a time is a delay, and KEY=VALUE names itself. */
 static bool note_unnamed(struct sketch *sketch, const struct rows *rows, struct failure *failure)
 {
-    for (size_t first = note_ends(sketch, rows), column = first; column < rows->count; column++) {
+    size_t first = note_ends(sketch, rows);
+
+    if (!first)
+        return refuse_lone_end(rows, failure);
+    for (size_t column = first; column < rows->count; column++) {
         char *cell = rows->cells[column], *equals = strchr(cell, '=');
+        bool unit_follows = column + 1 < rows->count && time_unit_named(rows->cells[column + 1]);
 
         if (equals) {
             *equals = '\0';
             sketch_note(sketch, cell, equals + 1);
+        } else if (column == first && unit_follows && cell_is_number(cell)) {
+            sketch_note(sketch, "delay",
+                        arena_format(&sketch->arena, "%s%s", cell, time_unit_named(rows->cells[++column])));
         } else if (column == first && isdigit((unsigned char)*cell) && !cell_is_number(cell)) {
             sketch_note(sketch, "delay", cell);
         } else if (column == first && cell_is_number(cell)) {
@@ -178,8 +231,8 @@ static bool check_row(const struct rows *rows, const struct header *header, stru
         return REFUSE(failure, "a quote is not closed; a cell must stay on one line");
     if (rows->count > MOST_COLUMNS)
         return REFUSE(failure, "a row has more than %d columns", MOST_COLUMNS);
-    if (rows->count < 2)
-        return REFUSE(failure, "a link needs two ends, and this row has only \"%s\"", first);
+    if (header->line && rows->count < 2)
+        return refuse_lone_end(rows, failure);
     if (header->line && rows->count > header->count)
         return REFUSE(failure,
                       "this row has %zu cells, and the header %zu; quote a cell that holds the separator",
@@ -206,11 +259,25 @@ static bool read_row(struct sketch *sketch, const struct rows *rows, const struc
     return sketch_end_link(sketch, failure);
 }
 
+/* SNAP and KONECT say so in a comment. Most algorithms need links that go both ways, so the user decides. */
+static void heed_direction(struct sketch *sketch, const char *line)
+{
+    const char *words = line + strspn(line, "#% \t");
+    bool says_directed = strncasecmp(words, "directed", strlen("directed")) == 0 ||
+                         strncmp(words, "asym", strlen("asym")) == 0;
+
+    if (says_directed && !sketch->reading->directed && !sketch->reading->undirected)
+        reading_remark(sketch->reading,
+                       "its heading calls it directed, but links go both ways without --directed");
+}
+
 /* What rows cannot say: the direction, the order of the nodes, and nodes without a link. */
 static bool read_comment(struct sketch *sketch, const char *line, struct failure *failure)
 {
     static const char node[] = "# asynet node ";
 
+    if (!sketch->graph.links.count)
+        heed_direction(sketch, line);
     sketch->graph.directed |= strncmp(line, "# asynet directed", strlen("# asynet directed")) == 0;
     if (strncmp(line, node, strlen(node)) != 0)
         return true;
@@ -218,36 +285,24 @@ static bool read_comment(struct sketch *sketch, const char *line, struct failure
     return sketch_end_node(sketch, failure);
 }
 
-/* A heading in words that we do not know reads as a link that touches no other. */
-static void doubt_first_row(struct sketch *sketch)
-{
-    const struct topology *graph = &sketch->graph;
-
-    for (size_t i = 1; i < graph->links.count; i++)
-        if (graph->links.at[i].a < 2 || graph->links.at[i].b < 2)
-            return;
-    if (graph->links.count > 1 && graph->links.at[0].b == 1 && !cell_is_number(graph->names.at[0]))
-        reading_remark(
-            sketch->reading,
-            "took the first row, \"%s\" and \"%s\", for a link; if it is a heading, name the columns source and target",
-            graph->names.at[0], graph->names.at[1]);
-}
-
 bool read_edge_list(struct sketch *sketch, struct rows *rows, struct failure *failure)
 {
     struct header header = {0};
+    /* Names may be anything if they are quoted, or were listed before. */
+    bool has_bare_names = !sketch->nodes.count && !strchr(rows->next.text, '"');
     bool valid = survey(sketch, rows, &header, failure);
 
     while (valid && rows_next_or_comment(rows)) {
         sketch->line = rows->next.line;
         rows->hash_begins_names = header.line && sketch->line >= header.line && !rows_are_spaced(rows);
+        has_bare_names &= !rows->dictionary;
         if (!rows->count)
             valid = read_comment(sketch, rows->line, failure);
-        else if (sketch->line > header.line)
+        else if (sketch->line > header.line && sketch->line != header.unknown_line)
             valid = read_row(sketch, rows, &header, failure);
     }
-    if (valid && !header.line)
+    if (valid && !header.line && !header.unknown_line)
         doubt_first_row(sketch);
     arena_free(&header.arena);
-    return valid;
+    return valid && (header.line || !has_bare_names || check_bare_names(sketch, failure));
 }

@@ -1,9 +1,10 @@
-/* A matrix of zeros and ones says which nodes are linked. Any other gives the delays. */
+/* A matrix of zeros and ones says which nodes are linked. Any other gives the delays, unless its caption
+ * names another quantity. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "topology/formats/attributes.h"
+#include "topology/formats/tables/caption.h"
 #include "topology/formats/tables/sheet.h"
 
 #define NOWHERE SIZE_MAX
@@ -11,20 +12,22 @@
 struct matrix {
     struct sketch *sketch;
     struct sheet sheet;
+    struct caption caption;
     int32_t *node_of_row, *node_of_column;
     size_t *row_of_node, *column_of_node; /* or NOWHERE */
-    const char *key, *back_key;           /* of the numbers, or NULL */
+    const char *key;                      /* of the numbers, or NULL */
+    const char *back_key;                 /* for the other direction, or NULL: a link has one weight */
 };
 
 static bool check_shape(const struct matrix *matrix, struct failure *failure)
 {
     const struct sheet *sheet = &matrix->sheet;
-    const struct sheet_row *rows = &sheet->rows.at[sheet->top];
+    const struct sheet_row *rows = sheet_row(sheet, 0);
 
     for (size_t i = 0; i < sheet->height; i++) {
         matrix->sketch->line = rows[i].line;
         for (size_t j = 0; j < sheet->width; j++)
-            if (entry_of(sheet_value(sheet, i, j)) == ENTRY_WORD)
+            if (entry_is_word(sheet_value(sheet, i, j)))
                 return REFUSE(failure, "\"%s\" is no number", sheet_value(sheet, i, j));
         if (i && !sheet_row_is_whole(sheet, i))
             return REFUSE(failure, "this row has %zu cells, and the one before %zu; write 0 for no link",
@@ -98,72 +101,104 @@ static const char *mirror(const struct matrix *matrix, size_t i, size_t j)
     return row == NOWHERE || column == NOWHERE ? "" : sheet_value(&matrix->sheet, row, column);
 }
 
-static bool is_link(const char *cell)
+static bool holds_link(const struct matrix *matrix, size_t i, size_t j)
 {
-    return entry_of(cell) > ENTRY_NO_LINK;
+    return matrix->node_of_row[i] != matrix->node_of_column[j] &&
+           entry_is_link(sheet_value(&matrix->sheet, i, j));
+}
+
+struct survey {
+    bool above, below; /* the diagonal, there are links */
+    bool one_way;      /* some link has a 0 for the way back */
+    bool has_numbers;  /* other than 1 */
+};
+
+static struct survey survey_links(const struct matrix *matrix)
+{
+    struct survey survey = {0};
+
+    for (size_t i = 0; i < matrix->sheet.height; i++)
+        for (size_t j = 0; j < matrix->sheet.width; j++)
+            if (holds_link(matrix, i, j)) {
+                survey.above |= matrix->node_of_row[i] < matrix->node_of_column[j];
+                survey.below |= matrix->node_of_row[i] > matrix->node_of_column[j];
+                survey.one_way |= entry_of(mirror(matrix, i, j)) == ENTRY_NO_LINK;
+                survey.has_numbers |= entry_of(sheet_value(&matrix->sheet, i, j)) == ENTRY_NUMBER;
+            }
+    return survey;
 }
 
 /* A blank is a direction that was not measured, and takes the other's delay. A 0 is a direction without a
  * link, unless a whole triangle was left so. */
-static void survey(struct matrix *matrix)
+static void choose_direction(struct sketch *sketch, const struct survey *survey)
 {
-    const struct sheet *sheet = &matrix->sheet;
-    struct sketch *sketch = matrix->sketch;
-    bool one_way = false, above = false, below = false, has_delays = sketch->reading->weight_is_delay;
-    const char *unit = NULL;
+    bool is_triangle = !survey->above || !survey->below;
 
-    for (size_t i = 0; i < sheet->height; i++)
-        for (size_t j = 0; j < sheet->width; j++) {
-            if (matrix->node_of_row[i] == matrix->node_of_column[j] || !is_link(sheet_value(sheet, i, j)))
-                continue;
-            one_way |= entry_of(mirror(matrix, i, j)) == ENTRY_NO_LINK;
-            above |= matrix->node_of_row[i] < matrix->node_of_column[j];
-            below |= matrix->node_of_row[i] > matrix->node_of_column[j];
-            has_delays |= entry_of(sheet_value(sheet, i, j)) == ENTRY_NUMBER;
-        }
-    sketch->graph.directed = (one_way && above && below) || sketch->reading->directed;
-    if (one_way && !sketch->graph.directed)
+    sketch->graph.directed = sketch->reading->directed || (survey->one_way && !is_triangle);
+    if (survey->one_way && !sketch->graph.directed)
         reading_remark(sketch->reading,
                        "only a triangle is filled in, so its links go both ways (--directed)");
-    if (!has_delays)
+}
+
+static void choose_meaning(struct matrix *matrix, const struct survey *survey)
+{
+    struct reading *reading = matrix->sketch->reading;
+    const struct caption *caption = &matrix->caption;
+    const char *unit = caption->time_unit ? caption->time_unit : "ms";
+
+    if (!survey->has_numbers && !caption->time_unit && !reading->weight_is_delay)
         return;
-    for (size_t i = 0; !unit && i < sheet->top; i++)
-        for (size_t j = 0;
-             !unit && j < (i + sheet->has_column_labels < sheet->top ? sheet->rows.at[i].count
-                                                                     : sheet->first_column_label);
-             j++)
-            unit = time_unit_in(sheet->rows.at[i].cells[j]);
-    matrix->key = arena_format(&matrix->sheet.arena, "%s (%s)",
-                               sketch->reading->weight_is_delay ? "weight" : "delay", unit ? unit : "ms");
+    if (caption_rules_out_delays(caption) && !reading->weight_is_delay) {
+        matrix->key = "weight";
+        reading_remark(reading, "its numbers are taken for weights, as it speaks of %s",
+                       caption->other_quantity);
+        return;
+    }
+    matrix->key =
+        arena_format(&matrix->sheet.arena, "%s (%s)", reading->weight_is_delay ? "weight" : "delay", unit);
     matrix->back_key = arena_format(&matrix->sheet.arena, "back %s", matrix->key);
-    reading_remark(sketch->reading, "its numbers are taken for one-way delays in %s", unit ? unit : "ms");
+    reading_remark(reading, "its numbers are taken for one-way delays in %s", unit);
+}
+
+/* Whether one link can stand for an entry and for the one of the way back. */
+static bool shares_link(const struct matrix *matrix, const char *value, const char *back)
+{
+    if (matrix->sketch->graph.directed || !entry_is_link(back))
+        return false;
+    return matrix->back_key || entry_number(value) == entry_number(back) || !matrix->key;
 }
 
 static bool add_link(const struct matrix *matrix, size_t i, size_t j, struct failure *failure)
 {
     struct sketch *sketch = matrix->sketch;
     int32_t from = matrix->node_of_row[i], to = matrix->node_of_column[j];
-    const char *value = sheet_value(&matrix->sheet, i, j);
+    const char *value = sheet_value(&matrix->sheet, i, j), *back = mirror(matrix, i, j);
+    bool shared = shares_link(matrix, value, back);
 
-    if (from == to || !is_link(value))
+    if (shared && from > to)
         return true;
-
-    const char *back = mirror(matrix, i, j);
-    bool has_back = !sketch->graph.directed && is_link(back);
-
-    if (has_back && from > to)
-        return true;
-    sketch->line = matrix->sheet.rows.at[matrix->sheet.top + i].line;
+    sketch->line = sheet_row(&matrix->sheet, i)->line;
     sketch_note(sketch, "source", sketch->graph.names.at[from]);
     sketch_note(sketch, "target", sketch->graph.names.at[to]);
-    if (matrix->key) {
+    if (matrix->key)
         sketch_note(sketch, matrix->key, value);
-        sketch_note(sketch, matrix->back_key, has_back ? back : "");
-    }
+    if (matrix->back_key && shared)
+        sketch_note(sketch, matrix->back_key, back);
     return sketch_end_link(sketch, failure);
 }
 
-static bool read_sheet(struct matrix *matrix, struct failure *failure)
+/* The corner is nearest to the numbers, so its unit counts first. */
+static void read_caption(struct matrix *matrix, struct rows *rows)
+{
+    caption_read(&matrix->caption, sheet_corner(&matrix->sheet));
+    while (rows->next.line + 1 < sheet_first_line(&matrix->sheet) && rows_next_or_comment(rows)) {
+        int length = (int)strcspn(rows->source, "\r\n");
+
+        caption_read(&matrix->caption, arena_format(&matrix->sheet.arena, "%.*s", length, rows->source));
+    }
+}
+
+static bool read_sheet(struct matrix *matrix, struct rows *rows, struct failure *failure)
 {
     size_t most_nodes = matrix->sheet.height + matrix->sheet.width;
     struct arena *arena = &matrix->sheet.arena;
@@ -174,10 +209,15 @@ static bool read_sheet(struct matrix *matrix, struct failure *failure)
     matrix->column_of_node = arena_allocate(arena, most_nodes, sizeof(size_t));
     if (!check_shape(matrix, failure) || !add_nodes(matrix, failure) || !check_lone_labels(matrix, failure))
         return false;
-    survey(matrix);
+
+    struct survey survey = survey_links(matrix);
+
+    read_caption(matrix, rows);
+    choose_direction(matrix->sketch, &survey);
+    choose_meaning(matrix, &survey);
     for (size_t i = 0; i < matrix->sheet.height; i++)
         for (size_t j = 0; j < matrix->sheet.width; j++)
-            if (!add_link(matrix, i, j, failure))
+            if (holds_link(matrix, i, j) && !add_link(matrix, i, j, failure))
                 return false;
     return true;
 }
@@ -187,7 +227,7 @@ bool read_matrix(struct sketch *sketch, struct rows *rows, struct failure *failu
     struct matrix matrix = {sketch};
     bool valid =
         sheet_find(&matrix.sheet, rows) != FIT_NO
-            ? read_sheet(&matrix, failure)
+            ? read_sheet(&matrix, rows, failure)
             : REFUSE(failure, "a matrix has a row and a column of numbers for every node, and this has not");
 
     sheet_free(&matrix.sheet);

@@ -59,21 +59,49 @@ static bool is_comment(const struct rows *rows)
     if (rows->hash_begins_names && *line == '#' && isalnum((unsigned char)line[1]) &&
         strpbrk(line, rows->separators))
         return false;
-    return consists_of(line, " \t,;|\"[]") || strchr("#%", line[strspn(line, SPACES)]) ||
+    return consists_of(line, " \t,;|\"[]{}") || strchr("#%", line[strspn(line, SPACES)]) ||
            strncasecmp(line, "sep=", 4) == 0 || strncmp(line, "```", 3) == 0 ||
            (consists_of(line, " \t|+:=-") && strstr(line, "---"));
 }
 
-/* Python prints a row of numbers as [0, 1], or (0, 1), and the first of a list as [[0, 1], */
+/* Python prints a row of numbers as [0, 1], or (0, 1), and the first of a list as [[0, 1], and C has braces.
+ */
 static void erase_brackets(char *line)
 {
-    char *opening = line + strspn(line, SPACES), *closing = line + strcspn(line, "])");
+    char *opening = line + strspn(line, SPACES);
 
-    if (!strchr("[(", *opening) || !*closing || !consists_of(closing, "]),; \t") ||
-        !consists_of(line, "[]()0123456789.,;eE+- \tinfa"))
+    if (!strchr("[({", *opening))
+        return;
+
+    char *closing = line + strcspn(line, "])}");
+
+    if (!*closing || !consists_of(closing, "])},; \t") ||
+        !consists_of(line, "[](){}0123456789.,;eE+- \tinfa"))
         return;
     *closing = '\0';
-    memset(opening, ' ', strspn(opening, "[("));
+    memset(opening, ' ', strspn(opening, "[({ "));
+}
+
+/* In "a b," and "a b;" the mark ends the row, and is no part of the name. */
+static void erase_final_mark(char *line)
+{
+    char *end = line + strlen(line);
+
+    while (end > line && strchr(",; \t", end[-1]))
+        *--end = '\0';
+}
+
+/* A spreadsheet needs an apostrophe before a name that looks like a formula, and Markdown has **bold**. */
+static char *undecorate(char *cell, const char *separators)
+{
+    size_t length = strlen(cell);
+
+    if (*separators == '|' && length > 4 && strncmp(cell, "**", 2) == 0 &&
+        strcmp(cell + length - 2, "**") == 0) {
+        cell[length - 2] = '\0';
+        return cell + 2;
+    }
+    return cell + (cell[0] == '\'' && cell[1] && strchr("=+-@'", cell[1]));
 }
 
 static void split(struct rows *rows)
@@ -87,6 +115,8 @@ static void split(struct rows *rows)
     for (const char *quote = rest; (quote = strchr(quote, '"')); quote++)
         rows->has_open_quote = !rows->has_open_quote;
     erase_brackets(rest);
+    if (spaced)
+        erase_final_mark(rest);
 
     char *brace = strrchr(rest, '}');
 
@@ -104,9 +134,7 @@ static void split(struct rows *rows)
 
         if (rows->count == rows->capacity)
             rows->cells = reallocate(rows->cells, rows->capacity = 2 * rows->capacity + 8, sizeof cell);
-        /* The apostrophe keeps a spreadsheet from taking a name for a formula. */
-        rows->cells[rows->count++] =
-            cell + (!spaced && cell[0] == '\'' && cell[1] && strchr("=+-@'", cell[1]));
+        rows->cells[rows->count++] = spaced ? cell : undecorate(cell, separators);
     }
     while (rows->count && !*rows->cells[rows->count - 1])
         rows->count--;
@@ -117,7 +145,7 @@ bool rows_next_or_comment(struct rows *rows)
     rows->count = 0;
     rows->dictionary = NULL;
     rows->has_open_quote = false;
-    if (!*rows->next.text)
+    if (!*rows->next.text || rows->next.text == rows->end)
         return false;
     take_line(rows);
     if (!is_comment(rows))
@@ -131,6 +159,40 @@ bool rows_next(struct rows *rows)
         if (rows->count)
             return true;
     return false;
+}
+
+bool rows_are_at_end(const struct rows *rows)
+{
+    struct rows rest = {rows->next, rows->separators};
+    bool more = rows_next(&rest);
+
+    rows_free(&rest);
+    return !more;
+}
+
+static bool are_alike(const struct rows *a, const struct rows *b)
+{
+    return a->count == b->count && (cell_count(rows_cell(a, 1)) < 0) == (cell_count(rows_cell(b, 1)) < 0) &&
+           cell_is_number(rows_cell(a, 1)) == cell_is_number(rows_cell(b, 1));
+}
+
+bool rows_are_long_and_even(const struct rows *rows)
+{
+    enum { LONG_BYTES = 4 << 20, TAIL_BYTES = 4096 };
+    size_t length = strlen(rows->next.text);
+
+    if (length < LONG_BYTES)
+        return false;
+
+    struct rows head = {rows->next, rows->separators};
+    struct rows tail = {{rows->next.text + length - TAIL_BYTES}, rows->separators};
+    bool even = rows_next(&head) && head.count <= 3 && rows_next_or_comment(&tail); /* half a row */
+
+    while (even && rows_next(&tail))
+        even = are_alike(&head, &tail);
+    rows_free(&head);
+    rows_free(&tail);
+    return even;
 }
 
 void rows_free(struct rows *rows)

@@ -19,6 +19,7 @@ struct rows {
     struct position next;
     const char *separators;
     bool hash_begins_names; /* so "#1,#2,5" is no comment */
+    const char *end;        /* the start of a row to stop before, or NULL */
 
     char **cells; /* without empty ones at the end */
     size_t count, capacity;
@@ -38,6 +39,10 @@ void rows_free(struct rows *rows);
 /* "" past the last. */
 const char *rows_cell(const struct rows *rows, size_t column);
 bool rows_are_spaced(const struct rows *rows);
+bool rows_are_at_end(const struct rows *rows);
+/* Megabytes that begin and end with rows alike, of two or three cells: too many to search for another shape
+ * than a list of links. */
+bool rows_are_long_and_even(const struct rows *rows);
 
 bool cell_is_number(const char *cell);
 bool cell_is_time(const char *cell); /* 5ms */

@@ -1,74 +1,40 @@
+/* Finds where the values of a matrix lie, by trying each place and asking sheet_fit.c how well it fits. */
 #include "topology/formats/tables/sheet.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numbers.h"
-#include "base/text.h"
+enum { SPARE_ROWS = TITLE_ROWS + 4 }; /* for titles, labels and footnotes */
 
-enum {
-    SPARE_ROWS = TITLE_ROWS + 4, /* for titles, labels and footnotes */
-    WIDEST_EDGE_LIST = 4,        /* of bare numbers: two ends, a weight and a time */
-};
-
-static double number_in(const char *cell)
+static void keep_row(struct sheet *sheet, const struct rows *rows)
 {
-    char copy[32];
+    struct sheet_row row = {arena_allocate(&sheet->arena, rows->count, sizeof(char *)), rows->count,
+                            .line = rows->next.line};
 
-    snprintf(copy, sizeof copy, "%s", cell);
-    if (strchr(copy, ','))
-        *strchr(copy, ',') = '.';
-    return strtod(copy, NULL);
+    for (size_t i = 0; i < rows->count; i++)
+        row.cells[i] = strcpy(arena_allocate(&sheet->arena, strlen(rows->cells[i]) + 1, 1), rows->cells[i]);
+    PUSH(sheet->rows, row);
 }
 
-enum entry entry_of(const char *cell)
-{
-    if (cell[0] == '0' && !cell[1])
-        return ENTRY_NO_LINK;
-    if (cell_is_number(cell) || cell_is_time(cell)) {
-        double number = number_in(cell);
-
-        return number == 0 || number == -1           ? ENTRY_NO_LINK
-               : number == 1 && cell_is_number(cell) ? ENTRY_ONE
-                                                     : ENTRY_NUMBER;
-    }
-    if (TEXT_IS_ANY(cell, "", "-", "--", "–", "—", ".", "*", "x", "?", "na", "n/a", "#n/a", "nan", "null",
-                    "none"))
-        return ENTRY_BLANK;
-    return TEXT_IS_ANY(cell, "inf", "infinity", "∞", "false") ? ENTRY_NO_LINK
-           : TEXT_IS_ANY(cell, "true")                        ? ENTRY_ONE
-                                                              : ENTRY_WORD;
-}
-
-static bool is_word(const char *cell)
-{
-    return entry_of(cell) == ENTRY_WORD;
-}
-
-/* Reading ends early where the rows far outnumber the columns. */
+/* False as soon as the rows are seen to be links. */
 static bool load(struct sheet *sheet, struct rows *rows)
 {
-    size_t widest = 0;
-
-    while (rows_next(rows)) {
-        struct sheet_row row = {arena_allocate(&sheet->arena, rows->count, sizeof(char *)), rows->count,
-                                .line = rows->next.line};
-
-        for (size_t i = 0; i < rows->count; i++)
-            row.cells[i] =
-                strcpy(arena_allocate(&sheet->arena, strlen(rows->cells[i]) + 1, 1), rows->cells[i]);
-        PUSH(sheet->rows, row);
+    for (size_t widest = 0; rows_next(rows);) {
+        keep_row(sheet, rows);
         widest = widest > rows->count ? widest : rows->count;
-        if (sheet->rows.count > 4 * widest + SPARE_ROWS || rows->dictionary ||
-            (sheet->rows.count <= TITLE_ROWS && row_names_link_columns(rows) && rows->count == 3))
+
+        bool is_far_too_tall = sheet->rows.count > 4 * widest + SPARE_ROWS;
+        bool heads_links =
+            sheet->rows.count <= TITLE_ROWS && rows->count == 3 && row_names_link_columns(rows);
+
+        if (is_far_too_tall || heads_links || rows->dictionary)
             return false;
     }
     return true;
 }
 
-/* Drops the empty columns on the left and the footnotes, and counts the values. */
-static void trim(struct sheet *sheet)
+/* The empty columns on the left. */
+static void drop_margin(struct sheet *sheet)
 {
     size_t margin = SIZE_MAX;
 
@@ -78,7 +44,8 @@ static void trim(struct sheet *sheet)
 
         while (!*row->cells[empty])
             empty++;
-        margin = row->count > 1 && empty < margin ? empty : margin;
+        if (row->count > 1 && empty < margin)
+            margin = empty;
     }
     for (size_t i = 0; i < sheet->rows.count; i++) {
         struct sheet_row *row = &sheet->rows.at[i];
@@ -87,34 +54,55 @@ static void trim(struct sheet *sheet)
             row->cells += margin;
             row->count -= margin;
         }
-        for (size_t column = 1; column < row->count; column++) {
-            enum entry entry = entry_of(row->cells[column]);
-
-            row->values += entry != ENTRY_WORD;
-            row->numbers += entry != ENTRY_WORD && entry != ENTRY_BLANK;
-        }
     }
-    while (sheet->rows.count) {
-        const struct sheet_row *last = &sheet->rows.at[sheet->rows.count - 1];
+}
 
-        if (last->numbers || !is_word(last->cells[0]) ||
-            (last->values == last->count - 1 && !strpbrk(last->cells[0], " :")))
-            break;
-        sheet->rows.count--;
+static void count_entries(struct sheet_row *row)
+{
+    for (size_t column = 1; column < row->count; column++) {
+        enum entry entry = entry_of(row->cells[column]);
+
+        row->words += entry == ENTRY_WORD;
+        row->numbers += entry != ENTRY_WORD && entry != ENTRY_BLANK;
     }
+}
+
+/* "Source: our own pings", unlike a label with nothing but blanks after it. */
+static bool is_footnote(const struct sheet_row *row)
+{
+    return !row->numbers && entry_is_word(row->cells[0]) && (row->words || strpbrk(row->cells[0], " :"));
+}
+
+/* Words, or the number of nodes: once, or once for the rows and once for the columns. */
+static bool is_title(const struct sheet *sheet, size_t index)
+{
+    const struct sheet_row *row = &sheet->rows.at[index];
+    int64_t below = (int64_t)(sheet->rows.count - index - 1), count = cell_count(row->cells[0]);
+
+    if (row->count <= 2 && count > 2 && count == cell_count(row->cells[row->count - 1]))
+        return below == count || below == count + 1;
+    return entry_is_word(row->cells[0]) && (row->count == 1 || row->words);
 }
 
 /* Spaces cannot mark an empty cell, so an upper triangle is known by its rows, which each lose one. */
 static size_t indent_of(const struct sheet *sheet, size_t row)
 {
-    const struct sheet_row *first = &sheet->rows.at[sheet->top];
+    return sheet->spaced && sheet_row(sheet, row)->count + row == sheet_row(sheet, 0)->count ? row : 0;
+}
 
-    return sheet->spaced && first[row].count + row == first->count ? row : 0;
+const struct sheet_row *sheet_row(const struct sheet *sheet, size_t row)
+{
+    return &sheet->rows.at[sheet->top + row];
+}
+
+static const struct sheet_row *row_above(const struct sheet *sheet)
+{
+    return &sheet->rows.at[sheet->top - 1];
 }
 
 const char *sheet_value(const struct sheet *sheet, size_t row, size_t column)
 {
-    const struct sheet_row *cells = &sheet->rows.at[sheet->top + row];
+    const struct sheet_row *cells = sheet_row(sheet, row);
     size_t indent = indent_of(sheet, row), index = column - indent + sheet->has_row_labels;
 
     return column >= indent && index < cells->count ? cells->cells[index] : "";
@@ -122,228 +110,143 @@ const char *sheet_value(const struct sheet *sheet, size_t row, size_t column)
 
 const char *sheet_row_label(const struct sheet *sheet, size_t row)
 {
-    return sheet->has_row_labels ? sheet->rows.at[sheet->top + row].cells[0] : NULL;
+    return sheet->has_row_labels ? sheet_row(sheet, row)->cells[0] : NULL;
 }
 
 const char *sheet_column_label(const struct sheet *sheet, size_t column)
 {
-    return sheet->has_column_labels ? sheet->rows.at[sheet->top - 1].cells[sheet->first_column_label + column]
-                                    : NULL;
+    return sheet->has_column_labels ? row_above(sheet)->cells[sheet->has_corner + column] : NULL;
 }
 
-/* A node is not linked to itself, or at least is nearer to itself than to any other. */
-static bool has_quiet_diagonal(const struct sheet *sheet)
+const char *sheet_corner(const struct sheet *sheet)
 {
-    bool empty = true, nearest = sheet->width > 2;
-
-    for (size_t i = 0; i < sheet->height && i < sheet->width; i++) {
-        const char *own = sheet_value(sheet, i, i);
-
-        empty &= entry_of(own) <= ENTRY_NO_LINK;
-        for (size_t j = 0; nearest && j < sheet->width; j++)
-            nearest = i == j || entry_of(sheet_value(sheet, i, j)) == ENTRY_BLANK ||
-                      number_in(own) * 2 < number_in(sheet_value(sheet, i, j));
-    }
-    return empty || nearest;
+    return sheet->has_corner ? row_above(sheet)->cells[0] : "";
 }
 
-static bool is_binary(const struct sheet *sheet)
+int sheet_first_line(const struct sheet *sheet)
 {
-    for (size_t i = 0; i < sheet->height; i++)
-        for (size_t j = 0; j < sheet->width; j++)
-            if (entry_of(sheet_value(sheet, i, j)) > ENTRY_ONE)
-                return false;
-    return true;
-}
-
-static bool is_symmetric(const struct sheet *sheet)
-{
-    for (size_t i = 0; i < sheet->height; i++)
-        for (size_t j = 0; j < i; j++)
-            if (strcmp(sheet_value(sheet, i, j), sheet_value(sheet, j, i)) != 0)
-                return false;
-    return sheet->height == sheet->width;
+    return (sheet->has_column_labels ? row_above(sheet) : sheet_row(sheet, 0))->line;
 }
 
 bool sheet_row_is_whole(const struct sheet *sheet, size_t row)
 {
-    const struct sheet_row *rows = &sheet->rows.at[sheet->top];
-    int64_t growth = (int64_t)rows[1].count - (int64_t)rows[0].count;
+    int64_t first = (int64_t)sheet_row(sheet, 0)->count, growth = (int64_t)sheet_row(sheet, 1)->count - first;
 
-    return !sheet->spaced ||
-           (llabs(growth) <= 1 && (int64_t)rows[row].count == (int64_t)rows[0].count + growth * (int64_t)row);
+    if (!sheet->spaced)
+        return true;
+    return llabs(growth) <= 1 && (int64_t)sheet_row(sheet, row)->count == first + growth * (int64_t)row;
 }
 
-static bool has_whole_rows(const struct sheet *sheet)
+/* A stray word may be a slip, unless the table is narrow and bare enough to be an edge list. */
+static bool holds_values(const struct sheet *sheet, const struct sheet_row *row)
 {
-    for (size_t i = 0; i < sheet->height; i++)
-        if (!sheet_row_is_whole(sheet, i))
-            return false;
-    return true;
+    bool forgives_words = sheet->width >= WIDEST_EDGE_LIST || sheet->has_column_labels;
+
+    return !row->words || (forgives_words && 2 * (row->words + 1) <= row->count);
 }
 
-/* Where no labels match, only the numbers can tell a matrix from an edge list. */
-static enum fit fit_of_numbers(const struct sheet *sheet)
-{
-    bool square = sheet->height == sheet->width;
-
-    if (sheet->width == 2)
-        return !square ? FIT_NO : has_quiet_diagonal(sheet) && is_symmetric(sheet) ? FIT_YES : FIT_MAYBE;
-    if (!square || !has_whole_rows(sheet))
-        return sheet->width >= WIDEST_EDGE_LIST && sheet->height > 2 &&
-                       (has_quiet_diagonal(sheet) || is_binary(sheet))
-                   ? FIT_YES
-                   : FIT_NO;
-    return sheet->width > WIDEST_EDGE_LIST || has_quiet_diagonal(sheet) || is_binary(sheet) ||
-                   (sheet->width == WIDEST_EDGE_LIST && is_symmetric(sheet))
-               ? FIT_YES
-               : FIT_MAYBE;
-}
-
-struct label_match {
-    size_t shared, in_place;
-    size_t alike; /* in place, as "Paris" and "Paris (FR)" are */
-    bool repeats;
-};
-
-static struct label_match match_labels(const struct sheet *sheet)
-{
-    struct label_match match = {0};
-    json_t *columns = json_object(), *rows = json_object();
-
-    for (size_t j = 0; j < sheet->width; j++)
-        json_object_set_new_nocheck(columns, sheet_column_label(sheet, j), json_integer((json_int_t)j));
-    for (size_t i = 0; i < sheet->height; i++) {
-        const json_t *column = json_object_get(columns, sheet_row_label(sheet, i));
-
-        json_object_set_new_nocheck(rows, sheet_row_label(sheet, i), json_null());
-        match.alike +=
-            i < sheet->width && (strcasestr(sheet_row_label(sheet, i), sheet_column_label(sheet, i)) ||
-                                 strcasestr(sheet_column_label(sheet, i), sheet_row_label(sheet, i)));
-        match.shared += column != NULL;
-        match.in_place += column && json_integer_value(column) == (json_int_t)i;
-    }
-    match.repeats = json_object_size(columns) < sheet->width || json_object_size(rows) < sheet->height;
-    json_decref(columns);
-    json_decref(rows);
-    return match;
-}
-
-static bool has_only_values(const struct sheet *sheet)
-{
-    for (const struct sheet_row *row = &sheet->rows.at[sheet->top]; row < sheet->rows.at + sheet->rows.count;
-         row++)
-        if (2 * row->values < row->count - (row->count == 1) ||
-            (row->values + 1 < row->count && sheet->width < WIDEST_EDGE_LIST && !sheet->has_column_labels))
-            return false;
-    return true;
-}
-
-static enum fit fit_with_both_labels(struct sheet *sheet)
-{
-    const struct sheet_row *above = &sheet->rows.at[sheet->top - 1];
-    const char *corner = above->cells[0];
-
-    sheet->first_column_label = above->count > sheet->width && strcmp(corner, sheet_row_label(sheet, 0)) != 0;
-    if (above->count - sheet->first_column_label < sheet->width ||
-        (sheet->first_column_label && cell_is_number(corner)))
-        return FIT_NO;
-    sheet->width = above->count - sheet->first_column_label;
-
-    struct label_match match = match_labels(sheet);
-    bool square = sheet->height == sheet->width, worded = !cell_is_number(sheet_column_label(sheet, 0));
-
-    sheet->matches_by_label =
-        !square || (match.alike < sheet->width && (match.shared || !has_quiet_diagonal(sheet)));
-    if (!worded && !*corner && !*sheet_value(sheet, 0, 0) && cell_count(sheet_column_label(sheet, 0)) > 1)
-        return FIT_NO; /* the corner is the first of a diagonal of blanks */
-    if (match.repeats && sheet->matches_by_label)
-        return FIT_NO;
-    if ((match.shared >= 2 && (worded || (square && sheet->first_column_label))) || !*corner)
-        return FIT_YES;
-    return square && (worded || match.in_place == sheet->width) && fit_of_numbers(sheet) == FIT_YES ? FIT_YES
-                                                                                                    : FIT_NO;
-}
-
-/* Words, or the numbers from 0 or from 1. */
-static bool are_column_labels(const struct sheet_row *row)
-{
-    bool words = true, counting = cell_count(row->cells[0]) == 0 || cell_count(row->cells[0]) == 1;
-
-    for (size_t i = 0; i < row->count; i++) {
-        words &= *row->cells[i] && !cell_is_number(row->cells[i]);
-        counting &= cell_count(row->cells[i]) == cell_count(row->cells[0]) + (int64_t)i;
-    }
-    return words || counting;
-}
-
-static enum fit fit_at(struct sheet *sheet, size_t top, bool has_row_labels, bool has_column_labels)
+/* Sets the width. False if the rows hold no values, or do not begin as `has_row_labels` says. */
+static bool measure_values(struct sheet *sheet)
 {
     size_t worded_rows = 0, numbers = 0;
 
-    sheet->top = top;
-    sheet->height = sheet->rows.count - top;
-    sheet->has_row_labels = has_row_labels;
-    sheet->has_column_labels = has_column_labels;
-    sheet->width = sheet->first_column_label = 0;
-    sheet->matches_by_label = false;
-    for (const struct sheet_row *row = &sheet->rows.at[top]; row < sheet->rows.at + sheet->rows.count;
-         row++) {
-        sheet->width =
-            row->count - has_row_labels > sheet->width ? row->count - has_row_labels : sheet->width;
-        worded_rows += is_word(row->cells[0]);
+    for (size_t i = 0; i < sheet->height; i++) {
+        const struct sheet_row *row = sheet_row(sheet, i);
+
+        if (row->count - sheet->has_row_labels > sheet->width)
+            sheet->width = row->count - sheet->has_row_labels;
+        worded_rows += entry_is_word(row->cells[0]);
         numbers += row->numbers;
     }
-    if (sheet->height < 2 || !numbers || !has_only_values(sheet) || (worded_rows && !has_row_labels))
-        return FIT_NO;
-    if (has_row_labels && has_column_labels)
-        return fit_with_both_labels(sheet);
-    if (has_row_labels && 2 * worded_rows <= sheet->height)
-        return FIT_NO;
-    if (has_column_labels && (sheet->rows.at[top - 1].count != sheet->height ||
-                              sheet->width > sheet->height || !are_column_labels(&sheet->rows.at[top - 1])))
-        return FIT_NO;
-    /* A lower triangle without its diagonal is a column short. */
-    sheet->width += sheet->width + 1 == sheet->height &&
-                    sheet->rows.at[top].count < sheet->width + has_row_labels &&
-                    entry_of(sheet_value(sheet, 0, 0)) == ENTRY_BLANK;
-    return sheet->width < 2 ? FIT_NO : fit_of_numbers(sheet);
+    for (size_t i = 0; i < sheet->height; i++)
+        if (!holds_values(sheet, sheet_row(sheet, i)))
+            return false;
+    if (sheet->height < 2 || !numbers)
+        return false;
+    if (!sheet->has_row_labels)
+        return !worded_rows;
+    /* Numbers pass for the rows' labels only if there are labels above to match them. */
+    return sheet->has_column_labels || 2 * worded_rows > sheet->height;
 }
 
-/* Words, or the number of nodes. */
-static bool is_title(const struct sheet *sheet, size_t index)
+/* With labels on both sides, those above tell the width, as whole columns may be blank. */
+static bool place_corner(struct sheet *sheet)
 {
-    const struct sheet_row *row = &sheet->rows.at[index];
-    size_t below = sheet->rows.count - index - 1;
-    int64_t count = cell_count(row->cells[row->count - 1]);
+    const struct sheet_row *above = row_above(sheet);
 
-    if (row->count <= 2 && count > 2 && count == cell_count(row->cells[0]))
-        return (size_t)count == below || (size_t)count + 1 == below;
-    return is_word(row->cells[0]) && (row->count == 1 || row->values + 1 < row->count);
+    sheet->has_corner =
+        above->count > sheet->width && strcmp(above->cells[0], sheet_row_label(sheet, 0)) != 0;
+    if (above->count - sheet->has_corner < sheet->width || cell_is_number(sheet_corner(sheet)))
+        return false;
+    sheet->width = above->count - sheet->has_corner;
+    return true;
 }
 
-/* With as many rows of title as it takes; labels on both sides are the best evidence. */
+/* One for each row of values: words, or the numbers from 0 or from 1. */
+static bool has_labels_above(const struct sheet *sheet)
+{
+    const struct sheet_row *above = row_above(sheet);
+    int64_t first = cell_count(above->cells[0]);
+    bool words = true, counting = first == 0 || first == 1;
+
+    for (size_t i = 0; i < above->count; i++) {
+        words &= *above->cells[i] && !cell_is_number(above->cells[i]);
+        counting &= cell_count(above->cells[i]) == first + (int64_t)i;
+    }
+    return (words || counting) && above->count == sheet->height && sheet->width <= sheet->height;
+}
+
+/* It is a column short of a square. */
+static bool is_lower_triangle_without_diagonal(const struct sheet *sheet)
+{
+    bool first_row_is_short = sheet_row(sheet, 0)->count < sheet->width + sheet->has_row_labels;
+
+    return sheet->width + 1 == sheet->height && first_row_is_short &&
+           entry_of(sheet_value(sheet, 0, 0)) == ENTRY_BLANK;
+}
+
+/* False if values cannot lie below so many titles, with the labels that the sheet is said to have. */
+static bool place_values(struct sheet *sheet, size_t titles)
+{
+    sheet->top = titles + sheet->has_column_labels;
+    sheet->height = sheet->rows.count - sheet->top;
+    if (!measure_values(sheet))
+        return false;
+    if (sheet->has_row_labels && sheet->has_column_labels)
+        return place_corner(sheet);
+    if (sheet->has_column_labels && !has_labels_above(sheet))
+        return false;
+    sheet->width += is_lower_triangle_without_diagonal(sheet);
+    return true;
+}
+
+/* With as many rows of title as it takes. Labels on both sides are the best evidence, so they go first. */
 static enum fit search(struct sheet *sheet)
 {
-    enum { ROW_LABELS = 1, COLUMN_LABELS = 2 };
-    struct sheet best = *sheet;
-    enum fit best_fit = FIT_NO;
+    static const struct {
+        bool beside, above;
+    } labels[] = {{true, true}, {false, true}, {true, false}, {false, false}};
+    const struct sheet unplaced = *sheet;
+    enum fit best = FIT_NO;
 
     for (size_t titles = 0; titles <= TITLE_ROWS && titles + 2 <= sheet->rows.count; titles++) {
-        for (int labels = ROW_LABELS | COLUMN_LABELS; labels >= 0; labels--) {
-            enum fit fit = fit_at(sheet, titles + !!(labels & COLUMN_LABELS), labels & ROW_LABELS,
-                                  labels & COLUMN_LABELS);
+        for (size_t i = 0; i < COUNT_OF(labels); i++) {
+            struct sheet trial = unplaced;
 
-            if (fit > best_fit) {
-                best = *sheet;
-                best_fit = fit;
+            trial.has_row_labels = labels[i].beside;
+            trial.has_column_labels = labels[i].above;
+
+            enum fit fit = place_values(&trial, titles) ? sheet_judge(&trial) : FIT_NO;
+
+            if (fit > best) {
+                *sheet = trial;
+                best = fit;
             }
         }
-        if (best_fit == FIT_YES || !is_title(sheet, titles))
+        if (best == FIT_YES || !is_title(sheet, titles))
             break;
     }
-    *sheet = best;
-    return best_fit;
+    return best;
 }
 
 enum fit sheet_find(struct sheet *sheet, struct rows *rows)
@@ -355,7 +258,11 @@ enum fit sheet_find(struct sheet *sheet, struct rows *rows)
     if (!loaded)
         return FIT_NO;
     sheet->spaced = rows_are_spaced(rows);
-    trim(sheet);
+    drop_margin(sheet);
+    for (size_t i = 0; i < sheet->rows.count; i++)
+        count_entries(&sheet->rows.at[i]);
+    while (sheet->rows.count && is_footnote(&sheet->rows.at[sheet->rows.count - 1]))
+        sheet->rows.count--;
     return search(sheet);
 }
 

@@ -1,6 +1,7 @@
 /* Tells a table's shape from its rows, and says what it was taken for. */
 #include <string.h>
 
+#include "topology/formats/recognize.h"
 #include "topology/formats/tables/tables.h"
 
 static const struct shape {
@@ -26,19 +27,36 @@ static bool is_plainly_an_edge_list(struct rows *rows)
     return plain;
 }
 
+/* No row lacks an end, and the first is no narrower than the second, as counts would be. */
+static bool could_all_be_links(struct rows *rows)
+{
+    struct position start = rows->next;
+    size_t first_width = 0;
+    bool could = true;
+
+    for (int row = 0; could && row < ROWS_SAMPLED && rows_next(rows); row++) {
+        first_width = row ? first_width : rows->count;
+        could = *rows->cells[0] && *rows_cell(rows, 1) && (row != 1 || rows->count <= first_width);
+    }
+    rows->next = start;
+    return could;
+}
+
 static bool read_by_fit(struct sketch *sketch, struct rows *rows, struct failure *failure)
 {
     const struct shape *rival = NULL;
+    bool trusts_name = is_named_an_edge_list(sketch->file_name) && could_all_be_links(rows);
 
     for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
         enum fit fit = shape->fit(rows);
 
-        if (fit == FIT_YES) {
+        if (fit == FIT_YES && !trusts_name) {
             reading_remark(sketch->reading, "read as %s, not as a link on each row (--read-as edges)",
                            shape->name);
             return shape->read(sketch, rows, failure) || WITHIN(failure, "as %s", shape->name);
         }
-        rival = fit == FIT_MAYBE && !rival ? shape : rival;
+        if (!rival && fit >= (trusts_name ? FIT_YES : FIT_MAYBE))
+            rival = shape;
     }
     if (rival)
         reading_remark(sketch->reading, "read as a link on each row, not as %s (--read-as %s)", rival->name,
