@@ -252,14 +252,15 @@ Test(formats, neighbours_may_have_weights)
 
 Test(formats, a_separator_is_no_part_of_a_name)
 {
-    CHECK_SAMPLES(
-        {"f.txt", "1 2,\n2 3,\n3 1", "3: 1-2 2-3 3-1", ""}, {"f.txt", "a b;\nb c;", "3: a-b b-c", ""},
-        {"f.txt", "1,2 5\n2,3 7", NULL, "f.txt:1: \"2 5\" seems to hold a separator"},
-        {"f.txt", "a-b,b-c", NULL, "seems to hold"}, {"f.txt", "a-b 5\nb-c 7", NULL, "seems to hold"},
-        {"f.txt", "a b: 5\nb c: 7", NULL, "seems to hold"}, {"f.txt", "a->b->c", NULL, "seems to hold"},
-        {"f.txt", "\"a-b\",b-c", "2: a-b-b-c", ""}, {"f.txt", "eu eu-west", "2: eu-eu-west", ""},
-        {"f.txt", "a->b\nc<-b 5", "3: a>b b>c(5)"},
-        {"f.txt", "a b 5 ms\nb c 500 us", "3: a-b=5 b-c=0.5", ""});
+    CHECK_SAMPLES({"f.txt", "1 2,\n2 3,\n3 1", "3: 1-2 2-3 3-1", ""}, {"f.txt", "# asynet node a,", "1:", ""},
+                  {"f.txt", "a b;\nb c;", "3: a-b b-c", ""},
+                  {"f.txt", "1,2 5\n2,3 7", NULL, "f.txt:1: \"2 5\" seems to hold a separator"},
+                  {"f.txt", "a-b,b-c", NULL, "seems to hold"},
+                  {"f.txt", "a-b 5\nb-c 7", NULL, "seems to hold"},
+                  {"f.txt", "a b: 5\nb c: 7", NULL, "seems to hold"},
+                  {"f.txt", "a->b->c", NULL, "seems to hold"}, {"f.txt", "\"a-b\",b-c", "2: a-b-b-c", ""},
+                  {"f.txt", "eu eu-west", "2: eu-eu-west", ""}, {"f.txt", "a->b\nc<-b 5", "3: a>b b>c(5)"},
+                  {"f.txt", "a b 5 ms\nb c 500 us", "3: a-b=5 b-c=0.5", ""});
 }
 
 Test(formats, a_heading_in_other_words_is_no_link)

@@ -11,8 +11,11 @@ static void keep_row(struct sheet *sheet, const struct rows *rows)
     struct sheet_row row = {arena_allocate(&sheet->arena, rows->count, sizeof(char *)), rows->count,
                             .line = rows->next.line};
 
-    for (size_t i = 0; i < rows->count; i++)
-        row.cells[i] = strcpy(arena_allocate(&sheet->arena, strlen(rows->cells[i]) + 1, 1), rows->cells[i]);
+    for (size_t i = 0; i < rows->count; i++) {
+        size_t size = strlen(rows->cells[i]) + 1;
+
+        row.cells[i] = memcpy(arena_allocate(&sheet->arena, size, 1), rows->cells[i], size);
+    }
     PUSH(sheet->rows, row);
 }
 

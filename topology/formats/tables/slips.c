@@ -146,7 +146,7 @@ bool check_bare_names(struct sketch *sketch, struct failure *failure)
     int32_t odd = find_miscut_name(graph);
 
     for (int32_t node = 0; odd < 0 && node < graph->node_count; node++)
-        if (has_stray_separator(graph->names.at[node]))
+        if (!sketch->nodes.at[node].declared && has_stray_separator(graph->names.at[node]))
             odd = node;
     if (odd < 0)
         return true;
