@@ -115,6 +115,12 @@ static bool matches(const char *text, const char *pattern)
     return found;
 }
 
+/* Its ends may have any names, even one that begins another format. */
+static bool begins_with_networkx_link(const char *text)
+{
+    return matches(text, "^[^{\r\n]+[ \t]\\{'");
+}
+
 static enum format format_of_text(const char *text)
 {
     if (matches(text, "^\\s*%+ *MatrixMarket"))
@@ -125,6 +131,8 @@ static enum format format_of_text(const char *text)
     /* C's {{0, 1}, and so on, is a table. */
     if (*text == '{' && !isdigit((unsigned char)text[strspn(text, "{ \t\r\n")]))
         return FORMAT_JSON;
+    if (begins_with_networkx_link(text))
+        return FORMAT_EDGES;
     if (matches(text, "^(graph|creator|version)((\\s|\")[^[{]*)?\\["))
         return FORMAT_GML;
     if (matches(text, "^(graph|digraph|strict)((\\s|\")[^[{]*)?\\{"))
@@ -157,7 +165,8 @@ const char *recognize_foreign_format(const char *path, const char *text)
     text = skip_blanks_and_comments(text);
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++)
         if (strcasestr(foreign_formats[i].endings, ending) ||
-            (foreign_formats[i].pattern && matches(text, foreign_formats[i].pattern)))
+            (foreign_formats[i].pattern && matches(text, foreign_formats[i].pattern) &&
+             !begins_with_networkx_link(text)))
             return foreign_formats[i].name;
     return NULL;
 }
