@@ -430,6 +430,15 @@ Test(formats, weights_are_kept_in_every_format)
             "5: a-b(7) b-c(1e-05) c-d(-2e+20) d-e");
 }
 
+Test(formats, an_edge_list_keeps_the_order_of_the_nodes)
+{
+    assert_contains(
+        expect(0,
+               "printf '# asynet node a\\nb a\\nb c' | asynet topology - --format edges | asynet topology -")
+            .out,
+        "a, b, c");
+}
+
 Test(formats, pixels_are_no_degrees)
 {
     CHECK_SAMPLES(

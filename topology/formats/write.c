@@ -101,10 +101,12 @@ static void write_what_rows_cannot_say(struct writer *writer)
     if (writer->topology->directed)
         fputs("# asynet directed\n", writer->file);
     FOR_EACH_LINK (link, writer) {
-        named += link->a == named;
-        named += link->b == named;
-        if (link->a > named || link->b > named)
+        if (link->a > named)
             break;
+        named += link->a == named;
+        if (link->b > named)
+            break;
+        named += link->b == named;
     }
     FOR_EACH_NODE (node, writer)
         if (named < writer->topology->node_count)
