@@ -254,6 +254,7 @@ Test(formats, a_separator_is_no_part_of_a_name)
 {
     CHECK_SAMPLES({"f.txt", "1 2,\n2 3,\n3 1", "3: 1-2 2-3 3-1", ""},
                   {"f.txt", "*Vertices 3 {'delay': 2}", "2: *Vertices-3=2", ""},
+                  {"f.txt", "graph \"{\" {'delay': 2}", "2: graph-{=2", ""},
                   {"f.txt", "# asynet node a,", "1:", ""}, {"f.txt", "a b;\nb c;", "3: a-b b-c", ""},
                   {"f.txt", "1,2 5\n2,3 7", NULL, "f.txt:1: \"2 5\" seems to hold a separator"},
                   {"f.txt", "a-b,b-c", NULL, "seems to hold"},

@@ -118,7 +118,7 @@ static bool matches(const char *text, const char *pattern)
 /* Its ends may have any names, even one that begins another format. */
 static bool begins_with_networkx_link(const char *text)
 {
-    return matches(text, "^[^{\r\n]+[ \t]\\{'");
+    return matches(text, "^[^\r\n]+[ \t]\\{'[^{}\r\n]*\\}([\r\n]|$)");
 }
 
 static enum format format_of_text(const char *text)
