@@ -48,7 +48,7 @@ uint64_t fingerprint_rest(const struct explorer *explorer)
 
     for (size_t i = 0; i < run->verdicts.count; i++)
         hash = run->verdicts.at[i].outcome == HOLDS ? hash : fold(hash, i << 2 | run->verdicts.at[i].outcome);
-    return mix(hash, 0);
+    return finish_folding(hash);
 }
 
 bool builds_a_tree(const struct asynet_run *run)

@@ -145,17 +145,19 @@ static struct survey list_messages(const struct chooser *chooser, choice_list *c
     const struct world *world = &chooser->run->world;
     const struct setup *setup = world->setup;
     struct survey survey = {NEVER};
+    bool raw = setup->raw, may_be_cut = !raw && world->was_cut,
+         needs_time = chooser->timed || chooser->reads_clocks;
 
     FOR_EACH_BUSY_ARC (arc, world) {
         const struct message *message = world->oldest[arc];
 
-        if (!setup->raw && world->was_cut && conditions_is_cut(world_conditions(world), arc))
+        if (may_be_cut && conditions_is_cut(world_conditions(world), arc))
             continue;
-        if (setup->raw)
+        if (raw)
             list_raw(chooser, arc, choices);
         else
             PUSH(*choices, (struct choice){CHOOSE_DELIVERY, .node = message->view.to, .index = arc});
-        if (chooser->timed || chooser->reads_clocks)
+        if (needs_time)
             survey.message_us = least(survey.message_us, latest_arrival(world, message));
         for (; message && !survey.busy; message = world_next_in_flight(world, message))
             survey.busy = !setup->messages[message->view.type].background;

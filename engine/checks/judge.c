@@ -23,20 +23,15 @@ static const struct asynet_checks *checks_at(const struct asynet_run *run, size_
     return index == 0 ? setup->algorithm->problem : index == 1 ? &setup->algorithm->checks : NULL;
 }
 
-static void call(struct asynet_run *run, void (*check)(struct asynet_run *run))
+/* Only while a property's own function runs can its verdict be spoken of, so no check can excuse another. */
+static void call_for(struct asynet_run *run, size_t verdict, void (*check)(struct asynet_run *run))
 {
     if (!check)
         return;
     if (run->scratch.used)
         arena_reset(&run->scratch);
-    check(run);
-}
-
-/* Only while a property's own function runs can its verdict be spoken of, so no check can excuse another. */
-static void call_for(struct asynet_run *run, size_t verdict, void (*check)(struct asynet_run *run))
-{
     run->current = verdict;
-    call(run, check);
+    check(run);
     run->current = NO_VERDICT;
 }
 
@@ -44,10 +39,12 @@ void judge_open(struct asynet_run *run)
 {
     const struct asynet_checks *checks;
 
-    for (size_t i = 0; (checks = checks_at(run, i)); i++)
+    while ((checks = checks_at(run, run->check_count))) {
+        run->checks[run->check_count++] = checks;
         for (const struct asynet_property *property = checks->properties; property && property->name;
              property++)
             verdict_add(run, *property);
+    }
     run->current = NO_VERDICT;
 }
 
@@ -66,17 +63,12 @@ static bool charge(const struct world *world, struct verdict *verdict)
     return verdict->work + size * world->unstarted <= INVARIANT_BUDGET;
 }
 
-static void observe(struct asynet_run *run, size_t first, size_t end)
+static inline void judge_part(struct asynet_run *run, size_t first_checks, size_t end_checks,
+                              size_t first_verdict, size_t end_verdict)
 {
-    const struct asynet_checks *checks;
-
-    for (size_t i = first; i < end && (checks = checks_at(run, i)); i++)
-        call_for(run, IN_OBSERVE_OR_MEASURE, checks->observe);
-}
-
-static void check_invariants(struct asynet_run *run, size_t first, size_t end)
-{
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = first_checks; i < end_checks; i++)
+        call_for(run, IN_OBSERVE_OR_MEASURE, run->checks[i]->observe);
+    for (size_t i = first_verdict; i < end_verdict; i++) {
         struct verdict *verdict = &run->verdicts.at[i];
 
         if (verdict->property.invariant && verdict->outcome == HOLDS)
@@ -92,12 +84,13 @@ static void check_invariants(struct asynet_run *run, size_t first, size_t end)
 void judge_step(struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
+    const struct marking *marking = &setup->marking;
 
-    observe(run, 0, setup->marking.chosen_checks);
-    check_invariants(run, 0, setup->marking.chosen_properties);
-    observe(run, setup->marking.chosen_checks, MOST_CHECKS);
-    check_invariants(run, setup->marking.chosen_properties, run->verdicts.count);
-    if (setup->marking.chosen_checks && setup->source)
+    if (marking->chosen_checks)
+        judge_part(run, 0, marking->chosen_checks, 0, marking->chosen_properties);
+    judge_part(run, marking->chosen_checks, run->check_count, marking->chosen_properties,
+               run->verdicts.count);
+    if (marking->chosen_checks && setup->source)
         run->hopeless_step = 0;
 }
 
@@ -165,20 +158,18 @@ static void admit_nothing_checked(struct asynet_run *run)
 
 void judge_conclude(struct asynet_run *run)
 {
-    const struct asynet_checks *checks;
-
     for (size_t i = 0; i < run->verdicts.count; i++)
         conclude_property(run, i);
     run->ended = true;
     judge_model(run);
-    for (size_t i = 0; (checks = checks_at(run, i)); i++)
-        call_for(run, IN_OBSERVE_OR_MEASURE, checks->measure);
+    for (size_t i = 0; i < run->check_count; i++)
+        call_for(run, IN_OBSERVE_OR_MEASURE, run->checks[i]->measure);
     bounds_publish(run);
     judge_snapshot(run);
     judge_channels(run);
     run->current = NO_VERDICT;
-    for (size_t i = 0; !run->skips_report && (checks = checks_at(run, i)); i++)
-        call_for(run, NO_VERDICT, checks->report);
+    for (size_t i = 0; !run->skips_report && i < run->check_count; i++)
+        call_for(run, NO_VERDICT, run->checks[i]->report);
     if (!run->skips_report && judge_checked_nothing(run))
         admit_nothing_checked(run);
 }

@@ -3,6 +3,13 @@
 #include "engine/values/gaps.h"
 #include "engine/values/supervisor.h"
 
+char *walk_stack_grow(struct walk_stack *stack, size_t used, size_t more)
+{
+    stack->capacity = 2 * (used + more);
+    stack->bytes = reallocate(stack->bytes, stack->capacity, 1);
+    return stack->bytes + used;
+}
+
 static bool may_hide_members(const struct setup *setup, const struct asynet_record *record)
 {
     return setup->source && !is_built_in(record);
@@ -50,10 +57,10 @@ void walk_value(struct walk *walk, const struct asynet_record *record, void *val
     if (!walk_copies(walk))
         return;
 
-    struct walk own = *walk; /* so that the compiler can keep the caller's in registers */
+    struct walk own = *walk;
 
     copy_fields(&own, record, value, extent);
     if (may_hide_members(walk->setup, record))
         gaps_visit(record, value, extent, copy_gap, &own);
-    walk->at = own.at;
+    walk_catch_up(walk, &own);
 }

@@ -45,7 +45,7 @@ struct walk {
     enum walk_mode mode;
     const struct setup *setup;
     struct walk_stack *stack;
-    size_t at; /* in the stack */
+    char *at, *end; /* in the stack's bytes */
     uint64_t hash;
     struct sight sight;
     void (*survey)(void *context, const struct surveyed_member *member);
@@ -59,11 +59,16 @@ struct walk {
     walk_member(walk, (struct surveyed_member){#pointer, role, &(pointer), pointer, sizeof(void *), \
                                                (size_t)(count) * sizeof(*(pointer))})
 
-/* Quicker than mix(), and as good once mix() has finished the chain. */
+/* Quicker than mix(), and as good once finish_folding() has ended the chain. */
 static inline uint64_t fold(uint64_t hash, uint64_t value)
 {
     hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15) + 1;
     return hash ^ hash >> 29;
+}
+
+static inline uint64_t finish_folding(uint64_t hash)
+{
+    return random_next(&(struct random){hash});
 }
 
 static inline void walk_fold(struct walk *walk, uint64_t value)
@@ -77,18 +82,44 @@ static inline bool walk_copies(const struct walk *walk)
     return walk->mode == WALK_SAVE || walk->mode == WALK_RESTORE;
 }
 
+/* Makes room for `more` bytes after the first `used`, and returns where they go. */
+char *walk_stack_grow(struct walk_stack *stack, size_t used, size_t more) __attribute__((noinline));
+
+/* For saving or restoring, from so many bytes into the stack. */
+static inline struct walk walk_from(enum walk_mode mode, const struct setup *setup, struct walk_stack *stack,
+                                    size_t offset)
+{
+    if (!stack->bytes)
+        walk_stack_grow(stack, 0, 1);
+    return (struct walk){mode, setup, stack, stack->bytes + offset, stack->bytes + stack->capacity};
+}
+
+static inline size_t walk_offset(const struct walk *walk)
+{
+    return (size_t)(walk->at - walk->stack->bytes);
+}
+
+/* A walk whose address is never given away can stay in registers. So a copy is lent, and this takes over how
+ * far it came. */
+static inline void walk_catch_up(struct walk *walk, const struct walk *lent)
+{
+    walk->at = lent->at;
+    walk->end = lent->end;
+    walk->hash = lent->hash;
+}
+
 static inline void walk_copy(struct walk *walk, void *part, size_t size)
 {
-    struct walk_stack *stack = walk->stack;
-
     if (!size || !walk_copies(walk))
         return;
-    if (walk->mode == WALK_SAVE && walk->at + size > stack->capacity)
-        stack->bytes = reallocate(stack->bytes, stack->capacity = 2 * (walk->at + size), 1);
+    if (walk->mode == WALK_SAVE && __builtin_expect(size > (size_t)(walk->end - walk->at), 0)) {
+        walk->at = walk_stack_grow(walk->stack, (size_t)(walk->at - walk->stack->bytes), size);
+        walk->end = walk->stack->bytes + walk->stack->capacity;
+    }
     if (walk->mode == WALK_SAVE)
-        memcpy(stack->bytes + walk->at, part, size);
+        memcpy(walk->at, part, size);
     else
-        memcpy(part, stack->bytes + walk->at, size);
+        memcpy(part, walk->at, size);
     walk->at += size;
 }
 

@@ -30,18 +30,19 @@ static void copy_checks(struct walk *walk, struct asynet_run *run)
 __attribute__((flatten)) struct checkpoint checkpoint_save(struct walk_stack *stack, struct asynet_run *run)
 {
     struct checkpoint checkpoint = {stack->used, stack->held.count};
-    struct walk walk = {WALK_SAVE, run->world.setup, stack, world_save(&run->world, stack, stack->used)};
+    struct walk walk =
+        walk_from(WALK_SAVE, run->world.setup, stack, world_save(&run->world, stack, stack->used));
 
     copy_checks(&walk, run);
-    stack->used = walk.at;
+    stack->used = walk_offset(&walk);
     return checkpoint;
 }
 
 __attribute__((flatten)) void checkpoint_restore(struct walk_stack *stack, struct checkpoint checkpoint,
                                                  struct asynet_run *run)
 {
-    struct walk walk = {WALK_RESTORE, run->world.setup, stack,
-                        world_restore(&run->world, stack, checkpoint.bytes)};
+    struct walk walk =
+        walk_from(WALK_RESTORE, run->world.setup, stack, world_restore(&run->world, stack, checkpoint.bytes));
 
     copy_checks(&walk, run);
     if (run->ended) {

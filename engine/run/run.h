@@ -43,6 +43,8 @@ struct asynet_run {
     int64_t unsettled_step;               /* when the algorithm was last found unsettled */
 
     /* Checking. */
+    const struct asynet_checks *checks[MOST_CHECKS];
+    size_t check_count;
     VECTOR(struct verdict) verdicts;
     size_t current;   /* the verdict that asynet_violated() speaks of */
     bool is_stepping; /* a check that runs now judges a step, and not the end */

@@ -38,30 +38,43 @@ static bool is_doubtful(const struct world *world, const struct message *message
 static void set_oldest(struct world *world, int32_t arc, struct message *message)
 {
     world->oldest[arc] = message;
-    if (world->busy)
-        world->busy[arc / 64] =
-            (world->busy[arc / 64] & ~(UINT64_C(1) << arc % 64)) | (uint64_t)(message != NULL) << arc % 64;
+    if (world->busy && message)
+        world->busy[arc >> 6] |= UINT64_C(1) << (arc & 63);
+    else if (world->busy)
+        world->busy[arc >> 6] &= ~(UINT64_C(1) << (arc & 63));
 }
 
-void flight_drop_queue(struct world *world, int32_t arc)
+void flight_drop_all(struct world *world)
 {
-    for (struct message *message = world->oldest[arc], *next; message; message = next) {
-        next = world_next_in_flight(world, message);
-        message->in_flight = false;
-        message_release(world->setup, message);
+    FOR_EACH_BUSY_ARC (arc, world) {
+        struct message *oldest = world->oldest[arc];
+
+        oldest->previous->next = NULL;
+        for (struct message *message = oldest, *next; message; message = next) {
+            next = message->next;
+            message->in_flight = false;
+            message_release(world->setup, message);
+        }
+        world->oldest[arc] = NULL;
     }
-    set_oldest(world, arc, NULL);
+    for (int32_t word = 0; word <= world->setup->links.arc_count / 64; word++)
+        world->busy[word] = 0;
 }
 
 void flight_enqueue(struct world *world, struct message *message)
 {
-    struct message **oldest = &world->oldest[message->arc];
+    struct message *oldest = world->oldest[message->arc];
 
     message->in_flight = true;
-    message->next = *oldest ? *oldest : message;
-    message->previous = *oldest ? (*oldest)->previous : message;
-    message->previous->next = message->next->previous = message;
-    set_oldest(world, message->arc, message->next);
+    if (oldest) {
+        message->next = oldest;
+        message->previous = oldest->previous;
+        oldest->previous->next = message;
+        oldest->previous = message;
+    } else {
+        message->next = message->previous = message;
+        set_oldest(world, message->arc, message);
+    }
 }
 
 /* Gives up the world's reference. */

@@ -19,9 +19,14 @@ static inline struct message *world_next_in_flight(const struct world *world, co
 
 static inline int32_t world_next_busy(const struct world *world, int32_t from)
 {
-    for (; from < world->setup->links.arc_count; from = (from | 63) + 1)
-        if (world->busy[from / 64] >> from % 64)
-            return from + __builtin_ctzll(world->busy[from / 64] >> from % 64);
+    int32_t arcs = world->setup->links.arc_count;
+
+    for (; from < arcs; from = (from | 63) + 1) {
+        uint64_t later = world->busy[from >> 6] >> (from & 63);
+
+        if (later)
+            return from + __builtin_ctzll(later);
+    }
     return -1;
 }
 

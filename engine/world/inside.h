@@ -23,6 +23,6 @@ void flight_forget(struct world *world, int32_t arc);
 
 /* For going back to a checkpoint. They change no count, and the first takes over a reference. */
 void flight_enqueue(struct world *world, struct message *message);
-void flight_drop_queue(struct world *world, int32_t arc);
+void flight_drop_all(struct world *world);
 
 #endif

@@ -23,12 +23,11 @@ static void walk_timers(struct walk *walk, struct stepper *stepper, asynet_id id
 static void walk_layers(struct walk *walk, struct asynet_node *node)
 {
     FOR_EACH_USED_LAYER (layer, walk->setup) {
-        struct walk own = *walk; /* so that the compiler can keep the caller's in registers */
+        struct walk own = *walk;
 
         if (layer->walk)
             layer->walk(&own, node);
-        walk->at = own.at;
-        walk->hash = own.hash;
+        walk_catch_up(walk, &own);
     }
 }
 
@@ -86,8 +85,7 @@ static void walk_stepper(struct walk *walk, struct stepper *stepper)
 
 static void restore_in_flight(struct walk *walk, struct world *world)
 {
-    FOR_EACH_BUSY_ARC (arc, world)
-        flight_drop_queue(world, arc);
+    flight_drop_all(world);
     for (int64_t i = 0; i < world->in_flight; i++) {
         struct message *message = walk_message(walk, NULL);
 
@@ -117,9 +115,8 @@ static void walk_in_flight(struct walk *walk, struct world *world)
              message = world_next_in_flight(world, message)) {
             walk_message(walk, message);
             walk_copy(walk, &message->doubtful, sizeof message->doubtful);
-            walk_fold(walk,
-                      (uint64_t)arc + (walk->sight.sending_times ? (uint64_t)message->sent_us << 24 : 0));
-            walk_fold(walk, message->digest);
+            walk_fold(walk, message->digest + (uint64_t)arc +
+                                (walk->sight.sending_times ? (uint64_t)message->sent_us << 24 : 0));
         }
 }
 
@@ -187,24 +184,28 @@ static void walk_rest(struct walk *walk, struct world *world)
     walk_in_flight(walk, world);
 }
 
-static size_t walk_world(struct walk walk, struct world *world)
+static struct walk walk_world(struct walk walk, struct world *world)
 {
     for (asynet_id id = 0; id < world->setup->topology.node_count; id++)
         walk_node(&walk, world, id);
     walk_rest(&walk, world);
-    return walk.at;
+    return walk;
 }
 
 /* Each of these gets its own copy of the walk, with the mode known. */
 
 __attribute__((flatten)) size_t world_save(struct world *world, struct walk_stack *stack, size_t at)
 {
-    return walk_world((struct walk){WALK_SAVE, world->setup, stack, at}, world);
+    struct walk walk = walk_world(walk_from(WALK_SAVE, world->setup, stack, at), world);
+
+    return walk_offset(&walk);
 }
 
 __attribute__((flatten)) size_t world_restore(struct world *world, struct walk_stack *stack, size_t at)
 {
-    return walk_world((struct walk){WALK_RESTORE, world->setup, stack, at}, world);
+    struct walk walk = walk_world(walk_from(WALK_RESTORE, world->setup, stack, at), world);
+
+    return walk_offset(&walk);
 }
 
 __attribute__((flatten)) uint64_t world_hash_node(const struct world *world, asynet_id node,
@@ -213,7 +214,7 @@ __attribute__((flatten)) uint64_t world_hash_node(const struct world *world, asy
     struct walk walk = {WALK_HASH, world->setup, .hash = (uint64_t)node << 8, .sight = sight};
 
     walk_node(&walk, (struct world *)world, node);
-    return mix(walk.hash, 0);
+    return finish_folding(walk.hash);
 }
 
 __attribute__((flatten)) uint64_t world_hash_rest(const struct world *world, struct sight sight)

@@ -166,10 +166,10 @@ static bool descend(struct walker *walker, const struct frame *frame, const stru
     prints.checks = fingerprint_checks(walker->explorer, prints.notes);
 
     bool visible = prints.checks != frame->prints.checks;
+    bool commutes =
+        can_sleep(walker->explorer, choice) && choice->kind != CHOOSE_CRASH && !choice->crash_after;
 
-    for (size_t i = frame->first_sleeper; i < first_sleeper && can_sleep(walker->explorer, choice) &&
-                                          choice->kind != CHOOSE_CRASH && !choice->crash_after;
-         i++) {
+    for (size_t i = frame->first_sleeper; commutes && i < first_sleeper; i++) {
         struct sleeper sleeper = walker->sleepers.at[i];
 
         if (sleeper.node != choice->node && !(visible && sleeper.visible))
