@@ -1,6 +1,6 @@
 /* What a cell of a matrix says. */
-#ifndef TOPOLOGY_FORMATS_TABLES_ENTRY_H
-#define TOPOLOGY_FORMATS_TABLES_ENTRY_H
+#ifndef TOPOLOGY_FORMATS_TABLES_MATRIX_ENTRY_H
+#define TOPOLOGY_FORMATS_TABLES_MATRIX_ENTRY_H
 
 #include <stdbool.h>
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "topology/formats/tables/caption.h"
-#include "topology/formats/tables/sheet.h"
+#include "topology/formats/tables/matrix/caption.h"
+#include "topology/formats/tables/matrix/sheet.h"
 
 #define NOWHERE SIZE_MAX
 

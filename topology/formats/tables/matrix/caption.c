@@ -1,4 +1,4 @@
-#include "topology/formats/tables/caption.h"
+#include "topology/formats/tables/matrix/caption.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Judges how much the values and labels that were found in a sheet look like a matrix. */
 #include <string.h>
 
-#include "topology/formats/tables/sheet.h"
+#include "topology/formats/tables/matrix/sheet.h"
 
 static bool is_square(const struct sheet *sheet)
 {

@@ -1,6 +1,6 @@
 /* What the titles, the comments and the corner of a matrix say of its numbers. */
-#ifndef TOPOLOGY_FORMATS_TABLES_CAPTION_H
-#define TOPOLOGY_FORMATS_TABLES_CAPTION_H
+#ifndef TOPOLOGY_FORMATS_TABLES_MATRIX_CAPTION_H
+#define TOPOLOGY_FORMATS_TABLES_MATRIX_CAPTION_H
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* Finds where the values of a matrix lie, by trying each place and asking sheet_fit.c how well it fits. */
-#include "topology/formats/tables/sheet.h"
+#include "topology/formats/tables/matrix/sheet.h"
 
 #include <stdlib.h>
 #include <string.h>

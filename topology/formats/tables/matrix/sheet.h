@@ -1,8 +1,8 @@
 /* Where a matrix lies in a table: below a title perhaps, with or without labels above and beside it. */
-#ifndef TOPOLOGY_FORMATS_TABLES_SHEET_H
-#define TOPOLOGY_FORMATS_TABLES_SHEET_H
+#ifndef TOPOLOGY_FORMATS_TABLES_MATRIX_SHEET_H
+#define TOPOLOGY_FORMATS_TABLES_MATRIX_SHEET_H
 
-#include "topology/formats/tables/entry.h"
+#include "topology/formats/tables/matrix/entry.h"
 #include "topology/formats/tables/tables.h"
 
 enum { WIDEST_EDGE_LIST = 4 }; /* as a rule: two ends, a weight and a time */

@@ -1,4 +1,4 @@
-#include "topology/formats/tables/entry.h"
+#include "topology/formats/tables/matrix/entry.h"
 
 #include <stdlib.h>
 #include <string.h>
