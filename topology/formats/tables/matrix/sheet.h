@@ -33,6 +33,7 @@ enum fit sheet_judge(struct sheet *sheet);
 
 /* Rows and columns are counted among the values. */
 const struct sheet_row *sheet_row(const struct sheet *sheet, size_t row);
+const struct sheet_row *sheet_row_above(const struct sheet *sheet); /* that of the columns' labels */
 /* Where spaces part the cells, a missing one shows only in the row's length, which fits neither a square nor
  * a triangle. */
 bool sheet_row_is_whole(const struct sheet *sheet, size_t row);
