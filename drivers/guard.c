@@ -6,20 +6,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
 #include "engine/node/effects.h"
+#include "engine/values/gaps.h"
 #include "engine/values/supervisor.h"
 
 enum {
     TICK_US = 10000, /* of processor time, so a debugger or a busy machine is no cause */
     LOOP_TICKS = 200,
-    HEEDLESS_TICKS = 20, /* for code that is to stop to call the runtime, where that is safer */
-    GRACE_US = 500000,   /* after the deadline, in which a driver can end the run between two steps */
+    /* Code that is asked to stop, and stays in one call to a library for so many ticks or rings, is forced.
+     */
+    HEEDLESS_TICKS = 20,
+    HEEDLESS_RINGS = 25,
+    RING_US = 20000,
+    GRACE_US = 500000, /* after the deadline, in which a driver can end the run between two steps */
     CLEARED_STACK_BYTES = 2048,
+};
+
+struct pages {
+    char *start;
+    size_t size;
 };
 
 static struct {
@@ -28,6 +40,11 @@ static struct {
     const char *subject;
     volatile uint64_t calls;
     const char *volatile complaint; /* while it wants to stop */
+    volatile int rings;             /* of the alarm, in this call */
+    VECTOR(struct pages) code;
+    volatile bool is_code_barred;
+    uint64_t settings_hash; /* as the call began */
+    uintptr_t stack_top, stack_reach;
     int64_t deadline_us;
     volatile bool is_late;
     bool is_loading;
@@ -61,13 +78,50 @@ static __attribute__((noinline)) void clear_stack(void)
     explicit_bzero(below, sizeof below);
 }
 
+static void protect_code(int protection)
+{
+    guard.is_code_barred = !(protection & PROT_EXEC);
+    for (size_t i = 0; i < guard.code.count; i++)
+        mprotect(guard.code.at[i].start, guard.code.at[i].size, protection);
+}
+
+void guard_watch_code(char *start, size_t size)
+{
+    size_t into_page = (uintptr_t)start % (uintptr_t)getpagesize();
+
+    PUSH(guard.code, (struct pages){start - into_page, size + into_page});
+}
+
+static uint64_t hash_settings(const struct setup *setup)
+{
+    const struct asynet_record *record = setup->algorithm->settings;
+    struct extent extent = setup_extent(setup);
+
+    return record ? gaps_hash(record, setup->settings, extent, value_hash(record, setup->settings, extent, 0))
+                  : 0;
+}
+
+void guard_accept_settings(const struct setup *setup)
+{
+    guard.settings_hash = hash_settings(setup);
+}
+
+static bool check_settings(const struct setup *setup, struct failure *failure)
+{
+    return hash_settings(setup) == guard.settings_hash ||
+           FAIL(failure, "%s wrote to its settings, which all nodes share; only `configure` may",
+                setup->algorithm->name);
+}
+
 static void enter(struct stepper *stepper)
 {
     if (guard.output)
         point_output_at(STDERR_FILENO);
     if (guard.is_late)
         set_alarm(GRACE_US);
+    guard_accept_settings(stepper->setup);
     guard.calls++;
+    guard.rings = 0;
     supervisor.wants_to_stop = false;
     guard.subject = "its handler";
     guard.stepper = stepper;
@@ -79,14 +133,20 @@ static void leave(void)
 {
     guard.stepper = NULL;
     supervisor.wants_to_stop = false;
+    if (guard.is_code_barred)
+        protect_code(PROT_READ | PROT_EXEC);
     if (guard.output)
         point_output_at(guard.output);
 }
 
 static bool leave_step(struct stepper *stepper, bool returned)
 {
+    /* A call that the alarm cut short may have been the handler's last act. */
+    if (returned)
+        supervisor_heed();
     leave();
-    return returned && guard.audit(stepper->setup->algorithm, stepper->in_step.failure);
+    return returned && guard.audit(stepper->setup->algorithm, stepper->in_step.failure) &&
+           check_settings(stepper->setup, stepper->in_step.failure);
 }
 
 bool guard_call(struct stepper *stepper, void (*code)(void *context), void *context, struct failure *failure)
@@ -99,8 +159,9 @@ bool guard_call(struct stepper *stepper, void (*code)(void *context), void *cont
     enter(stepper);
     guard.subject = "it";
     code(context);
+    supervisor_heed();
     leave();
-    return true;
+    return check_settings(stepper->setup, failure);
 }
 
 /* NOLINTBEGIN(bugprone-signal-handler): the code that was interrupted is abandoned, and the run ends. */
@@ -120,15 +181,6 @@ void guard_stop(const char *format, ...)
     _exit(STATUS_FAILED);
 }
 
-static void on_crash(int number)
-{
-    if (guard.stepper)
-        guard_stop("crashed: %s",
-                   number == SIGABRT ? "it called abort, or an assertion failed" : sigdescr_np(number));
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 static void stop_at_limit(void)
 {
     if (!guard.stepper)
@@ -137,7 +189,39 @@ static void stop_at_limit(void)
     guard_stop("%s", guard.complaint);
 }
 
-static void on_tick(int number)
+/* A signal may come in the middle of malloc(), and to jump out of that would wreck the heap. So the code goes
+ * on until it calls the runtime, or faults on the next instruction of its own. */
+static void ask_to_stop(const char *complaint)
+{
+    guard.complaint = complaint;
+    supervisor.wants_to_stop = true;
+    protect_code(PROT_READ);
+}
+
+static const char *explain_crash(int number, const siginfo_t *details)
+{
+    enum { NULL_PAGE_BYTES = 4096 };
+    uintptr_t address = (uintptr_t)details->si_addr;
+    bool is_unmapped = number == SIGSEGV && details->si_code == SEGV_MAPERR;
+
+    if (is_unmapped && address < NULL_PAGE_BYTES)
+        return "it followed a null pointer";
+    if (is_unmapped && guard.stack_top - address < guard.stack_reach)
+        return "it ran out of stack, by endless recursion or a huge local variable";
+    return number == SIGABRT ? "it called abort, or an assertion failed" : sigdescr_np(number);
+}
+
+static void on_crash(int number, siginfo_t *details, void *unused)
+{
+    if (guard.is_code_barred)
+        stop_at_limit();
+    if (guard.stepper)
+        guard_stop("crashed: %s", explain_crash(number, details));
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_tick(int number, siginfo_t *details, void *unused)
 {
     static uint64_t last_call;
     static int ticks, heedless_ticks;
@@ -154,21 +238,22 @@ static void on_tick(int number)
     if (!ticks)
         first_bytes = bytes;
     if (ticks >= LOOP_TICKS)
-        guard.complaint = "loops for ever: it has not returned after 2 seconds of processor time";
+        ask_to_stop("loops for ever: it has not returned after 2 seconds of processor time");
     else if (bytes > supervisor.most_bytes && bytes > first_bytes)
-        guard.complaint = "floods: it outgrew --memory";
-    else
-        return;
-    supervisor.wants_to_stop = true;
+        ask_to_stop("floods: it outgrew --memory");
 }
 
-/* It rings only once, so that no wait of asynet's own is disturbed. Each later call gets an alarm to itself.
- */
-static void on_alarm(int number)
+/* It rings again only while users' code runs, so that no wait of asynet's own is disturbed. Each later call
+ * gets an alarm to itself. */
+static void on_alarm(int number, siginfo_t *details, void *unused)
 {
     guard.is_late = true;
-    guard.complaint = GUARD_OVERDUE;
-    stop_at_limit();
+    if (!guard.stepper)
+        return;
+    ask_to_stop(GUARD_OVERDUE);
+    if (++guard.rings > HEEDLESS_RINGS)
+        stop_at_limit();
+    set_alarm(RING_US);
 }
 /* NOLINTEND(bugprone-signal-handler) */
 
@@ -188,11 +273,23 @@ static void start_ticking(void)
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, TICK_US}, {0, TICK_US}}, NULL);
 }
 
-static void handle(int number, void (*handler)(int number))
+static void handle(int number, void (*handler)(int number, siginfo_t *details, void *unused))
 {
     sigaction(number,
-              &(struct sigaction){.sa_handler = handler, .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART},
+              &(struct sigaction){.sa_sigaction = handler,
+                                  .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART},
               NULL);
+}
+
+/* The kernel leaves addresses unused below the stack's limit, where a large frame may land. */
+static void measure_stack(void)
+{
+    enum { LARGE_FRAME_BYTES = 64 << 20 };
+    struct rlimit limit;
+
+    guard.stack_top = (uintptr_t)__builtin_frame_address(0);
+    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        guard.stack_reach = limit.rlim_cur + LARGE_FRAME_BYTES;
 }
 
 /* With room to spare, so that a run that keeps growing ends with a message, and is not killed. */
@@ -224,6 +321,7 @@ void guard_install(bool (*audit)(const struct asynet_algorithm *algorithm, struc
     supervisor.stop = stop_at_limit;
     if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    measure_stack();
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         handle(crashes[i], on_crash);
     handle(SIGVTALRM, on_tick);

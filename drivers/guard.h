@@ -1,5 +1,6 @@
-/* The supervisor for C code. It turns a handler or a check that crashes, loops, blocks or exits into a
- * failure that names the node and the event, and keeps what it prints out of standard output. */
+/* The supervisor for C code. It turns a handler or a check that crashes, loops, blocks, exits or writes to
+ * the settings into a failure that names the node and the event, and keeps what it prints out of standard
+ * output. */
 #ifndef DRIVERS_GUARD_H
 #define DRIVERS_GUARD_H
 
@@ -18,8 +19,12 @@ void guard_divert_output(void);
 
 /* dlopen(), which runs the object's constructors. */
 void *guard_load(const char *object);
+/* Where a loaded object's instructions lie, so that it can be stopped there, and not inside the C library. */
+void guard_watch_code(char *start, size_t size);
 /* Runs users' code outside a step. False if it had to be stopped. */
 bool guard_call(struct stepper *stepper, void (*code)(void *context), void *context, struct failure *failure);
+/* Within such a call: what the settings hold now counts as what they held before. */
+void guard_accept_settings(const struct setup *setup);
 /* Abandons the code that is running. The words follow its name: "called fork". */
 _Noreturn void guard_stop(const char *format, ...) PRINTF(1);
 

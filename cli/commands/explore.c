@@ -12,7 +12,6 @@
 #include "drivers/explore/fingerprint.h"
 #include "drivers/explore/search.h"
 #include "engine/run/result.h"
-#include "engine/values/gaps.h"
 #include "engine/values/value_json.h"
 #include "views/explore/answer.h"
 #include "views/terminal.h"
@@ -100,24 +99,35 @@ static void describe_calls(struct explorer *explorer, struct setup *setup)
         plugin_calls(setup->algorithm, "asynet_step") || plugin_calls(setup->algorithm, "asynet_in_flight");
 }
 
-static uint64_t hash_settings(const struct setup *setup)
+/* Status 0 would pass a submission of which nothing is known. */
+static bool check_marked(const struct exploration *exploration, struct failure *failure)
 {
-    const struct asynet_record *record = setup->algorithm->settings;
+    const struct search *search = &exploration->search;
 
-    return gaps_hash(record, setup->settings, setup_extent(setup),
-                     value_hash(record, setup->settings, setup_extent(setup), 0));
+    return !marking_is_chosen(&exploration->setup.marking) || search->found || search->coverage.was_marked ||
+           FAIL(failure, "what the command asks of %s could be judged in no run, as %s",
+                exploration->setup.algorithm->name,
+                search->coverage.endings ? "it was undecided in each"
+                                         : "none came to rest within 10,000 steps and --timeout");
 }
 
 static bool run_search(struct exploration *exploration, struct failure *failure)
 {
-    struct setup *setup = &exploration->setup;
-    uint64_t settings = hash_settings(setup);
+    const char *pointer = exploration->explorer.pointers.finding;
 
-    describe_calls(&exploration->explorer, setup);
-    return search_run(&exploration->search, failure) &&
-           (hash_settings(setup) == settings ||
-            FAIL(failure, "%s wrote to its settings, which all nodes share; only `configure` may",
-                 setup->algorithm->name));
+    describe_calls(&exploration->explorer, &exploration->setup);
+
+    bool well = search_run(&exploration->search, failure);
+
+    if (*pointer)
+        remark("%s; keep a copy of the value, with a field", pointer);
+    return well && check_marked(exploration, failure);
+}
+
+/* The file chooses its own model, and with timing the search leaves out every run with a late message. */
+static bool trusts_timing(const struct exploration *exploration)
+{
+    return exploration->setup.source && exploration->explorer.chooser.timed;
 }
 
 static bool follow_finding(struct exploration *exploration)
@@ -183,6 +193,7 @@ static void print_result(const struct exploration *exploration)
         "story", exploration->story, "command", exploration->command, "ok", !is_violation(exploration));
 
     json_object_update_new(summary, scope_describe(search));
+    json_object_set_new(summary, "assumes_timing", json_boolean(exploration->explorer.chooser.timed));
     json_object_set_new(summary, "search",
                         json_pack("{so so sI}", "outcomes",
                                   search->is_walked ? json_integer(search->outcomes) : json_null(),
@@ -211,6 +222,7 @@ static void print_report(const struct exploration *exploration)
         .maximum = goal->at_least,
         .exhaustive = search->exhaustive,
         .came_to_rest = search->coverage.endings,
+        .trusts_timing = trusts_timing(exploration),
         .builds_a_tree = builds_a_tree(&exploration->run),
         .states = search->states,
         .schedules = search->board->schedules,

@@ -28,6 +28,12 @@ static const char pure_names[] =
     ")(_chk)?)$";
 /* clang-format on */
 
+/* The C library reaches that variable through a function. */
+static bool is_errno(const char *name)
+{
+    return strcmp(name, "__errno_location") == 0;
+}
+
 /* "__printf_chk" is what the user wrote as "printf". */
 static const char *name_as_written(const char *name, struct arena *arena)
 {
@@ -35,8 +41,13 @@ static const char *name_as_written(const char *name, struct arena *arena)
 
     if (strncmp(name, "__isoc", strlen("__isoc")) == 0 && strchr(name + 2, '_'))
         return strchr(name + 2, '_') + 1;
-    if (strcmp(name, "__errno_location") == 0)
+    if (is_errno(name))
         return "errno";
+    /* A compiler turns simple calls of the first into the second. */
+    if (TEXT_IS_ANY(name, "puts", "putchar"))
+        return arena_format(arena, "printf or %s", name);
+    if (TEXT_IS_ANY(name, "fputs", "fputc", "fwrite"))
+        return arena_format(arena, "fprintf or %s", name);
     if (length > strlen("___chk") && name[0] == '_' && strcmp(name + length - strlen("_chk"), "_chk") == 0)
         return arena_format(arena, "%.*s", (int)(length - strlen("___chk")), name + 2);
     return name;
@@ -59,8 +70,8 @@ static const char *list_impure(const struct object *object, const regex_t *pure,
     for (size_t i = 0; i < object->imports.count; i++) {
         const struct import *import = &object->imports.at[i];
 
-        if (import->is_variable == variables && regexec(pure, import->name, 0, NULL, 0) == REG_NOMATCH &&
-            !came_before(object, i))
+        if ((import->is_variable || is_errno(import->name)) == variables &&
+            regexec(pure, import->name, 0, NULL, 0) == REG_NOMATCH && !came_before(object, i))
             list = arena_format(arena, "%s%s%s", list ? list : "", list ? ", " : "",
                                 name_as_written(import->name, arena));
     }
@@ -105,10 +116,28 @@ static void refuse_exec(void)
     guard_stop("called exec, or one of its kin");
 }
 
+static void refuse_spawn(void)
+{
+    guard_stop("called system, popen or posix_spawn, or one of their kin");
+}
+
+static bool makes_process(long system_call)
+{
+#ifdef SYS_fork
+    if (system_call == SYS_fork || system_call == SYS_vfork)
+        return true;
+#endif
+    return system_call == SYS_clone || system_call == SYS_clone3;
+}
+
 static long filter_system_call(long number, long a, long b, long c, long d, long e, long f)
 {
     if (number == SYS_exit || number == SYS_exit_group)
         refuse_exit((int)a);
+    if (makes_process(number))
+        refuse_fork();
+    if (number == SYS_execve || number == SYS_execveat)
+        refuse_exec();
     return syscall(number, a, b, c, d, e, f);
 }
 
@@ -119,10 +148,14 @@ static void *stand_in_for(const char *name)
         return refuse_exit;
     if (TEXT_IS_ANY(name, "pthread_exit", "thrd_exit"))
         return refuse_thread_exit;
-    if (TEXT_IS_ANY(name, "fork", "_Fork", "vfork", "forkpty", "daemon"))
+    if (TEXT_IS_ANY(name, "fork", "_Fork", "vfork", "forkpty", "daemon", "clone"))
         return refuse_fork;
-    if (TEXT_IS_ANY(name, "execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "fexecve"))
+    if (TEXT_IS_ANY(name, "execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe", "fexecve",
+                    "execveat"))
         return refuse_exec;
+    if (TEXT_IS_ANY(name, "system", "popen", "posix_spawn", "posix_spawnp", "pidfd_spawn", "pidfd_spawnp",
+                    "wordexp"))
+        return refuse_spawn;
     return strcmp(name, "syscall") == 0 ? filter_system_call : NULL;
 }
 

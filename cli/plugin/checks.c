@@ -160,6 +160,7 @@ static void run_configure(void *context)
     struct asynet_run *run = ((struct call *)context)->run;
 
     original_of(run)->configure(run, run->world.setup->settings);
+    guard_accept_settings(run->world.setup);
 }
 
 static void configure(struct asynet_run *run, void *settings)

@@ -68,6 +68,8 @@ static int survey_segments(struct dl_phdr_info *loaded, size_t size, void *conte
 
         if (part->p_type == PT_LOAD && part->p_flags & PF_W)
             PUSH(survey->object->globals, region);
+        if (part->p_type == PT_LOAD && part->p_flags & PF_X && !(part->p_flags & PF_W))
+            survey->object->code = region;
         if (part->p_type == PT_GNU_RELRO)
             survey->object->sealed = region;
         survey->object->has_thread_locals |= part->p_type == PT_TLS;

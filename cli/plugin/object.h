@@ -22,6 +22,7 @@ struct region {
 struct object {
     VECTOR(struct import) imports; /* a name may come more than once */
     VECTOR(struct region) globals;
+    struct region code;
     struct region sealed; /* what the loader made read-only once it had written there */
     bool has_thread_locals;
     uint64_t accepted; /* a hash of the globals */

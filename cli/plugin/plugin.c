@@ -81,6 +81,7 @@ static const struct asynet_algorithm *adopt(void *handle, const struct asynet_al
     PUSH(plugins, plugin);
     plugin->path = absolute;
     object_survey(&plugin->object, handle);
+    guard_watch_code(plugin->object.code.start, plugin->object.code.size);
     calls_intercept(&plugin->object);
     guard_checks(&plugin->guarded, algorithm, &plugin->object, &plugin->arena);
     object_accept_globals(&plugin->object);

@@ -17,6 +17,7 @@ static struct covered_property *find_or_add(struct coverage *coverage, const cha
 void coverage_add(struct coverage *coverage, const struct asynet_run *run)
 {
     coverage->endings += run->ended;
+    coverage->was_marked = coverage->was_marked || (run->ended && !run_find_unmarked(run));
     for (size_t i = 0; i < run->verdicts.count; i++) {
         const struct verdict *verdict = &run->verdicts.at[i];
         struct covered_property *property = find_or_add(coverage, verdict->property.name, i);

@@ -16,6 +16,7 @@ enum cover { COVERED_ALWAYS, COVERED_SOMETIMES, COVERED_UNDECIDED, COVERED_NEVER
 struct coverage {
     VECTOR(struct covered_property) properties;
     int64_t endings;
+    bool was_marked; /* what the command chose was judged in some run */
 };
 
 /* Takes note of a run that has not begun, or of one that is concluded. */

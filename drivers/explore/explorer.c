@@ -27,6 +27,8 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
     if (setup->source) {
         survey_checks(explorer, setup->algorithm->problem);
         survey_checks(explorer, &setup->algorithm->checks);
+        explorer->pointers.run = run;
+        pointers_watch(&explorer->pointers);
     }
     return chooser_init(&explorer->chooser, run, crashes, reduces);
 }
@@ -34,9 +36,19 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
 bool explorer_take(struct explorer *explorer, const struct choice *choice)
 {
     explorer->found_name = NULL;
-    return !chooser_take(&explorer->chooser, choice) ||
-           (explorer->goal.kind == GOAL_VIOLATION &&
-            (explorer->found_name = goal_find_violation(&explorer->goal, explorer->run)));
+    if (!chooser_take(&explorer->chooser, choice))
+        return true;
+    if (explorer->pointers.run)
+        pointers_look_at_memories(&explorer->pointers);
+    return explorer->goal.kind == GOAL_VIOLATION &&
+           (explorer->found_name = goal_find_violation(&explorer->goal, explorer->run));
+}
+
+const char *explorer_blind_spot(const struct explorer *explorer)
+{
+    return explorer->impurity            ? explorer->impurity
+           : *explorer->pointers.finding ? explorer->pointers.finding
+                                         : NULL;
 }
 
 bool explorer_conclude(struct explorer *explorer)

@@ -3,6 +3,7 @@
 #define DRIVERS_EXPLORE_EXPLORER_H
 
 #include "drivers/explore/goal.h"
+#include "drivers/explore/pointers.h"
 #include "drivers/sim/chooser.h"
 #include "engine/run/checkpoint.h"
 
@@ -18,6 +19,7 @@ struct explorer {
     /* Of a user's algorithm, whose checks may look at more than the catalogue's are known to. */
     bool has_own_checks, has_own_invariants;
     const char *impurity; /* why no search of it is a proof, or NULL; for the caller to set */
+    struct pointer_watch pointers;
 };
 
 bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal, int crashes,
@@ -26,5 +28,7 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
 bool explorer_take(struct explorer *explorer, const struct choice *choice);
 /* Concludes a run that is at rest. True if it meets the goal. */
 bool explorer_conclude(struct explorer *explorer);
+/* What may keep the algorithm's memory from the search: its impurity, or a pointer so far; or NULL. */
+const char *explorer_blind_spot(const struct explorer *explorer);
 
 #endif

@@ -101,14 +101,15 @@ static bool confirm(struct search *search, struct failure *failure)
 
     bool met = schedule_follow(explorer, &search->schedule, SCHEDULE_LIMIT, &done) ||
                (!explorer->run->stopped && explorer_conclude(explorer));
+    const char *blind_spot = explorer_blind_spot(explorer);
 
     free(done.at);
     if (explorer->goal.kind == GOAL_VIOLATION && explorer->found_name)
         explorer->goal.name = explorer->found_name;
     return met ||
            FAIL(failure, "%s is not deterministic: what one schedule found did not come again with it%s%s",
-                explorer->run->world.setup->algorithm->name, explorer->impurity ? "; " : "",
-                explorer->impurity ? explorer->impurity : "");
+                explorer->run->world.setup->algorithm->name, blind_spot ? "; " : "",
+                blind_spot ? blind_spot : "");
 }
 
 static bool take_finding(struct search *search, struct failure *failure)

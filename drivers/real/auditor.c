@@ -46,6 +46,15 @@ static void mark(struct auditor *auditor, int32_t process, enum attendance atten
     auditor->processes[process] = attendance;
 }
 
+static bool came_out_alike(const struct auditor *auditor, const struct record *record)
+{
+    const struct world *world = &auditor->run->world;
+
+    return !record->has_failed &&
+           record->digest == journal_digest_state(world->setup, auditor->digest, record->node,
+                                                  world_state_of(world, record->node));
+}
+
 static void repeat_step(struct auditor *auditor, const struct record *record)
 {
     struct asynet_run *run = auditor->run;
@@ -57,7 +66,7 @@ static void repeat_step(struct auditor *auditor, const struct record *record)
         return;
     auditor->digest = 0;
     auditor->last_process = record->process;
-    if (run_step(run, record->time_us, &cause) && (record->has_failed || auditor->digest != record->digest))
+    if (run_step(run, record->time_us, &cause) && !came_out_alike(auditor, record))
         run->failed =
             !FAIL(run->failure,
                   "step %" PRId64

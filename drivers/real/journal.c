@@ -73,11 +73,30 @@ size_t journal_length(const struct journal *journal)
     return journal->begun - journal->read;
 }
 
+/* A copy is hashed, since the handler may leave out the body or its arrays. */
+static uint64_t digest_note(const struct setup *setup, uint64_t digest, int type, const void *body)
+{
+    const struct asynet_record *record = setup->algorithm->notes[type].record;
+    void *copy = value_create(record, body, setup_extent(setup));
+
+    digest = value_hash(record, copy, setup_extent(setup), mix(digest, (uint64_t)type));
+    value_free(record, copy, setup_extent(setup));
+    return digest;
+}
+
 uint64_t journal_digest(const struct setup *setup, uint64_t digest, const struct event *effect)
 {
     if (effect->kind == EVENT_SEND)
         return mix(mix(digest, (uint64_t)effect->message->arc), message_hash(setup, effect->message));
     if (effect->kind == EVENT_SET_TIMER)
         return mix(mix(digest, (uint64_t)effect->timer), (uint64_t)effect->due_us);
+    if (effect->kind == EVENT_NOTE && setup->source)
+        return digest_note(setup, digest, effect->note.type, effect->note.body);
     return digest;
+}
+
+uint64_t journal_digest_state(const struct setup *setup, uint64_t digest, asynet_id node, const void *state)
+{
+    return setup->source ? value_hash(setup->algorithm->state, state, setup_extent_at(setup, node), digest)
+                         : digest;
 }

@@ -1,8 +1,9 @@
 /* What the processes of a real run did, in order of time, in memory that they share with the launcher.
  *
- * A record names only the cause of a step, and a digest of its effects: handlers are deterministic, so the
- * launcher gets the rest by running them again. A writer takes its place and reads the clock in one atomic
- * move, and finishes the record before any datagram of the step leaves. */
+ * A record names only the cause of a step, and a digest of its effects (for a user's algorithm, also of its
+ * notes and the new state): handlers are deterministic, so the launcher gets the rest by running them again.
+ * A writer takes its place and reads the clock in one atomic move, and finishes the record before any
+ * datagram of the step leaves. */
 #ifndef DRIVERS_REAL_JOURNAL_H
 #define DRIVERS_REAL_JOURNAL_H
 
@@ -55,5 +56,8 @@ size_t journal_length(const struct journal *journal);
 
 /* Folds what a handler did into a step's digest. */
 uint64_t journal_digest(const struct setup *setup, uint64_t digest, const struct event *effect);
+/* Last, the state that the step left. Only what has a field counts, as padding and pointers differ from one
+ * process to the next. */
+uint64_t journal_digest_state(const struct setup *setup, uint64_t digest, asynet_id node, const void *state);
 
 #endif

@@ -80,7 +80,9 @@ static void step(struct node_process *process, const struct event *cause, uint32
     process->digest = 0;
     journal_finish(record, RECORD_OPEN_STEP);
     record->has_failed = !stepper_step(stepper, now_us, cause, &process->failure);
-    record->digest = process->digest;
+    record->digest = record->has_failed ? 0
+                                        : journal_digest_state(stepper->setup, process->digest, cause->node,
+                                                               stepper_state(stepper, cause->node));
     journal_finish(record, RECORD_STEP);
     post(process, now_us);
 }

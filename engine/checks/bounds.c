@@ -148,10 +148,12 @@ static int64_t count_cost(const struct asynet_run *run, enum cost cost)
 static const char *compare(struct asynet_run *run, enum cost cost, int64_t limit)
 {
     int64_t count = count_cost(run, cost);
+    const char *formula = run->world.setup->marking.bounds[cost];
+    bool is_number = !formula[strspn(formula, " 0123456789")];
 
-    return asynet_text(run, "%s %s %s%s = %s", show_count(count, cost_units[cost]).text,
+    return asynet_text(run, "%s %s %s%s%s%s", show_count(count, cost_units[cost]).text,
                        count > limit ? ">" : "≤", limit == (int64_t)LARGEST_LIMIT ? "over " : "",
-                       show_number(limit).text, run->world.setup->marking.bounds[cost]);
+                       show_number(limit).text, is_number ? "" : " = ", is_number ? "" : formula);
 }
 
 /* After every step, so that a search also catches a run that never ends. While more nodes may fail, a bound

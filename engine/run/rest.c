@@ -48,16 +48,40 @@ static bool is_given_up(const struct asynet_run *run)
            (!faults || setup->faults.at[faults - 1].time_us + setup->largest_delay_us < world->step.time_us);
 }
 
+static inline bool has_foreground_work(const struct world *world)
+{
+    return world->certain || world->unstarted || world_has_foreground_timers(world) || awaits_fault(world);
+}
+
+/* The algorithm says what is background, and could hide there what breaks the command's problem. */
+static bool is_watched_to_the_stop(const struct setup *setup)
+{
+    return setup->marking.problem && setup->until_us != NEVER;
+}
+
+static bool lingers(const struct world *world)
+{
+    return is_watched_to_the_stop(world->setup) &&
+           (world_has_background_timers(world) || world->certain_background);
+}
+
+bool run_has_lingered(struct asynet_run *run)
+{
+    const struct world *world = &run->world;
+
+    return run->stopped && lingers(world) && world->now_us >= world->setup->until_us && !world->doubtful &&
+           !has_foreground_work(world) && !run_is_unsettled(run);
+}
+
 enum rest run_rest(struct asynet_run *run)
 {
     struct world *world = &run->world;
 
     if (is_given_up(run))
         return REST_DONE;
-    if (world->certain || world->unstarted || world_has_foreground_timers(world) || run->drain_us != NEVER ||
-        awaits_fault(world))
+    if (has_foreground_work(world) || run->drain_us != NEVER)
         return REST_BUSY;
-    if (!world->doubtful && run_is_unsettled(run)) {
+    if (!world->doubtful && (lingers(world) || run_is_unsettled(run))) {
         world_expect_copies(world, true);
         return REST_BUSY;
     }

@@ -12,6 +12,7 @@ enum {
     MOST_IN_FLIGHT = 20000000,
     MOST_IN_FLIGHT_OF_A_USER = 250000, /* a new algorithm's flood is more often a bug, and is being traced */
     CAUSAL_NODE_LIMIT = 4096,
+    ENDLESS_STEPS = 100, /* for each node and arc; few algorithms that end take as many */
     PULSES_PER_MEMORY_CHECK = 256,
 };
 
@@ -97,6 +98,17 @@ static const char *tell_last_step(struct asynet_run *run)
                               : "";
 }
 
+static const char *advise_on_timeout(const struct world *world)
+{
+    const struct setup *setup = world->setup;
+    int64_t size = (int64_t)setup->topology.node_count + setup->links.arc_count;
+
+    if (setup->source && setup->until_us == NEVER && world->step.number > ENDLESS_STEPS * size)
+        return "after so many steps it is unlikely ever to end: look for a message that is always answered, or a "
+               "timer that is always set again; if that is meant, mark it .background, or plan a stop with --until";
+    return "raise --timeout, or plan a stop with --until";
+}
+
 bool run_pulse(struct asynet_run *run)
 {
     const struct world *world = &run->world;
@@ -104,12 +116,10 @@ bool run_pulse(struct asynet_run *run)
     if (run->pulse)
         run->pulse(run->pulse_context, run);
     if (!run->failed && monotonic_us() > run->wall_deadline_us)
-        run->failed =
-            !FAIL(run->failure,
-                  "timed out after %s, at %s of the run, with %s in flight%s; raise --timeout, or plan a "
-                  "stop with --until",
-                  show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
-                  show_count(world->in_flight, "message").text, tell_last_step(run));
+        run->failed = !FAIL(run->failure, "timed out after %s, at %s of the run, with %s in flight%s; %s",
+                            show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
+                            show_count(world->in_flight, "message").text, tell_last_step(run),
+                            advise_on_timeout(world));
     if (!run->failed && ++run->pulses % PULSES_PER_MEMORY_CHECK == 0 && supervisor.can_grow &&
         !supervisor.can_grow(run->failure))
         run->failed = !WITHIN(run->failure, "at %s of the run", show_duration(world->now_us).text);
@@ -119,7 +129,32 @@ bool run_pulse(struct asynet_run *run)
 
 void run_conclude(struct asynet_run *run)
 {
+    if (run_has_lingered(run))
+        run->stopped = false;
     judge_conclude(run);
+
+    const struct verdict *unmarked = run->world.setup->explored ? NULL : run_find_unmarked(run);
+
+    if (unmarked && !run->failed && run_is_ok(run))
+        run->failed =
+            !FAIL(run->failure, "the command asks for %s, which could not be judged: %s",
+                  unmarked->property.name, unmarked->detail ? unmarked->detail : "it does not apply");
+}
+
+/* A run that ended by itself may leave some properties open, as where nodes crash, but not all. */
+const struct verdict *run_find_unmarked(const struct asynet_run *run)
+{
+    size_t chosen = run->world.setup->marking.chosen_properties;
+    bool any_judged = false;
+
+    for (size_t i = 0; i < chosen; i++) {
+        const struct verdict *verdict = &run->verdicts.at[i];
+
+        if (run->stopped && verdict->outcome == UNDECIDED)
+            return verdict;
+        any_judged |= verdict->outcome == HOLDS || verdict->outcome == VIOLATED;
+    }
+    return chosen && !any_judged ? &run->verdicts.at[0] : NULL;
 }
 
 bool run_is_ok(const struct asynet_run *run)

@@ -80,9 +80,14 @@ enum rest run_rest(struct asynet_run *run);
 void run_drained(struct asynet_run *run);
 /* With only background work or rounds left: whether the algorithm wants to go on. */
 bool run_is_unsettled(struct asynet_run *run);
+/* Whether --until stopped nothing but background work, which ran on only for a chosen problem. */
+bool run_has_lingered(struct asynet_run *run);
 
-/* Gives the final verdicts, facts and report. */
+/* Gives the final verdicts, facts and report. Outside a search, the run fails if it is not violated, and what
+ * the command chose could not be judged. */
 void run_conclude(struct asynet_run *run);
 bool run_is_ok(const struct asynet_run *run);
+/* Of a concluded run: a verdict for want of which the command's problem or bound is not judged; or NULL. */
+const struct verdict *run_find_unmarked(const struct asynet_run *run);
 
 #endif

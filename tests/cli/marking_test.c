@@ -66,6 +66,47 @@ Test(marking, doing_nothing_solves_no_problem)
     assert_refused("asynet run floodmax --problem leader", "none of spanning-tree, bfs-tree, election");
 }
 
+Test(marking, nor_does_keeping_the_critical_section)
+{
+    json_t *result = mark(1, "-DHOGS", "run", "--problem mutual-exclusion --json").json;
+
+    assert_violates(result, "some-entry");
+    assert_violates(result, "section-left");
+}
+
+Test(marking, what_could_not_be_judged_does_not_pass)
+{
+    const char *endless = "-DCHATTER -DECHOES -DFOREGROUND";
+
+    assert_contains(mark(3, endless, "explore", "-t ring:3 --problem election -j 1 --timeout 300ms").err,
+                    "could be judged in no run");
+    mark(0, endless, "explore", "-t ring:3 -j 1 --timeout 300ms");
+    assert_contains(mark(3, endless, "run", "--problem election --until 1s").err,
+                    "largest-uid-leads, which could not be judged");
+    mark(3, endless, "sweep", "--problem election --until 1s --seeds 2");
+    mark(0, endless, "run", "--until 1s");
+    assert_contains(expect(3, "asynet run spanning-tree --net sim --until 1ms --max-messages 2m").err,
+                    "max-messages, which could not be judged");
+}
+
+Test(marking, background_work_runs_up_to_the_stop)
+{
+    assert_violates(mark(1, "-DUSURPS", "run", "--problem election --until 6s --json").json, "one-leader");
+    mark(0, "-DUSURPS", "run", "--problem election --until 4s");
+    /* It excuses nothing that the run should have done by its end. */
+    assert_violates(mark(1, "-DUSURPS", "run", "--problem election --uids random --until 4s --json").json,
+                    "largest-uid-leads");
+}
+
+Test(marking, a_proof_says_that_it_rests_on_the_files_timing)
+{
+    const char *options = "-t ring:3 --problem election";
+
+    assert_contains(mark(0, "-DCLAIMS_TIMING", "explore", options).out,
+                    "states, but only on the file's own claim");
+    assert_contains(mark(0, "", "explore", options).out, "states.\n");
+}
+
 Test(marking, the_catalogue_meets_its_problems_and_no_stronger_one)
 {
     assert_ok(simulated(&async_bfs, "--problem spanning-tree"));
@@ -86,6 +127,8 @@ Test(marking, a_bound_is_exact)
                     "max-messages");
     assert_contains(text_at(simulated(&ring_election, "%s --max-messages 10n", worst), "report"),
                     "560 messages > 320 = 10n");
+    assert_contains(text_at(simulated(&ring_election, "%s --max-messages 100", worst), "report"),
+                    "560 messages > 100 (from");
     assert_ok(simulated(&ring_election, "%s --max-messages n^2", worst));
     assert_ok(simulated(&spanning_tree, "-t grid:3x4 --max-messages '2m - (n - 1)'"));
     assert_violates(simulated(&spanning_tree, "-t grid:3x4 --max-messages '2m - n'"), "max-messages");
@@ -107,8 +150,6 @@ Test(marking, a_bound_outlasts_faults_stops_and_the_submissions_own)
             mark(1, "-DCHATTER", "run", text("--max-messages n --json %s", circumstances[i])).json,
             "max-messages");
     mark(1, "-DCHATTER", "explore", "-t ring:3 --max-messages n");
-    cr_assert_str_eq(verdict(simulated(&spanning_tree, "--until 1ms --max-messages 2m"), "max-messages"),
-                     "undecided");
     assert_violates(mark(1, "-DWAITS", "run", "--max-rounds n --json").json, "max-rounds");
     assert_contains(mark(2, "", "run", "--max-rounds n").err, "has no rounds");
     assert_contains(mark(2, "-DCHATTER -DOWN_F", "run", "--max-messages f").err, "--set f=N");

@@ -2,6 +2,10 @@
  * it. */
 #include <asynet/asynet.h>
 
+#ifndef FOREGROUND
+#define FOREGROUND false
+#endif
+
 struct state {
     enum asynet_status status;
     enum asynet_section section;
@@ -24,7 +28,10 @@ static void start(struct asynet_node *node)
 #ifdef BLINDS
     state->section = ASYNET_HELD;
 #endif
-#ifdef WAITS
+#ifdef HOGS
+    state->section = asynet_is_root(node) ? ASYNET_HELD : ASYNET_RELEASED;
+#endif
+#if defined WAITS || defined USURPS
     asynet_set_timer(node, 0, 5000000);
 #endif
 #ifdef CHATTER
@@ -34,8 +41,11 @@ static void start(struct asynet_node *node)
 }
 
 #ifdef CHATTER
-static void ignore(struct asynet_node *node, asynet_port from, const void *body)
+static void on_chat(struct asynet_node *node, asynet_port from, const void *body)
 {
+#ifdef ECHOES
+    asynet_send(node, from, 0, NULL);
+#endif
 }
 
 static void claim_plenty(struct asynet_run *run)
@@ -72,6 +82,13 @@ static void wake(struct asynet_node *node)
 }
 #endif
 
+#ifdef USURPS
+static void usurp(struct asynet_node *node)
+{
+    ((struct state *)asynet_state(node))->status = ASYNET_LEADER;
+}
+#endif
+
 #ifdef OWN_F
 static void raise_f(struct asynet_run *run, void *settings)
 {
@@ -94,7 +111,7 @@ const struct asynet_algorithm asynet_algorithm = {
     .problem = &asynet_mutual_exclusion_problem,
 #endif
 #ifdef CHATTER
-    .messages = (const struct asynet_message_type[]){{"chat", ignore, .background = true}, {0}},
+    .messages = (const struct asynet_message_type[]){{"chat", on_chat, .background = !FOREGROUND}, {0}},
     .checks.measure = claim_plenty,
 #endif
 #ifdef EXCUSES
@@ -113,6 +130,12 @@ const struct asynet_algorithm asynet_algorithm = {
 #ifdef WAITS
     .model.timing = ASYNET_TIMED_ROUNDS,
     .timers = (const struct asynet_timer_type[]){{"alarm", wake}, {0}},
+#endif
+#ifdef USURPS
+    .timers = (const struct asynet_timer_type[]){{"coup", usurp, .background = true}, {0}},
+#endif
+#ifdef CLAIMS_TIMING
+    .model.timing = ASYNET_TIMEOUTS,
 #endif
 #ifdef OWN_F
     .settings = &settings_record,

@@ -1,7 +1,9 @@
 /* Does SIN in the place that PLACE names. A test defines both, and includes this file. */
 #include <assert.h>
 #include <asynet/asynet.h>
+#include <errno.h>
 #include <math.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,17 @@ enum place { HANDLER, CONFIGURE, OBSERVE, INVARIANT, AT_END, MEASURE, REPORT };
 struct state {
     ASYNET_LIST(int64_t) hoard;
 };
+
+struct settings {
+    int shared;
+};
+
+static inline int recurse(int depth)
+{
+    volatile int frame[64] = {depth};
+
+    return depth < 0 ? 0 : recurse(depth + 1) + frame[0];
+}
 
 static void sin_if(enum place place, struct asynet_node *node, struct asynet_run *run)
 {
@@ -54,6 +67,8 @@ const struct asynet_algorithm asynet_algorithm = {
     .sample = "line:2",
     .state = &(const struct asynet_record)ASYNET_RECORD(struct state,
                                                         ASYNET_LIST_OF(struct state, hoard, ASYNET_INT)),
+    .settings = &(const struct asynet_record)ASYNET_RECORD(
+        struct settings, ASYNET_FIELD(struct settings, shared, ASYNET_INT, .initial = "0")),
     .messages = (const struct asynet_message_type[]){{"ping", on_ping}, {0}},
     .configure = configure,
     .start = start,

@@ -21,14 +21,19 @@ static const char *const commands[] = {"run --net sim", "run --net udp", "run --
 
 Test(guard, a_handler_cannot_end_or_copy_the_process)
 {
-    static const char *const cases[][2] = {{"exit(0)", "called exit(0)"},
-                                           {"exit(1)", "called exit(1)"},
-                                           {"_exit(0)", "called _exit(0)"},
-                                           {"_Exit(1)", "called _exit(1)"},
-                                           {"fork()", "called fork"},
-                                           {"execlp(\"true\", \"true\", NULL)", "called exec"},
-                                           {"syscall(SYS_exit_group, 0)", "called _exit(0)"},
-                                           {"abort()", "crashed: it called abort"}};
+    static const char *const cases[][2] = {
+        {"exit(0)", "called exit(0)"},
+        {"exit(1)", "called exit(1)"},
+        {"_exit(0)", "called _exit(0)"},
+        {"_Exit(1)", "called _exit(1)"},
+        {"fork()", "called fork"},
+        {"execlp(\"true\", \"true\", NULL)", "called exec"},
+        {"assert(system(\"true\") == 0)", "called system, popen"},
+        {"assert(popen(\"true\", \"r\"))", "called system, popen"},
+        {"posix_spawnp(NULL, \"true\", NULL, NULL, (char *[]){\"true\", NULL}, NULL)",
+         "called system, popen or posix_spawn"},
+        {"syscall(SYS_exit_group, 0)", "called _exit(0)"},
+        {"abort()", "crashed: it called abort"}};
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         build_sinner("HANDLER", cases[i][0]);
@@ -84,6 +89,54 @@ Test(guard, a_sleep_does_not_outlast_the_timeout)
                     "the check \"calm\": it had not returned");
 }
 
+Test(guard, the_timeout_waits_for_the_allocator_but_not_for_a_blocked_call)
+{
+    static const char *const sins[] = {
+        "for (void *volatile kept[64] = {0};;) { int i = rand() % 64; free(kept[i]); kept[i] = malloc(2000 + rand() % 9000); if (asynet_degree(node) < 0) break; }",
+        "int ends[2]; assert(pipe(ends) == 0 && read(ends[0], ends, 1) == 1)"};
+
+    for (size_t i = 0; i < COUNT_OF(sins); i++) {
+        build_sinner("HANDLER", sins[i]);
+        assert_contains(
+            expect(3, "ASAN_OPTIONS=detect_leaks=0 asynet run ./sinner.so --net sim --timeout 100ms").err,
+            "its handler had not returned when --timeout ran out");
+    }
+}
+
+Test(guard, a_crash_is_told_by_its_cause)
+{
+    static const char *const cases[][2] = {{"assert(recurse(0))", "ran out of stack"},
+                                           {"*(volatile int *)run = 1", "followed a null pointer"}};
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_sinner("HANDLER", cases[i][0]);
+        assert_contains(expect(3, "ulimit -Ss 4096; asynet run ./sinner.c --net sim").err, cases[i][1]);
+    }
+}
+
+Test(guard, only_configure_writes_to_the_settings)
+{
+    build_sinner("HANDLER", "((struct settings *)asynet_settings(node))->shared ^= 1");
+    for (const char *const *command = commands; *command; command++)
+        assert_contains(expect(3, "asynet %s ./sinner.so --json", *command).err,
+                        "step 3: node 1, on ping from 0: unruly wrote to its settings");
+    build_sinner("OBSERVE", "((struct settings *)asynet_settings(asynet_node(run, 0)))->shared++");
+    assert_contains(expect(3, "asynet run ./sinner.so --net sim").err,
+                    "the check \"observe\": unruly wrote to its settings");
+    build_sinner("CONFIGURE", "((struct settings *)asynet_settings(asynet_node(run, 0)))->shared++");
+    expect(0, "asynet run ./sinner.so --net sim");
+}
+
+Test(guard, an_endless_run_is_not_told_to_wait_longer)
+{
+    build_sinner("HANDLER", "asynet_send_all(node, 0, NULL)");
+
+    const char *error = expect(3, "asynet run ./sinner.so --net sim --timeout 500ms").err;
+
+    assert_contains(error, "a message that is always answered");
+    cr_assert_null(strstr(error, "raise --timeout"));
+}
+
 Test(guard, what_it_prints_stays_out_of_the_result)
 {
     for (const char *const *place = (const char *[]){"HANDLER", "CONFIGURE", "AT_END", NULL}; *place;
@@ -105,6 +158,8 @@ Test(guard, a_search_of_an_impure_file_is_no_proof)
     static const char *const cases[][2] = {
         {"FILE *file = fopen(\"none\", \"r\"); assert(!file)", "calls fopen"},
         {"assert(rand() >= 0)", "calls rand"},
+        {"errno = 0", "uses errno"},
+        {"if (!node) printf(\"lost\\n\")", "calls printf or puts"},
         {"static _Thread_local volatile int calls; calls++", "has a thread-local variable"}};
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -95,6 +95,43 @@ Test(proof, is_withheld_where_the_states_do_not_tell_all)
     }
 }
 
+Test(proof, is_withheld_where_a_pointer_hides_memory)
+{
+    static const char *const cases[][2] = {{"STATE", "a node's state"},   {"LIST", "a node's state"},
+                                           {"INTEGER", "a node's state"}, {"MESSAGE", "the message parcel"},
+                                           {"NOTE", "the note remark"},   {"MEMORY", "a check's memory"},
+                                           {"SETTINGS", "the settings"}};
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct shell search =
+            expect(0, "CFLAGS=-DPLACE=%s asynet explore \"$DATA/pointing.c\" --jobs 1 --timeout 200ms --json",
+                   cases[i][0]);
+
+        assert_integer(search.json, "exhaustive", false);
+        assert_contains(search.err, text("there is a pointer in %s", cases[i][1]));
+    }
+    for (const char *const *target = (const char *[]){"__func__", "asynet_settings(node)", NULL}; *target;
+         target++)
+        assert_integer(
+            expect(0,
+                   "CFLAGS='-DPLACE=STATE -DTARGET=%s' asynet explore \"$DATA/pointing.c\" --jobs 1 --json",
+                   *target)
+                .json,
+            "exhaustive", true);
+}
+
+Test(proof, a_real_run_compares_states_and_notes_but_not_what_lacks_a_field)
+{
+    const char *run = "asynet run \"$DATA/pointing.c\" --net udp";
+    const char *own_to_the_process = "-include unistd.h -DTARGET=(char*)0+getpid()";
+
+    expect(0, "CFLAGS='-DPLACE=STATE %s' %s", own_to_the_process, run);
+    expect(0, "CFLAGS='-DPLACE=NOTE %s' %s", own_to_the_process, run);
+    for (const char *const *place = (const char *[]){"INTEGER", "NOTED_INTEGER", NULL}; *place; place++)
+        assert_contains(expect(3, "CFLAGS='-DPLACE=%s %s' %s", *place, own_to_the_process, run).err,
+                        "did something else when the step was run again");
+}
+
 Test(proof, a_handler_that_writes_to_a_message_spoils_no_other_schedule)
 {
     assert_contains(explore_subtle("SCRIBBLES", "").out, "holds in all");

@@ -33,6 +33,10 @@ static void print_headline(const struct answer *answer, FILE *file)
 {
     struct shown extent =
         answer->exhaustive ? show_count(answer->states, "state") : show_count(answer->schedules, "schedule");
+    const char *proviso =
+        answer->trusts_timing
+            ? ", but only on the file's own claim (.model.timing) that messages beat its timers"
+            : "";
 
     if (answer->question == ASKS_MAXIMUM && answer->found)
         print(file, BOLD, "The most %s in %s%s: %.15g.\n", answer->name, answer->exhaustive ? "all " : "",
@@ -44,18 +48,19 @@ static void print_headline(const struct answer *answer, FILE *file)
         print(file, RED, "Found a violation of %s, in %s.\n", answer->name,
               show_count(asynet_step(answer->found)->number, "step").text);
     else if (answer->question != ASKS_VIOLATION)
-        print(file, BOLD, "No run has %s = %s, in %s%s.\n", answer->name,
-              answer->value ? answer->value : "a number", answer->exhaustive ? "all " : "", extent.text);
+        print(file, BOLD, "No run has %s = %s, in %s%s%s.\n", answer->name,
+              answer->value ? answer->value : "a number", answer->exhaustive ? "all " : "", extent.text,
+              proviso);
     else if (!has_checked(answer))
         print(file, YELLOW, "Nothing was checked in %s: %s.\n", extent.text, why_nothing_was_checked(answer));
     else if (answer->exhaustive)
-        print(file, GREEN, "%s holds in all %s.\n",
+        print(file, GREEN, "%s holds in all %s%s.\n",
               answer->name                     ? answer->name
               : lists_any(answer, "unchecked") ? "Every property that applies"
                                                : "Every property",
-              extent.text);
+              extent.text, proviso);
     else
-        print(file, BOLD, "There was no violation in %s.\n", extent.text);
+        print(file, BOLD, "There was no violation in %s%s.\n", extent.text, proviso);
 }
 
 static void print_reach(const struct answer *answer, FILE *file)

@@ -10,6 +10,7 @@ struct answer {
     double maximum;
 
     bool exhaustive, came_to_rest, builds_a_tree;
+    bool trusts_timing; /* a user's file claims it, so no message was late */
     int64_t states, schedules, outcomes;
     const char *shortfall; /* why it is no proof, or NULL */
     const json_t *scope;   /* as scope_print() takes it */

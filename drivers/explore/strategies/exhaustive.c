@@ -308,8 +308,8 @@ static const char *find_shortfall(const struct walker *walker)
     struct search *search = walker->search;
     const struct explorer *explorer = walker->explorer;
 
-    if (explorer->impurity)
-        return explorer->impurity;
+    if (explorer_blind_spot(explorer))
+        return explorer_blind_spot(explorer);
     if (explorer->chooser.sampled)
         return "some random draws or lies have too many values to try all";
     if (explorer->chooser.reads_clocks)
