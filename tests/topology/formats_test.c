@@ -304,6 +304,10 @@ Test(formats, a_comma_may_be_part_of_a_name_or_a_number)
         {"f.intra", "A,+x B 7\nB C 2\nC D,+y 1\nD,+y A,+x 4", "4: A,+x-B(7) B-C(2) C-D,+y(1) D,+y-A,+x(4)"},
         {"f.txt", "a b 2,5\nb c 3,5", "3: a-b(2.5) b-c(3.5)"},
         {"f.csv", "Router 1,Router 2\nRouter 2,Router 3", "3: Router 1-Router 2 Router 2-Router 3"},
+        {"f.csv",
+         "a,b\n\xef\xbb\xbf"
+         "b,c",
+         "3: a-b b-c"},
         {"f.csv", "a, b, 5\nb, c, 6", "3: a-b(5) b-c(6)"},
         {"f.csv", "a,b,slow link\nb,c,fast link", NULL, "\"slow link\" is no weight"});
 }

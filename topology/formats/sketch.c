@@ -19,7 +19,10 @@ void sketch_note(struct sketch *sketch, const char *key, const char *value)
         *end++ = (char)(no_break_space || (unsigned char)*value < ' ' ? ' ' : *value);
         value += no_break_space;
     }
-    if (*(copy = text_trim(copy)))
+    /* Files that were joined have byte-order marks within. */
+    for (copy = text_trim(copy); text_skip_mark(copy) != copy;)
+        copy = text_trim(text_skip_mark(copy));
+    if (*copy)
         PUSH(sketch->attributes, (struct attribute){arena_format(&sketch->arena, "%s", key), copy});
 }
 
