@@ -14,8 +14,8 @@
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
 #include "engine/node/effects.h"
+#include "engine/supervisor.h"
 #include "engine/values/gaps.h"
-#include "engine/values/supervisor.h"
 
 enum {
     TICK_US = 10000, /* of processor time, so a debugger or a busy machine is no cause */

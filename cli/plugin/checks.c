@@ -4,7 +4,7 @@
 
 #include "drivers/guard.h"
 #include "engine/run/run.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 /* Above its flags, the copy of a property holds its place in the original table. */
 enum { INDEX_SHIFT = 16 };

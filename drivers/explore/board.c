@@ -5,7 +5,7 @@
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
 #include "drivers/explore/search.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 enum { LOOK_US = 5000, COSTLY_EFFECTS = 20000 };
 

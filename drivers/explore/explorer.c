@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 static void survey_checks(struct explorer *explorer, const struct asynet_checks *checks)
 {

@@ -1,7 +1,7 @@
 #include "drivers/explore/fingerprint.h"
 
+#include "engine/supervisor.h"
 #include "engine/values/looks.h"
-#include "engine/values/supervisor.h"
 #include "engine/world/state.h"
 
 struct sight explorer_sight(const struct explorer *explorer)

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/os/mappings.h"
+#include "engine/supervisor.h"
 #include "engine/values/gaps.h"
-#include "engine/values/supervisor.h"
 
 struct scan {
     const struct setup *setup;

@@ -6,7 +6,7 @@
 
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 enum { FIRST_SCHEDULES = 1000, SHRINKING_US = 2000000 };
 

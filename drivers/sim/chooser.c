@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "engine/node/layers/rounds.h"
+#include "engine/supervisor.h"
 #include "engine/values/gaps.h"
-#include "engine/values/supervisor.h"
 #include "engine/world/flight.h"
 
 enum { TRIED_VALUES = 16, SAMPLED_VALUES = 3 };

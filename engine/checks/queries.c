@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "engine/node/layers/rounds.h"
 #include "engine/node/layers/snapshot.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 #include "engine/world/flight.h"
 #include "topology/graph.h"
 

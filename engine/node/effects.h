@@ -4,7 +4,7 @@
 #define ENGINE_NODE_EFFECTS_H
 
 #include "engine/node/node.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 /* It does not return if the node is due to crash after this message. */
 void node_send(struct asynet_node *node, asynet_port port, int type, const void *body);

@@ -1,7 +1,7 @@
 #include "engine/node/walk.h"
 
+#include "engine/supervisor.h"
 #include "engine/values/gaps.h"
-#include "engine/values/supervisor.h"
 
 char *walk_stack_grow(struct walk_stack *stack, size_t used, size_t more)
 {

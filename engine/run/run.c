@@ -6,7 +6,7 @@
 
 #include "base/units.h"
 #include "engine/checks/judge.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 enum {
     MOST_IN_FLIGHT = 20000000,

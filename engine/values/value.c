@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 #include "base/numbers.h"
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 enum { DEEPEST_RECORD = 8 };
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "engine/supervisor.h"
 #include "engine/values/gaps.h"
-#include "engine/values/supervisor.h"
 
 enum { AT_SERIAL, AT_ROUND, AT_TYPE, AT_BODY, ENVELOPE_ITEMS, AT_GAPS = ENVELOPE_ITEMS };
 

@@ -1,8 +1,8 @@
 /* Whoever watches over a run from outside: over the process, and over users' code. The engine tells it when
  * such code runs, and gives it chances to stop things; signals and timers are its own affair. Any member may
  * be zero. */
-#ifndef ENGINE_VALUES_SUPERVISOR_H
-#define ENGINE_VALUES_SUPERVISOR_H
+#ifndef ENGINE_SUPERVISOR_H
+#define ENGINE_SUPERVISOR_H
 
 #include <stdbool.h>
 #include <stdint.h>

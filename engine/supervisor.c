@@ -1,4 +1,4 @@
-#include "engine/values/supervisor.h"
+#include "engine/supervisor.h"
 
 struct supervisor supervisor;
 
