@@ -102,7 +102,7 @@ const char *text_dot_label(struct arena *arena, const char *text)
 const char *text_cell(struct arena *arena, const char *text)
 {
     return text_quote(arena, *text && strchr("=+-@\t\r'", *text) ? arena_format(arena, "'%s", text) : text,
-                      ",;\t\r\n#%{");
+                      ",;\t\r\n#%{`");
 }
 
 char *text_skip_mark(char *text)

@@ -62,7 +62,7 @@ Test(layout, the_simulator_needs_no_process_signal_or_socket)
 Test(layout, only_the_world_writes_the_world)
 {
     const char *compile =
-        "cc -fsyntax-only -w -D_GNU_SOURCE -DASYNET_VERSION='\"\"' -DREAD_ONLY=const -I. -Iinclude "
+        "cc -fsyntax-only -Werror -D_GNU_SOURCE -DASYNET_VERSION='\"\"' -DREAD_ONLY=const -I. -Iinclude "
         "$(pkg-config --cflags libuv jansson libsodium libxxhash)";
 
     expect(

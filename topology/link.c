@@ -10,8 +10,8 @@
 #include "base/units.h"
 
 const struct link_option link_options[LINK_SETTINGS] = {
-#define LINK_OPTION(id, name, member, quantity, help) \
-    {name, QUANTITY_##quantity, offsetof(struct link_model, member)},
+#define LINK_OPTION(id, name, member, quantity, timing, help) \
+    {name, QUANTITY_##quantity, TIMING_##timing, offsetof(struct link_model, member)},
 #include "topology/link.def"
 #undef LINK_OPTION
 };
@@ -142,6 +142,26 @@ struct shown link_model_spell(const struct link_model *model, enum link_setting 
 bool link_model_has(const struct link_model *model, enum link_setting setting)
 {
     return link_model_number(model, setting) != 0;
+}
+
+unsigned link_model_timing(const struct link_model *model)
+{
+    unsigned timing = TIMING_STEADY;
+
+    for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++)
+        if (link_options[setting].timing && link_model_has(model, setting))
+            timing |= link_options[setting].timing;
+    return timing;
+}
+
+int64_t link_model_spread_us(const struct link_model *model)
+{
+    int64_t spread_us = 0;
+
+    for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++)
+        if (link_options[setting].timing == TIMING_SPREADS)
+            spread_us += member_of(model, setting).whole;
+    return spread_us;
 }
 
 bool link_model_equal(const struct link_model *a, const struct link_model *b)

@@ -19,7 +19,7 @@ enum link_quantity { QUANTITY_TIME, QUANTITY_PERCENT, QUANTITY_RATE, QUANTITY_CO
 
 /* A member for each line of link.def: delay_us, loss, and so on. */
 struct link_model {
-#define LINK_OPTION(id, name, member, quantity, help) LINK_TYPE_OF_##quantity member;
+#define LINK_OPTION(id, name, member, quantity, ...) LINK_TYPE_OF_##quantity member;
 #include "topology/link.def"
 #undef LINK_OPTION
 };
@@ -33,9 +33,18 @@ enum link_setting {
 
 enum { LINK_EVERY_SETTING = (1 << LINK_SETTINGS) - 1 };
 
+/* What an option does to the time that a datagram takes. */
+enum link_timing {
+    TIMING_STEADY = 0,
+    TIMING_SPREADS = 1, /* it is a time, and adds up to so much; datagrams may overtake */
+    TIMING_HASTENS = 2, /* some take less than the delay, and overtake */
+    TIMING_QUEUES = 4,  /* they may wait any time, in order */
+};
+
 struct link_option {
     const char *name;
     enum link_quantity quantity;
+    enum link_timing timing;
     size_t offset; /* in struct link_model */
 };
 
@@ -60,6 +69,9 @@ double link_model_number(const struct link_model *model, enum link_setting setti
 /* One setting as it is typed: "10ms", "5%". */
 struct shown link_model_spell(const struct link_model *model, enum link_setting setting);
 bool link_model_has(const struct link_model *model, enum link_setting setting); /* it is not zero */
+/* The timings of the options that are set, combined. */
+unsigned link_model_timing(const struct link_model *model);
+int64_t link_model_spread_us(const struct link_model *model); /* the most that those that spread add */
 bool link_model_equal(const struct link_model *a, const struct link_model *b);
 bool link_model_is_clean(const struct link_model *model); /* a fixed delay, and nothing else */
 

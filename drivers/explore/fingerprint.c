@@ -41,10 +41,10 @@ uint64_t fingerprint_checks(const struct explorer *explorer, uint64_t notes)
     return notes;
 }
 
-uint64_t fingerprint_rest(const struct explorer *explorer)
+uint64_t fingerprint_shared(const struct explorer *explorer)
 {
     const struct asynet_run *run = explorer->run;
-    uint64_t hash = world_hash_rest(&run->world, explorer_sight(explorer));
+    uint64_t hash = world_hash_shared(&run->world, explorer_sight(explorer));
 
     for (size_t i = 0; i < run->verdicts.count; i++)
         hash = run->verdicts.at[i].outcome == HOLDS ? hash : fold(hash, i << 2 | run->verdicts.at[i].outcome);

@@ -100,8 +100,9 @@ static void receive(void *context, const union address *from, uint8_t *bytes, si
     /* It is due already, and keeps its place among the timers even if this process was held up. */
     if (transport->addressing.shaped)
         model = (struct link_model){
-            .delay_us = model.jitter_us ? transport_now(transport) - label.sent_us
-                                        : least(model.delay_us, transport_now(transport) - label.sent_us)};
+            .delay_us = link_model_spread_us(&model)
+                            ? transport_now(transport) - label.sent_us
+                            : least(model.delay_us, transport_now(transport) - label.sent_us)};
     for (int i = 0, count = shaper_pass(shaper, &model, &label, stamp + 1, copies); i < count; i++) {
         transport->last_due_us = most(transport->last_due_us, copies[i]->due_us);
         delay_line_add(&transport->line, copies[i]);

@@ -116,9 +116,9 @@ static int64_t latest_arrival(const struct world *world, const struct message *m
     struct link_model model = link_table_get(&world->setup->links, message->arc);
 
     /* Retransmissions, and queues under a rate, take any time. */
-    if (model.rate_bps || (!world->setup->raw && model.loss + model.corrupt > 0))
+    if (link_model_timing(&model) & TIMING_QUEUES || (!world->setup->raw && model.loss + model.corrupt > 0))
         return NEVER;
-    return message->sent_us + model.delay_us + model.jitter_us;
+    return message->sent_us + model.delay_us + link_model_spread_us(&model);
 }
 
 static void list_raw(const struct chooser *chooser, int32_t arc, choice_list *choices)
@@ -135,7 +135,7 @@ static void list_raw(const struct chooser *chooser, int32_t arc, choice_list *ch
         choice.kind = CHOOSE_LOSS;
         if (model.loss > 0 || model.corrupt > 0)
             PUSH(*choices, choice);
-        if (model.reorder == 0 && !model.jitter_us)
+        if (!(link_model_timing(&model) & (TIMING_SPREADS | TIMING_HASTENS)))
             return;
     }
 }

@@ -127,7 +127,7 @@ static inline void walk_member(struct walk *walk, struct surveyed_member member)
 {
     if (walk->mode == WALK_SURVEY)
         walk->survey(walk->context, &member);
-    if (member.role == FIXED || member.role == BY_HAND)
+    if (member.role == FIXED || member.role == BY_HAND || !member.contents)
         return;
     walk_copy(walk, (void *)member.contents, member.contents_size);
     for (size_t at = 0; walk->mode == WALK_HASH && member.role == KEY && at < member.contents_size;
@@ -150,13 +150,23 @@ static inline size_t walk_count(struct walk *walk, size_t count)
     return count;
 }
 
-/* Saves a reference to the message, or gives one to the message that was saved. */
-static inline struct message *walk_message(struct walk *walk, struct message *message)
+/* Unless restoring: keeps a reference to the message, if the walk saves. */
+static inline void walk_keep_message(struct walk *walk, struct message *message)
 {
+    if (walk->mode != WALK_SAVE)
+        return;
     walk_copy(walk, &message, sizeof(struct message *));
-    if (walk->mode == WALK_SAVE)
-        PUSH(walk->stack->held, message);
-    return walk_copies(walk) ? message_share(message) : message;
+    PUSH(walk->stack->held, message_share(message));
+}
+
+/* When restoring: gives a reference to the message that was kept. */
+static inline struct message *walk_take_message(struct walk *walk)
+{
+    struct message *message;
+
+    memcpy(&message, walk->at, sizeof(struct message *));
+    walk->at += sizeof(struct message *);
+    return message_share(message);
 }
 
 /* Copies or hashes a declared value. A user's is taken whole, with any member that lacks a field. */

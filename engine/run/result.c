@@ -62,7 +62,7 @@ int64_t result_delay_error(const struct asynet_run *run)
     for (int32_t arc = 0; arc < setup->links.arc_count; arc++) {
         struct link_model model = link_table_get(&setup->links, arc);
 
-        if (medians[arc] != ASYNET_NONE && !model.jitter_us && !model.rate_bps && model.reorder == 0)
+        if (medians[arc] != ASYNET_NONE && link_model_timing(&model) == TIMING_STEADY)
             worst_us = most(worst_us, llabs(medians[arc] - model.delay_us));
     }
     free(medians);

@@ -95,7 +95,7 @@ static bool check_graph(struct setup *setup, struct failure *failure)
 /* True if some link loses everything, now or later. */
 static bool survey_links(struct setup *setup)
 {
-    int64_t delay_us = 0, jitter_us = 0;
+    int64_t delay_us = 0, spread_us = 0;
     size_t arcs = (size_t)setup->links.arc_count, models = setup->links.models ? arcs : arcs > 0;
     bool cut = false;
 
@@ -107,11 +107,11 @@ static bool survey_links(struct setup *setup)
                                              : setup->faults.at[i - models].change.patch.model;
 
         delay_us = most(delay_us, model.delay_us);
-        jitter_us = most(jitter_us, model.jitter_us);
+        spread_us = most(spread_us, link_model_spread_us(&model));
         setup->clean_links &= link_model_is_clean(&model);
         cut |= model.loss >= 1 || model.corrupt >= 1;
     }
-    setup->largest_delay_us = delay_us + jitter_us;
+    setup->largest_delay_us = delay_us + spread_us;
     return cut;
 }
 

@@ -53,7 +53,7 @@ static int64_t one_way_us(const struct conditions *conditions, int32_t arc)
 {
     struct link_model model = conditions_link(conditions, arc);
 
-    return model.delay_us + model.jitter_us +
+    return model.delay_us + link_model_spread_us(&model) +
            (model.rate_bps ? 8 * SECOND * (CHANNEL_DATAGRAM_BYTES + 100) / model.rate_bps : 0);
 }
 

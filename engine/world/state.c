@@ -1,3 +1,4 @@
+/* engine/node/walk.h says what each role means. If in doubt, a member is a KEY: that only costs time. */
 #include "engine/world/state.h"
 
 #include <stdlib.h>
@@ -87,7 +88,7 @@ static void restore_in_flight(struct walk *walk, struct world *world)
 {
     flight_drop_all(world);
     for (int64_t i = 0; i < world->in_flight; i++) {
-        struct message *message = walk_message(walk, NULL);
+        struct message *message = walk_take_message(walk);
 
         walk_copy(walk, &message->doubtful, sizeof message->doubtful);
         message->delivered = message->lost = false;
@@ -113,7 +114,7 @@ static void walk_in_flight(struct walk *walk, struct world *world)
     FOR_EACH_BUSY_ARC (arc, world)
         for (struct message *message = world->oldest[arc]; message;
              message = world_next_in_flight(world, message)) {
-            walk_message(walk, message);
+            walk_keep_message(walk, message);
             walk_copy(walk, &message->doubtful, sizeof message->doubtful);
             walk_fold(walk, message->digest + (uint64_t)arc +
                                 (walk->sight.sending_times ? (uint64_t)message->sent_us << 24 : 0));
@@ -145,7 +146,7 @@ static void walk_faults(struct walk *walk, struct world *world)
     walk_fold(walk, (uint64_t)(world->late.count > 0) << 1 | (world->broken_cut.count > 0));
 }
 
-static void walk_rest(struct walk *walk, struct world *world)
+static void walk_shared(struct walk *walk, struct world *world)
 {
     WALK(walk, world->setup, FIXED);
     WALK(walk, world->driver, FIXED);
@@ -188,7 +189,7 @@ static struct walk walk_world(struct walk walk, struct world *world)
 {
     for (asynet_id id = 0; id < world->setup->topology.node_count; id++)
         walk_node(&walk, world, id);
-    walk_rest(&walk, world);
+    walk_shared(&walk, world);
     return walk;
 }
 
@@ -217,11 +218,11 @@ __attribute__((flatten)) uint64_t world_hash_node(const struct world *world, asy
     return finish_folding(walk.hash);
 }
 
-__attribute__((flatten)) uint64_t world_hash_rest(const struct world *world, struct sight sight)
+__attribute__((flatten)) uint64_t world_hash_shared(const struct world *world, struct sight sight)
 {
     struct walk walk = {WALK_HASH, world->setup, .sight = sight};
 
-    walk_rest(&walk, (struct world *)world);
+    walk_shared(&walk, (struct world *)world);
     return walk.hash;
 }
 

@@ -14,7 +14,7 @@ size_t world_restore(struct world *world, struct walk_stack *stack, size_t at);
  * where the rest of the run must be. */
 uint64_t world_hash_node(const struct world *world, asynet_id node, struct sight sight);
 uint64_t world_hash_note(const struct world *world, const struct asynet_note *note, uint64_t earlier_notes);
-uint64_t world_hash_rest(const struct world *world, struct sight sight);
+uint64_t world_hash_shared(const struct world *world, struct sight sight);
 
 void world_survey(const struct world *world, struct sight sight,
                   void (*survey)(void *context, const struct surveyed_member *member), void *context);

@@ -31,8 +31,8 @@ struct delay_sample {
 typedef VECTOR(struct message *) message_log;
 
 struct world {
-    struct stepper stepper;
     READ_ONLY struct {
+        struct stepper stepper;
         const struct setup *setup;
         struct owner driver;
         VECTOR(struct listener) listeners;
@@ -48,30 +48,33 @@ struct world {
         /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender
          * is down. */
         int64_t in_flight, certain, doubtful, certain_background;
-        struct message **oldest; /* per arc */
-        uint64_t *busy;          /* for a search: a bit for each arc that has any */
-        uint32_t *received;      /* per arc: one more than the largest serial delivered */
-        message_log *logs;       /* per arc of a raw channel, where any may come again: all, by serial */
-        bool undrained;          /* a raw channel may still hold copies */
+        struct message *READ_ONLY *oldest; /* per arc */
+        READ_ONLY uint64_t *busy;          /* for a search: a bit for each arc that has any */
+        READ_ONLY uint32_t *received;      /* per arc: one more than the largest serial delivered */
+        message_log *logs; /* per arc of a raw channel, where any may come again: all, by serial */
+        bool undrained;    /* a raw channel may still hold copies */
 
         /* What has gone wrong. */
         bool was_cut;
         int64_t fault_count; /* crashes included */
         VECTOR(asynet_id) crashed;
-        struct breach axioms[AXIOMS], late, broken_cut;
+        struct breach late, broken_cut;
 
         /* What the nodes have done. */
-        int64_t *sent; /* per type */
+        READ_ONLY int64_t *sent; /* per type */
         int64_t message_count, delivered, lost_to_crashes, cut_off;
         int snapshots;
         asynet_id forgetful; /* the first node to restart once a snapshot had begun, or no node */
         VECTOR(struct asynet_note) notes;
-        int32_t *pasts; /* for a causal algorithm: n for each node */
+        READ_ONLY int32_t *pasts; /* for a causal algorithm: n for each node */
 
         /* Below the channel. */
         int64_t datagrams, datagram_bytes, retransmissions, arrivals;
         uint8_t *sample_counts; /* per arc; NULL unless delays are measured */
         VECTOR(struct delay_sample) samples;
+
+        /* Last, since gcc 12 mistakes the padding after an array of structs, which a test must know. */
+        struct breach axioms[AXIOMS];
     };
 };
 

@@ -5,6 +5,10 @@
 enum place { STATE, NESTED, PER_PORT, LIST, NOTE, MEMORY, HIDDEN_MEMORY, MESSAGE };
 enum { HELLO, TELL };
 
+#ifndef PLACE
+#define PLACE STATE
+#endif
+
 struct box {
     int64_t wide;
     int16_t narrow, order;

@@ -3,6 +3,10 @@
 
 enum place { STATE, LIST, INTEGER, MESSAGE, NOTE, NOTED_INTEGER, MEMORY, SETTINGS };
 
+#ifndef PLACE
+#define PLACE STATE
+#endif
+
 #ifndef TARGET
 #define TARGET asynet_scratch(node, 1, 8)
 #endif

@@ -3,6 +3,10 @@
 
 enum flaw { NONE, SLOW, IDLE, RARELY_APPLIES, NEVER_APPLIES, UNDECIDED, SCRIBBLES };
 
+#ifndef CASE
+#define CASE NONE
+#endif
+
 struct state {
     int heard, first, hops;
 };

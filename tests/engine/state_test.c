@@ -27,6 +27,7 @@ static const char *const scenarios[][2] = {
     {"spanning-tree", "-t ring:3 --channel raw --loss 10% --reorder 10%"},
     {"sync-bfs", "-t ring:3 --snapshot 1ms"},
     {"async-bfs", "-t ring:3 --snapshot 1ms --at '2ms restart 1'"},
+    {"causal-multicast", "-t complete:3 --set senders=0,1"},
     {"ricart-agrawala", "-t complete:2"},
     {"bully", "-t complete:3 --delay 10ms --at '15ms partition 0' --at '50ms heal'"},
 };
@@ -102,13 +103,15 @@ static long find_unlisted(const struct world *world, const void *object, const v
 #define CLEAR_PADDING(object) cr_skip_test("this compiler cannot tell padding from members")
 #endif
 
-#define EXPECT_LISTED(world, type, object)                                                     \
-    do {                                                                                       \
-        type members;                                                                          \
-        memset(&members, 0xff, sizeof members);                                                \
-        CLEAR_PADDING(&members);                                                               \
-        long offset = find_unlisted(world, object, &members, sizeof members);                  \
-        cr_expect_eq(offset, -1, "the member at byte %ld of " #type " is in no walk", offset); \
+#define EXPECT_LISTED(world, type, object)                                                            \
+    do {                                                                                              \
+        type members;                                                                                 \
+        memset(&members, 0xff, sizeof members);                                                       \
+        CLEAR_PADDING(&members);                                                                      \
+        long offset = find_unlisted(world, object, &members, sizeof members);                         \
+        cr_expect_eq(offset, -1,                                                                      \
+                     "the member at byte %ld of " #type " is not listed, as in engine/world/state.c", \
+                     offset);                                                                         \
     } while (0)
 
 Test(state, every_member_is_in_the_list)
@@ -225,7 +228,7 @@ Test(state, going_back_restores_every_member)
 
 static uint64_t hash_world(const struct world *world, struct sight sight)
 {
-    uint64_t hash = world_hash_rest(world, sight);
+    uint64_t hash = world_hash_shared(world, sight);
 
     for (asynet_id id = 0; id < world->setup->topology.node_count; id++)
         hash = mix(hash, world_hash_node(world, id, sight));
@@ -234,7 +237,25 @@ static uint64_t hash_world(const struct world *world, struct sight sight)
     return hash;
 }
 
-Test(state, worlds_with_one_hash_differ_only_in_what_is_unseen)
+/* A sum over all that can happen next, without a crash in the middle of a step. */
+static json_int_t hash_futures(struct subject *subject, struct walk_stack *stack, struct sight sight)
+{
+    struct checkpoint here = checkpoint_save(stack, &subject->run);
+    choice_list choices = {0};
+    uint64_t sum = 0;
+
+    chooser_list(&subject->chooser, &choices);
+    for (size_t i = 0; i < choices.count; i++) {
+        chooser_take(&subject->chooser, &choices.at[i]);
+        sum += hash_world(&subject->run.world, sight);
+        checkpoint_restore(stack, here, &subject->run);
+    }
+    checkpoint_drop(stack, here, &subject->setup);
+    free(choices.at);
+    return (json_int_t)sum;
+}
+
+Test(state, worlds_with_one_hash_look_alike_and_have_the_same_futures)
 {
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
         struct subject subject = {0};
@@ -248,11 +269,13 @@ Test(state, worlds_with_one_hash_differ_only_in_what_is_unseen)
         struct checkpoint beginning = checkpoint_save(&stack, &subject.run);
         struct sight sight = {subject.chooser.timed, subject.chooser.timed};
 
-        for (int walk = 0; walk < 100; walk++, checkpoint_restore(&stack, beginning, &subject.run))
+        for (int walk = 0; walk < 60; walk++, checkpoint_restore(&stack, beginning, &subject.run))
             for (int step = 0; step < 40 && step_at_random(&subject, &random); step++) {
                 json_t *portrait = portray(&subject.run, sight, 1U << KEY | 1U << IMPLIED);
                 char hash[24];
 
+                json_object_set_new(portrait, "something that the next step depends on",
+                                    json_integer(hash_futures(&subject, &stack, sight)));
                 snprintf(hash, sizeof hash, "%llx",
                          (unsigned long long)hash_world(&subject.run.world, sight));
                 if (json_object_get(seen, hash)) {

@@ -121,8 +121,8 @@ static void write_edges(struct writer *writer)
     FOR_EACH_NODE (node, writer)
         separator = strchr(name_of(writer, node), ' ') ? "\t" : separator;
     FOR_EACH_LINK (link, writer) {
-        fprintf(writer->file, "%s%s%s%s{", text_quote(&writer->arena, name_of(writer, link->a), ",;|#%{<"),
-                separator, text_quote(&writer->arena, name_of(writer, link->b), ",;|#%{<"), separator);
+        fprintf(writer->file, "%s%s%s%s{", text_quote(&writer->arena, name_of(writer, link->a), ",;|#%{<`"),
+                separator, text_quote(&writer->arena, name_of(writer, link->b), ",;|#%{<`"), separator);
         write_settings(writer, *link, ", ", (const char *[]){"'%s': %s", "'%s': '%s'"});
         fputs("}\n", writer->file);
     }

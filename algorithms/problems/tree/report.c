@@ -107,7 +107,8 @@ static void explain_detour(struct asynet_run *run, asynet_id id, int depth, cons
         asynet_say(run, "%s", loser);
     }
     if (taken.delay_us >= direct.delay_us)
-        asynet_say(run, "It is no faster, so a tie, a fault, or a lost or late datagram decided it.");
+        asynet_say(run,
+                   "It is no faster, so a tie, a fault, a lost or late datagram, or the algorithm chose it.");
 }
 
 void tree_report(struct asynet_run *run)

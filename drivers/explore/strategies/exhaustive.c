@@ -271,7 +271,7 @@ static void expand(struct walker *walker, struct frame *frame, size_t first_choi
 /* Returns whether the state is at rest. */
 static bool visit(struct walker *walker, struct prints prints, size_t first_sleeper)
 {
-    uint64_t fingerprint = mix(prints.nodes + fingerprint_rest(walker->explorer), prints.checks);
+    uint64_t fingerprint = mix(prints.nodes + fingerprint_shared(walker->explorer), prints.checks);
     size_t first_choice = walker->choices.count;
 
     if (walker->states.slots)

@@ -149,12 +149,13 @@ static void walk_inbox(struct walk *walk, struct asynet_node *node, struct round
     if (walk->mode == WALK_RESTORE) {
         empty_inbox(node, rounds);
         while (rounds->inbox.count < count)
-            PUSH(rounds->inbox, walk_message(walk, NULL));
+            PUSH(rounds->inbox, walk_take_message(walk));
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        const struct message *message = walk_message(walk, rounds->inbox.at[i]);
+        struct message *message = rounds->inbox.at[i];
 
+        walk_keep_message(walk, message);
         unordered += mix(message->digest, (uint64_t)message->arc << 32 | message->serial);
     }
     walk_fold(walk, unordered);

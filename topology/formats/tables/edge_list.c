@@ -85,7 +85,7 @@ static bool survey(struct sketch *sketch, struct rows *rows, struct header *head
     for (int i = 0; i < ROWS_SAMPLED && rows_next(rows); i++) {
         int numbers = cell_is_number(rows->cells[0]) + cell_is_number(rows_cell(rows, 1));
 
-        if (rows->count < 2 || rows->has_open_quote ||
+        if (rows->count < 2 || rows->has_open_quote || rows->dictionary ||
             (!numeric_rows && i < TITLE_ROWS && adopt_header(header, rows)))
             continue;
         if (numbers == 2)
