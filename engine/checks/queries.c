@@ -162,7 +162,7 @@ static __attribute__((noinline)) const struct asynet_field *find_scalar(const st
 {
     const struct asynet_field *field = asynet_find_field(run, name);
 
-    return field && field->shape == ASYNET_ONE ? field : NULL;
+    return field && field_is_scalar(field) ? field : NULL;
 }
 
 /* Checks read the first field most, by the very text that declared it. */
@@ -171,7 +171,7 @@ inline __attribute__((always_inline)) int64_t asynet_read(const struct asynet_ru
 {
     const struct asynet_field *field = run->first_field;
 
-    if (field->name != name || field->shape != ASYNET_ONE)
+    if (field->name != name)
         field = find_scalar(run, name);
     return field ? item_read(field, (const char *)asynet_state_of(run, id) + field->offset) : ASYNET_NONE;
 }

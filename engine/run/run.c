@@ -18,11 +18,13 @@ enum {
 
 bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure)
 {
+    static const struct asynet_field no_field;
+    const struct asynet_field *first_field = setup->algorithm->state->fields;
     const struct asynet_run fresh = {
         .failure = failure,
         .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : monotonic_us() + setup->timeout_us,
         .drain_us = NEVER,
-        .first_field = setup->algorithm->state->fields,
+        .first_field = field_is_scalar(first_field) ? first_field : &no_field,
         .diameter = -1,
         .diameter_bound = -1,
         .facts = json_object(),

@@ -50,7 +50,7 @@ struct asynet_run {
     bool is_stepping; /* a check that runs now judges a step, and not the end */
     VECTOR(struct memory) memories;
     struct arena scratch;
-    const struct asynet_field *first_field; /* of the state */
+    const struct asynet_field *first_field; /* of the state, if it is a scalar; else one without a name */
     int32_t *root_hops;
     int diameter, diameter_bound; /* or -1 */
 

@@ -41,6 +41,12 @@ bool record_is_flat(const struct asynet_record *record); /* it has no array and 
  * gaps.h sees to those. */
 bool record_has_gap(const struct asynet_record *record);
 
+/* Whether item_read() can read the field's one value. */
+static inline bool field_is_scalar(const struct asynet_field *field)
+{
+    return field->shape == ASYNET_ONE && field->type != ASYNET_TEXT && field->type != ASYNET_STRUCT;
+}
+
 /* An item of any integer type, booleans, enums, ports and nodes included. */
 int64_t item_read(const struct asynet_field *field, const void *item);
 void item_write(const struct asynet_field *field, void *item, int64_t number);

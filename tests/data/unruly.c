@@ -12,6 +12,11 @@
 
 enum place { HANDLER, CONFIGURE, OBSERVE, INVARIANT, AT_END, MEASURE, REPORT };
 
+#ifndef SIN
+#define SIN (void)0
+#define PLACE HANDLER
+#endif
+
 struct state {
     ASYNET_LIST(int64_t) hoard;
 };

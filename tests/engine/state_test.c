@@ -117,18 +117,17 @@ static long find_unlisted(const struct world *world, const void *object, const v
 Test(state, every_member_is_in_the_list)
 {
     struct subject subject = {0};
-    struct world *world = &subject.run.world;
     struct random random = {1};
 
     open_subject(&subject, scenarios[2]);
     subject.chooser.crashes = 0;
     while (!asynet_cut_of(&subject.run, 0))
         cr_assert(step_at_random(&subject, &random));
-    EXPECT_LISTED(world, struct world, world);
-    EXPECT_LISTED(world, struct asynet_node, world_node(world, 0));
-    EXPECT_LISTED(world, struct health, world_conditions(world)->health);
-    EXPECT_LISTED(world, struct rounds, rounds_of(world_node(world, 0)));
-    EXPECT_LISTED(world, struct snapshot, snapshot_of(world_node(world, 0)));
+    EXPECT_LISTED(&subject.run.world, struct world, &subject.run.world);
+    EXPECT_LISTED(&subject.run.world, struct asynet_node, asynet_node(&subject.run, 0));
+    EXPECT_LISTED(&subject.run.world, struct health, world_conditions(&subject.run.world)->health);
+    EXPECT_LISTED(&subject.run.world, struct rounds, rounds_of(asynet_node(&subject.run, 0)));
+    EXPECT_LISTED(&subject.run.world, struct snapshot, snapshot_of(asynet_node(&subject.run, 0)));
     close_subject(&subject);
 }
 

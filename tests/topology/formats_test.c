@@ -308,6 +308,7 @@ Test(formats, a_comma_may_be_part_of_a_name_or_a_number)
          "a,b\n\xef\xbb\xbf"
          "b,c",
          "3: a-b b-c"},
+        {"f.csv", "source,target\na|x,b\nb,c|y", "3: a|x-b b-c|y"},
         {"f.csv", "a, b, 5\nb, c, 6", "3: a-b(5) b-c(6)"},
         {"f.csv", "a,b,slow link\nb,c,fast link", NULL, "\"slow link\" is no weight"});
 }
@@ -506,6 +507,8 @@ Test(formats, a_slip_in_a_typed_topology_is_no_graph)
         assert_integer(expect(0, "asynet topology %s --json", *meant).json, "nodes", 3);
 }
 
+static const char right_to_left[] = {'\xe2', '\x80', '\xae', 0};
+
 Test(formats, odd_characters_in_a_name_stay_text)
 {
     struct shell run = expect(
@@ -515,7 +518,7 @@ Test(formats, odd_characters_in_a_name_stay_text)
         "for f in f.graphml f.svg g.svg; do python3 -c 'import sys, xml.dom.minidom as m; m.parse(sys.argv[1])' $f || exit; done");
 
     assert_contains(run.out, "b?c");
-    cr_assert_null(strstr(run.out, "\xe2\x80\xae"));
+    cr_assert_null(strstr(run.out, right_to_left));
 }
 
 Test(formats, a_terminal_gets_no_steering_character_and_a_pipe_gets_the_name)
@@ -529,7 +532,7 @@ Test(formats, a_terminal_gets_no_steering_character_and_a_pipe_gets_the_name)
             expect(0, "python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' %s </dev/null", command);
 
         assert_contains(run.out, "b ?c");
-        cr_assert_null(strstr(run.out, "\xe2\x80\xae"));
-        assert_contains(expect(0, "%s", command).out, "b \xe2\x80\xae");
+        cr_assert_null(strstr(run.out, right_to_left));
+        assert_contains(expect(0, "%s", command).out, text("b %s", right_to_left));
     }
 }

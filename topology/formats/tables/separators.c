@@ -86,12 +86,16 @@ static bool spaces_do_better(const char *text, const struct trial *rival, char s
 const char *choose_separators(const char *text)
 {
     static const char *const candidates[] = {"\t", ";", "|", ","};
+    const char *likeliest = NULL;
 
+    /* A header settles it, whatever the names below it hold. */
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         struct trial trial = try_separators(text, candidates[i], ' ');
 
-        if (trial.cut && (2 * trial.cut >= trial.rows || trial.has_header))
-            return i && spaces_do_better(text, &trial, *candidates[i]) ? SPACES : candidates[i];
+        if (trial.cut && trial.has_header)
+            return candidates[i];
+        if (!likeliest && trial.cut && 2 * trial.cut >= trial.rows)
+            likeliest = i && spaces_do_better(text, &trial, *candidates[i]) ? SPACES : candidates[i];
     }
-    return SPACES;
+    return likeliest ? likeliest : SPACES;
 }
