@@ -24,7 +24,7 @@ bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failu
         .failure = failure,
         .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : monotonic_us() + setup->timeout_us,
         .drain_us = NEVER,
-        .first_field = field_is_scalar(first_field) ? first_field : &no_field,
+        .first_field = first_field && field_is_scalar(first_field) ? first_field : &no_field,
         .diameter = -1,
         .diameter_bound = -1,
         .facts = json_object(),

@@ -6,7 +6,7 @@ enum place { STATE, NESTED, PER_PORT, LIST, NOTE, MEMORY, HIDDEN_MEMORY, MESSAGE
 enum { HELLO, TELL };
 
 #ifndef PLACE
-#define PLACE STATE
+#define PLACE 0
 #endif
 
 struct box {

@@ -4,7 +4,7 @@
 enum place { STATE, LIST, INTEGER, MESSAGE, NOTE, NOTED_INTEGER, MEMORY, SETTINGS };
 
 #ifndef PLACE
-#define PLACE STATE
+#define PLACE 0
 #endif
 
 #ifndef TARGET

@@ -13,7 +13,7 @@
 enum place { HANDLER, CONFIGURE, OBSERVE, INVARIANT, AT_END, MEASURE, REPORT };
 
 #ifndef SIN
-#define SIN (void)0
+#define SIN (void)recurse
 #define PLACE HANDLER
 #endif
 
