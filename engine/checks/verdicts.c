@@ -98,7 +98,7 @@ static void expect_count(struct asynet_run *run, const char *name, const char *k
         return;
 
     const char *bound = low == high
-                            ? show_number(high).text
+                            ? asynet_text(run, "%s", show_number(high).text)
                             : asynet_text(run, "%s to %s", show_number(low).text, show_number(high).text);
 
     json_object_set_new(run->bounds, key,
