@@ -20,6 +20,7 @@
 enum {
     TICK_US = 10000, /* of processor time, so a debugger or a busy machine is no cause */
     LOOP_TICKS = 200,
+    FLOOD_EFFECTS = 1000, /* a slow machine meets the limit on time before that on effects */
     /* Code that is asked to stop, and stays in one call to a library for so many ticks or rings, is forced.
      */
     HEEDLESS_TICKS = 20,
@@ -237,7 +238,9 @@ static void on_tick(int number, siginfo_t *details, void *unused)
         stop_at_limit();
     if (!ticks)
         first_bytes = bytes;
-    if (ticks >= LOOP_TICKS)
+    if (ticks >= LOOP_TICKS && guard.stepper->in_step.effects > FLOOD_EFFECTS)
+        ask_to_stop("floods: it sent, noted or drew for 2 seconds of processor time");
+    else if (ticks >= LOOP_TICKS)
         ask_to_stop("loops for ever: it has not returned after 2 seconds of processor time");
     else if (bytes > supervisor.most_bytes && bytes > first_bytes)
         ask_to_stop("floods: it outgrew --memory");
