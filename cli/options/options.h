@@ -32,11 +32,14 @@ enum option_group {
     GROUP_SVG = 1 << 19,
     GROUP_DOT = 1 << 20,
     GROUP_WATCH = 1 << 21,
-    GROUP_EVERY_COMMAND = 1 << 23, /* so that --help belongs to a command with no other options */
-    GROUP_ALL = 0xffffff,
+    GROUP_DIAGRAM = 1 << 22,
+    GROUP_STUDIO = 1 << 23,
+    GROUP_NEW = 1 << 24,
+    GROUP_EVERY_COMMAND = 1 << 25, /* so that --help belongs to a command with no other options */
+    GROUP_ALL = 0x3ffffff,
 
     GROUPS_OF_A_RUN = GROUP_GRAPH | GROUP_LINKS | GROUP_RUN | GROUP_SHAPER | GROUP_TIMED,
-    GROUPS_OF_PICTURES = GROUP_PAGE | GROUP_SVG | GROUP_DOT,
+    GROUPS_OF_PICTURES = GROUP_PAGE | GROUP_SVG | GROUP_DOT | GROUP_DIAGRAM,
     GROUPS_OF_OUTPUT = GROUP_DATA | GROUP_SUMMARY | GROUP_RECORD | GROUP_WATCH | GROUPS_OF_PICTURES,
 };
 
