@@ -96,7 +96,7 @@ static int64_t write_events(struct trace *trace, struct scene *scene, int64_t li
     return most(0, count - limit);
 }
 
-bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure)
+bool page_write_data(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure)
 {
     struct layout_plan plan = {0};
     bool drawn = layout_check_size(&scene->topology, &(struct failure){0});
@@ -112,7 +112,7 @@ bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct
     json_object_set(header, "looks", scene->looks);
     for (int i = 0; !drawn && i < 2; i++)
         json_object_set_new(header, i ? "links" : "nodes", json_array());
-    begin_page(scene->title, run_markup, file);
+    json_object_set_new(header, "title", text_to_json(scene->title));
     write_data("{\"header\":", header, file);
     write_data(",\n\"layout\":", layout, file);
 
@@ -122,7 +122,6 @@ bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct
     write_data(",\n\"finalStates\":", omitted > 0 && drawn ? scene->states : NULL, file);
     fprintf(file, ",\n\"omitted\":%lld,\"nodeLimit\":%d,\"linkLimit\":%d}", (long long)omitted,
             LAYOUT_NODE_LIMIT, LAYOUT_LINK_LIMIT);
-    end_page((const char *[]){run_model, run_graph, run_diagram, run_panels, run_player, NULL}, file);
     if (omitted > 0)
         remark("the page sums up %s that it does not play; its limits are %s events, %s nodes and %s links",
                show_count(omitted, "event").text, show_number(PAGE_EVENT_LIMIT).text,
@@ -131,6 +130,22 @@ bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct
     json_decref(layout);
     free(plan.points);
     return omitted >= 0;
+}
+
+bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure)
+{
+    begin_page(scene->title, run_markup, file);
+
+    bool written = page_write_data(trace, scene, file, failure);
+
+    end_page((const char *[]){run_model, run_graph, run_diagram, run_panels, run_player, NULL}, file);
+    return written;
+}
+
+void page_write_studio(FILE *file)
+{
+    begin_page("asynet studio", "", file);
+    end_page((const char *[]){NULL}, file);
 }
 
 void page_write_histories(const json_t *histories, FILE *file)

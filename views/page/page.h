@@ -9,6 +9,10 @@ enum { PAGE_EVENT_LIMIT = 250000 };
 
 /* Plays the rest of the trace into the scene, and writes the page that plays it too. */
 bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure);
+/* The same, but writes only the JSON that such a page holds. */
+bool page_write_data(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure);
+/* The studio, which asks its server for such data. */
+void page_write_studio(FILE *file);
 /* The timelines of checked histories. */
 void page_write_histories(const json_t *histories, FILE *file);
 
