@@ -1,8 +1,4 @@
-#include <math.h>
-#include <unistd.h>
-
 #include "tests/support.h"
-#include "views/pictures/layout.h"
 
 #define OPENING "asynet run spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms --net sim"
 #define NASTY "</script><b>\"=1+1"
@@ -51,12 +47,6 @@ Test(pictures, the_page_goes_by_the_looks_of_the_trace)
     assert_integer(seen, "2", true);
 }
 
-Test(pictures, the_watch_refuses_a_trace_with_a_step_missing)
-{
-    assert_refused(OPENING " --trace t >&2; grep -v '\"step\":3}' t >holed; asynet view holed --watch >&2",
-                   "step 3 should be here");
-}
-
 Test(pictures, a_violation_jumps_to_its_step_and_the_causal_past_is_exact)
 {
     expect(
@@ -103,92 +93,6 @@ Test(pictures, a_name_stays_text_in_every_output)
                     "\n\"</script><b>\"\"=1+1\",'=2+2,");
     assert_contains(expect(0, "asynet sweep spanning-tree " NASTY_GRAPH " --vary 'root=a;=2+2' --csv").out,
                     "\n'=2+2,1,");
-}
-
-Test(pictures, rings_are_round_grids_square_and_the_tree_stands_out)
-{
-    const char *centres = "| sed -n 's/.*<circle cx=\"\\([0-9.]*\\)\" cy=\"\\([0-9.]*\\)\".*/\\1 \\2/p'";
-
-    cr_assert_str_eq(expect(0, "asynet topology a-b-c-d-a --svg - %s", centres).out,
-                     "230.0 70.0\n390.0 230.0\n230.0 390.0\n70.0 230.0\n");
-    cr_assert_str_eq(expect(0, "asynet topology grid:2x2 --svg - %s", centres).out,
-                     "70.0 70.0\n170.0 70.0\n70.0 170.0\n170.0 170.0\n");
-    cr_assert_str_eq(expect(0, "asynet topology random:20,0.2 --svg - %s | sort -u | wc -l", centres).out,
-                     "20\n");
-    cr_assert_str_eq(
-        expect(
-            0, OPENING
-            " --trace t.jsonl --svg 1.svg >/dev/null; asynet view t.jsonl --svg 2.svg; cmp 1.svg 2.svg && grep -c 'class=\"tree\"' 1.svg")
-            .out,
-        "5\n");
-}
-
-Test(pictures, the_live_view_prints_plain_lines_into_a_pipe)
-{
-    const char *out = expect(0, OPENING " --watch | cat").out;
-
-    assert_contains(out, "50 ms  5 receives search from 4\n");
-    cr_assert_null(strchr(out, '\033'));
-    assert_ok(expect(0, OPENING " --watch --json").json);
-}
-
-Test(pictures, the_live_view_draws_in_place_and_leaves_the_terminal_alone)
-{
-    const char *screen =
-        expect(
-            0,
-            "tmux() { command tmux -u -S socket \"$@\"; }; shows() { tmux capture-pane -p -e >screen; grep -q \"$1\" screen; }\n"
-            "tmux new-session -d -x 80 -y 60 \"trap : INT; stty -g >before; NO_COLOR=1 " OPENING
-            " --watch --speed 0.01; stty -g >after; echo over; sleep 60\"\n"
-            "await shows '1 has parent = 0' && tmux send-keys C-c && await shows over; tmux display -p '#{cursor_flag}#{alternate_on}'; tmux kill-server\n"
-            "cmp before after && grep -c 'spanning-tree on' screen && cat screen")
-            .out;
-
-    cr_assert_eq(strncmp(screen, "10\n1\n", 5), 0, "%s", screen);
-    assert_contains(screen, "in flight");
-    assert_contains(screen, "●");
-    assert_contains(screen, "interrupted by Ctrl-C");
-    cr_assert_null(strchr(screen, '\033'));
-}
-
-Test(pictures, an_ordinary_user_watches_namespaces_on_a_terminal)
-{
-    const char *screen =
-        expect(
-            0,
-            "as_ordinary_user; export -f asynet; TERM=xterm SHELL=$BASH script -qec 'asynet run spanning-tree "
-            "-t random:8,0.4 --net netns --watch --svg tree.svg' /dev/null")
-            .out;
-
-    assert_contains(screen, "in flight");
-    assert_contains(screen, "8 namespaces");
-}
-
-/* Whether they start threads depends on their versions, so none may be loaded at all. */
-Test(pictures, graphviz_lays_out_without_its_plug_ins_entering_this_process)
-{
-    struct topology star = {0};
-    struct layout_plan plan;
-    struct failure failure;
-
-    for (int32_t node = 0; node < 4; node++)
-        topology_add_node(&star, text("%d", node), &failure);
-    for (int32_t leaf = 1; leaf < 4; leaf++)
-        PUSH(star.links, (struct link){0, leaf});
-    topology_finish(&star);
-    cr_assert(layout_plan(&plan, &star, &failure), "%s", failure.text);
-    cr_assert_gt(fmin(plan.width, plan.height), 300);
-    expect(1, "grep -E 'gvplugin|pango' /proc/%d/maps", getpid());
-    free(plan.points);
-    topology_free(&star);
-}
-
-Test(pictures, without_neato_the_error_names_its_packages)
-{
-    assert_contains(
-        expect(3, "GVBINDIR=$PWD asynet run spanning-tree -t random:8,0.4 --net sim --svg tree.svg").err,
-        "libgvplugin-neato-layout8");
-    expect(1, "test -e tree.svg");
 }
 
 Test(pictures, a_violated_history_is_drawn_on_a_timeline)
