@@ -72,6 +72,41 @@ bool geography_set_delays(struct topology *topology, struct link_table *links, i
     return true;
 }
 
+static bool makes_a_map(const struct topology *topology)
+{
+    const struct place *first = NULL;
+    int32_t known = 0;
+    bool apart = false;
+
+    for (int32_t node = 0; topology->places && node < topology->node_count; node++) {
+        const struct place *place = &topology->places[node];
+
+        if (isnan(place->latitude))
+            continue;
+        first = first ? first : place;
+        apart |= place->latitude != first->latitude || place->longitude != first->longitude;
+        known++;
+    }
+    return apart && 2 * known >= topology->node_count;
+}
+
+void geography_choose_map(struct topology *topology)
+{
+    /* A lab keeps the layout of its topology, but not the places. */
+    if (topology->layout == LAYOUT_MAP && !topology->places)
+        topology->layout = LAYOUT_FREE;
+    if (topology->layout == LAYOUT_MAP || !makes_a_map(topology))
+        return;
+
+    struct place *stated = duplicate(topology->places, (size_t)topology->node_count, sizeof *stated);
+
+    guess_places(topology);
+    for (int32_t node = 0; node < topology->node_count; node++)
+        topology->places[node].only_drawn = isnan(stated[node].latitude);
+    topology->layout = LAYOUT_MAP;
+    free(stated);
+}
+
 const char *geography_doubt(const struct topology *topology)
 {
     double east = 0, farthest = 0;

@@ -24,6 +24,7 @@ enum layout { LAYOUT_FREE, LAYOUT_CIRCLE, LAYOUT_GRID, LAYOUT_TREE, LAYOUT_MAP }
 
 struct place {
     double latitude, longitude; /* in degrees; NaN if unknown */
+    bool only_drawn;            /* a guess for the pictures, which no file is to state */
 };
 
 /* It starts as zeros. Add nodes and links, then call topology_finish(). */

@@ -224,6 +224,7 @@ bool build_network(const struct arguments *arguments, const char *spec, uint64_t
         !build_with_delays(arguments, spec, seed, lab, topology, links, failure))
         return false;
     tidy(arguments, topology, links);
+    geography_choose_map(topology);
     link_table_patch_all(links, &patch);
     for (size_t i = 0; i < arguments->options.count; i++) {
         const struct argument *argument = &arguments->options.at[i];

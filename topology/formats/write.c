@@ -70,7 +70,7 @@ static const struct place *place_of(const struct writer *writer, int32_t node)
 {
     const struct place *places = writer->topology->places;
 
-    return places && !isnan(places[node].latitude) ? &places[node] : NULL;
+    return places && !isnan(places[node].latitude) && !places[node].only_drawn ? &places[node] : NULL;
 }
 
 /* Each is the pattern for a key and a value: numeric, and then not. */
