@@ -19,6 +19,7 @@ struct channel {
     struct sender sender;
     struct receiver receiver;
     struct channel_counts counts;
+    struct channel_contents latest_output;
     uint64_t stranger; /* an incarnation that does not know ours, and is owed a greeting */
     int64_t call_us;   /* when a wary end next calls for its peer */
     int calls;
@@ -149,6 +150,13 @@ static size_t write_datagram(struct channel *channel, uint8_t *datagram, const s
                            (const uint8_t *[]){size ? ring_at(stream, range->begin) : NULL, stream->bytes},
                            (size_t[]){first, size - first});
     assert(size <= channel->options.datagram_bytes);
+    channel->latest_output = (struct channel_contents){
+        .begin = range->begin,
+        .end = range->end,
+        .has_ack = packet->has_ack,
+        .is_retransmission = range->begin < range->end && range->end <= channel->sender.sent,
+    };
+    channel->counts.retransmissions += channel->latest_output.is_retransmission;
     channel->counts.datagrams++;
     channel->counts.bytes += size;
     return size;
@@ -223,11 +231,14 @@ size_t channel_output(struct channel *channel, int64_t now_us, void *datagram)
 
     size_t size = write_datagram(channel, datagram, &packet, &range);
 
-    if (numbered) {
-        channel->counts.retransmissions += range.begin < range.end && range.end <= sender->sent;
+    if (numbered)
         sender_on_sent(sender, now_us, range, size);
-    }
     return size;
+}
+
+struct channel_contents channel_latest_output(const struct channel *channel)
+{
+    return channel->latest_output;
 }
 
 int64_t channel_deadline(const struct channel *channel)

@@ -37,6 +37,13 @@ struct channel_counts {
     uint64_t acknowledged_bytes;
 };
 
+/* What a datagram holds. */
+struct channel_contents {
+    uint64_t begin, end; /* offsets in the stream of all messages sent, each with its frame */
+    bool has_ack;
+    bool is_retransmission; /* it has data, none of it new */
+};
+
 enum channel_status {
     CHANNEL_OK,
     CHANNEL_FULL,      /* send: try again after an acknowledgement */
@@ -67,6 +74,7 @@ void channel_close(struct channel *channel);
 enum channel_status channel_input(struct channel *channel, int64_t now_us, const void *datagram, size_t size);
 /* Writes the next datagram, of at most `datagram_bytes`, and returns its size, or 0. */
 size_t channel_output(struct channel *channel, int64_t now_us, void *datagram);
+struct channel_contents channel_latest_output(const struct channel *channel);
 int64_t channel_deadline(const struct channel *channel); /* INT64_MAX if there is none */
 
 /* Asks the peer for a sign of life, until it gives one. */

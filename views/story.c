@@ -1,5 +1,6 @@
 #include "views/story.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/json.h"
@@ -75,5 +76,47 @@ char *story_tell(json_t *event)
     }
     fclose(file);
     free(pattern);
+    return text;
+}
+
+static json_t *scaled(const json_t *number, double divisor)
+{
+    return json_real(round(json_number_value(number) / divisor * 1e6) / 1e6);
+}
+
+/* Divides the numbers within `json` that have a scale. A list's items have that of their field. */
+static void apply_scales(json_t *json, const json_t *scales, double divisor)
+{
+    const char *key;
+    size_t i;
+    json_t *value;
+
+    json_object_foreach (json, key, value)
+        if (json_is_integer(value) && number_at(scales, key) > 0)
+            json_object_set_new(json, key, scaled(value, number_at(scales, key)));
+        else
+            apply_scales(value, scales, number_at(scales, key));
+    json_array_foreach (json, i, value)
+        if (json_is_integer(value) && divisor > 0)
+            json_array_set_new(json, i, scaled(value, divisor));
+        else
+            apply_scales(value, scales, 0);
+}
+
+char *story_tell_scaled(json_t *event, const json_t *looks)
+{
+    const json_t *scales = json_object_get(looks, "scales");
+
+    if (!json_object_size(scales))
+        return story_tell(event);
+
+    json_t *copy = json_deep_copy(event);
+
+    apply_scales(json_object_get(copy, "body"), scales, 0);
+    apply_scales(json_object_get(copy, "state"), scales, 0);
+
+    char *text = story_tell(copy);
+
+    json_decref(copy);
     return text;
 }

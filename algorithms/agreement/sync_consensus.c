@@ -21,10 +21,11 @@ struct state {
     int least_since;            /* the round in which it learned the least */
 };
 
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_DECISION(struct state), ASYNET_LIST_OF(struct state, known, ASYNET_INT),
-    ASYNET_FIELD(struct state, fresh, ASYNET_STRUCT, .record = &values_record, .hidden = true),
-    ASYNET_FIELD(struct state, least_since, ASYNET_INT, .hidden = true));
+static const struct asynet_record state_record =
+    ASYNET_RECORD(struct state, ASYNET_DECISION(struct state),
+                  ASYNET_LIST_OF(struct state, known, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
+                  ASYNET_FIELD(struct state, fresh, ASYNET_STRUCT, .record = &values_record, .hidden = true),
+                  ASYNET_FIELD(struct state, least_since, ASYNET_INT, .hidden = true));
 
 struct settings {
     int f, rounds;

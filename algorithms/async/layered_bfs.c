@@ -15,7 +15,8 @@ struct state {
 };
 
 static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_PARENT(struct state), ASYNET_FIELD(struct state, depth, ASYNET_MAYBE),
+    ASYNET_RECORD(struct state, ASYNET_PARENT(struct state),
+                  ASYNET_FIELD(struct state, depth, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION),
                   ASYNET_PER_PORT(struct state, children, ASYNET_BOOL),
                   ASYNET_FIELD(struct state, phase, ASYNET_INT, .hidden = true),
                   ASYNET_FIELD(struct state, awaited, ASYNET_INT, .hidden = true),

@@ -19,7 +19,8 @@ struct state {
 };
 
 static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_SECTION(struct state), ASYNET_FIELD(struct state, clock, ASYNET_INT),
+    struct state, ASYNET_SECTION(struct state),
+    ASYNET_FIELD(struct state, clock, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
     ASYNET_FIELD(struct state, stamp, ASYNET_MAYBE), ASYNET_PER_PORT(struct state, awaited, ASYNET_BOOL),
     ASYNET_PER_PORT(struct state, deferred, ASYNET_BOOL),
     ASYNET_FIELD(struct state, missing, ASYNET_INT, .hidden = true),

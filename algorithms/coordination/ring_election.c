@@ -12,8 +12,9 @@ struct state {
 };
 
 static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, leader_uid, ASYNET_MAYBE),
-    ASYNET_FIELD(struct state, participant, ASYNET_BOOL),
+    struct state, ASYNET_STATUS(struct state),
+    ASYNET_FIELD(struct state, leader_uid, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION | ASYNET_LOOK_PROGRESS),
+    ASYNET_FIELD(struct state, participant, ASYNET_BOOL, .look = ASYNET_LOOK_COLOUR | ASYNET_LOOK_CAPTION),
     ASYNET_FIELD(struct state, nominee, ASYNET_MAYBE, .hidden = true));
 
 struct candidate {

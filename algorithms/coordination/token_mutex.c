@@ -10,9 +10,10 @@ struct state {
     int entries;
 };
 
-static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_SECTION(struct state), ASYNET_FIELD(struct state, has_token, ASYNET_BOOL),
-    ASYNET_FIELD(struct state, entries, ASYNET_INT));
+static const struct asynet_record state_record =
+    ASYNET_RECORD(struct state, ASYNET_SECTION(struct state),
+                  ASYNET_FIELD(struct state, has_token, ASYNET_BOOL, .look = ASYNET_LOOK_CAPTION),
+                  ASYNET_FIELD(struct state, entries, ASYNET_INT));
 
 struct settings {
     int entries;

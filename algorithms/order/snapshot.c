@@ -15,9 +15,9 @@ struct account {
     int32_t transfers;
 };
 
-static const struct asynet_record account_record =
-    ASYNET_RECORD(struct account, ASYNET_FIELD(struct account, balance, ASYNET_INT),
-                  ASYNET_FIELD(struct account, transfers, ASYNET_INT, .hidden = true));
+static const struct asynet_record account_record = ASYNET_RECORD(
+    struct account, ASYNET_FIELD(struct account, balance, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
+    ASYNET_FIELD(struct account, transfers, ASYNET_INT, .hidden = true));
 
 struct transfer {
     int64_t amount;

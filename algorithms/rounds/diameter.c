@@ -14,7 +14,8 @@ struct state {
 };
 
 static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, FOREST_FIELDS, ASYNET_FIELD(struct state, eccentricity, ASYNET_MAYBE),
+    ASYNET_RECORD(struct state, FOREST_FIELDS,
+                  ASYNET_FIELD(struct state, eccentricity, ASYNET_MAYBE, .look = ASYNET_LOOK_PROGRESS),
                   ASYNET_FIELD(struct state, diameter, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION));
 
 static int64_t larger(int64_t a, int64_t b)

@@ -16,7 +16,8 @@ struct state {
 };
 
 static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, STORE_FIELDS, ASYNET_FIELD(struct state, delivered, ASYNET_INT));
+    ASYNET_RECORD(struct state, STORE_FIELDS,
+                  ASYNET_FIELD(struct state, delivered, ASYNET_INT, .look = ASYNET_LOOK_CAPTION));
 
 struct broadcast {
     asynet_id origin;

@@ -197,11 +197,17 @@ void notice_read_end(const notice *numbers, struct failure *failure)
 
 void notice_add_record(notice *numbers, const struct record *record)
 {
-    const int64_t members[RECORD_NUMBERS] = {
-        record->kind,           record->event, record->has_failed,
-        record->node,           record->index, record->time_us,
-        record->number,         record->bytes, (int64_t)record->message_hash,
-        (int64_t)record->digest};
+    const int64_t members[RECORD_NUMBERS] = {record->kind,
+                                             record->event,
+                                             record->has_failed,
+                                             record->node,
+                                             record->index,
+                                             record->time_us,
+                                             record->number,
+                                             record->bytes,
+                                             (int64_t)record->message_hash,
+                                             (int64_t)record->digest,
+                                             record->is_ack};
 
     for (int i = 0; i < RECORD_NUMBERS; i++)
         PUSH(*numbers, (uint64_t)members[i]);
@@ -220,6 +226,7 @@ bool notice_read_record(const uint64_t *numbers, const struct setup *setup, stru
         .bytes = (int64_t)numbers[7],
         .message_hash = numbers[8],
         .digest = numbers[9],
+        .is_ack = numbers[10],
     };
 
     bool has_arc = numbers[4] < (uint64_t)setup->links.arc_count;

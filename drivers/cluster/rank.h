@@ -17,7 +17,7 @@ enum notice_kind {
 
 enum {
     ADDRESS_NUMBERS = 4,
-    RECORD_NUMBERS = 10,
+    RECORD_NUMBERS = 11,
     OCCASION_NUMBERS = 2,
     RANK_TICK_US = 5000,
     RANK_SILENCE_US = 10000000

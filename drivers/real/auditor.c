@@ -113,6 +113,19 @@ static void move_on(struct auditor *auditor, const struct record *record)
     }
 }
 
+static struct datagram_event datagram_of(const struct record *record)
+{
+    return (struct datagram_event){
+        .arc = record->index,
+        .bytes = (int32_t)record->bytes,
+        .is_retransmission = record->is_retransmission,
+        .number = record->number,
+        .delay_us = record->delay_us,
+        .cargo = {record->epoch, record->cargo_begin, record->cargo_end},
+        .is_ack = record->is_ack,
+    };
+}
+
 void auditor_take(struct auditor *auditor, const struct record *record)
 {
     struct world *world = &auditor->run->world;
@@ -131,10 +144,7 @@ void auditor_take(struct auditor *auditor, const struct record *record)
     if (record->kind == RECORD_STEP && open)
         repeat_step(auditor, record);
     else if (record->kind == RECORD_DATAGRAM)
-        world_note_datagram(world, record->time_us, record->event,
-                            (struct datagram_event){record->index, (int32_t)record->bytes,
-                                                    record->is_retransmission, record->number,
-                                                    record->delay_us});
+        world_note_datagram(world, record->time_us, record->event, datagram_of(record));
     else if (record->kind == RECORD_DEATH)
         mark(auditor, record->process, DEAD);
     else if (record->kind == RECORD_ANSWER && record->number == auditor->roll_call)

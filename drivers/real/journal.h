@@ -28,14 +28,25 @@ struct record {
         bool has_failed;
         bool is_retransmission;
     };
+    bool is_ack;
     int32_t process;
-    asynet_id node;
+    union {
+        asynet_id node;
+        uint32_t epoch;
+    };
     int32_t index;
     int64_t time_us, number;
     union {
         int64_t bytes, delay_us;
     };
-    uint64_t message_hash, digest;
+    union {
+        struct {
+            uint64_t message_hash, digest;
+        };
+        struct {
+            uint64_t cargo_begin, cargo_end;
+        };
+    };
 };
 
 struct journal;

@@ -121,6 +121,10 @@ static void on_datagram(void *context, enum event_kind kind, struct datagram_eve
     record->index = datagram.arc;
     record->number = datagram.number;
     record->is_retransmission = datagram.is_retransmission;
+    record->is_ack = datagram.is_ack;
+    record->epoch = datagram.cargo.epoch;
+    record->cargo_begin = datagram.cargo.begin;
+    record->cargo_end = datagram.cargo.end;
     if (kind == EVENT_DATAGRAM)
         record->bytes = datagram.bytes;
     else

@@ -31,7 +31,8 @@ static bool must_drop_here(const struct transport *transport, int32_t arc)
     return transport->addressing.shaped && (model.loss >= 1 || model.corrupt >= 1);
 }
 
-static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
+static void transmit(void *context, const struct datagram *label, const void *bytes,
+                     const struct datagram_event *event)
 {
     static uint8_t
         datagram[sizeof(struct stamp) + CARRIER_DATAGRAM_LIMIT + WIRE_RAW_OVERHEAD + SEAL_OVERHEAD];
@@ -39,9 +40,7 @@ static void transmit(void *context, const struct datagram *label, const void *by
     const struct topology *topology = topology_of(transport);
     size_t size = sizeof(struct stamp) + label->size;
 
-    transport->owner.note(
-        transport->owner.context, EVENT_DATAGRAM,
-        (struct datagram_event){label->arc, (int32_t)label->size, retransmission, label->number});
+    transport->owner.note(transport->owner.context, EVENT_DATAGRAM, *event);
     if (must_drop_here(transport, label->arc))
         return;
     *(struct stamp *)datagram =

@@ -274,6 +274,7 @@ bool replay(struct asynet_run *run, struct trace *trace, struct tracer *tracer)
     world_attach_driver(&run->world, (struct owner){on_effect, &replayer, recorded_draw});
     tracer->inspect = inspect;
     tracer->context = &replayer;
+    tracer->original = trace;
     run->failed = !trace_next(trace, run->failure);
     for (int64_t count = 1; has_more(&replayer); count++) {
         if (!repeat(&replayer))

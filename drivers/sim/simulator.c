@@ -89,15 +89,14 @@ static int64_t keep_clock_moving(struct simulator *simulator, int64_t due_us)
     return stands_still ? due_us + IDLE_ROUND_US : due_us;
 }
 
-static void transmit(void *context, const struct datagram *label, const void *bytes, bool retransmission)
+static void transmit(void *context, const struct datagram *label, const void *bytes,
+                     const struct datagram_event *event)
 {
     struct simulator *simulator = context;
     struct link_model model = conditions_link(world_conditions(simulator->world), label->arc);
     struct datagram *copies[2];
 
-    world_note_datagram(
-        simulator->world, label->sent_us, EVENT_DATAGRAM,
-        (struct datagram_event){label->arc, (int32_t)label->size, retransmission, label->number});
+    world_note_datagram(simulator->world, label->sent_us, EVENT_DATAGRAM, *event);
     simulator->copies = shaper_pass(&simulator->shapers[label->arc], &model, label, bytes, copies);
     for (int i = 0; i < simulator->copies; i++) {
         copies[i]->due_us = keep_clock_moving(simulator, copies[i]->due_us);

@@ -28,6 +28,12 @@ enum event_kind {
     EVENT_KINDS
 };
 
+/* A part of what is sent over an arc: bytes of the stream or, on a raw channel, the serials of messages. */
+struct cargo {
+    uint32_t epoch;
+    uint64_t begin, end; /* the end is not in it */
+};
+
 /* Below the channel. */
 struct datagram_event {
     int32_t arc;
@@ -35,6 +41,8 @@ struct datagram_event {
     bool is_retransmission; /* likewise */
     int64_t number;         /* on its arc */
     int64_t delay_us;       /* as it arrives */
+    struct cargo cargo;     /* as it leaves */
+    bool is_ack;            /* likewise: it carries an acknowledgement, and no cargo */
 };
 
 struct event {

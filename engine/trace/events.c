@@ -34,6 +34,8 @@ static json_t *describe_fault(const struct setup *setup, const struct event *eve
                                json_pack("{so so}", "from",
                                          node_to_json(topology, topology_tail(topology, fault->change.arc)),
                                          "to", node_to_json(topology, topology->head[fault->change.arc])));
+    if (fault->kind->changes_model)
+        json_object_set_new(json, "oneway", json_boolean(fault->change.oneway));
     if (fault->change.patch.given & 1U << LINK_DELAY)
         json_object_set_new(json, "delay_ms", milliseconds_to_json(fault->change.patch.model.delay_us));
     return json;

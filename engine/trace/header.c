@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "engine/node/layers/layer.h"
 #include "engine/run/result.h"
 #include "engine/scenario/faults/node_faults.h"
 #include "engine/scenario/settings.h"
@@ -85,13 +86,36 @@ static json_t *describe_marking(const struct marking *marking)
     return json;
 }
 
+/* Of the layers that the run uses. */
+static json_t *describe_layers(const struct setup *setup)
+{
+    json_t *messages = json_array(), *timers = json_array();
+
+    FOR_EACH_USED_LAYER (layer, setup) {
+        for (const struct asynet_message_type *type = layer->messages; type && type->name; type++)
+            json_array_append_new(messages, json_string(type->name));
+        for (const struct asynet_timer_type *type = layer->timers; type && type->name; type++)
+            json_array_append_new(timers, json_string(type->name));
+    }
+    return json_pack("{so so}", "messages", messages, "timers", timers);
+}
+
+static json_t *describe_looks(const struct setup *setup)
+{
+    json_t *looks = looks_to_json(setup->algorithm->state);
+
+    json_object_set_new(looks, "scales", looks_scales(setup->algorithm, setup->settings));
+    return looks;
+}
+
 void header_write(const struct setup *setup, FILE *file)
 {
     const struct topology *topology = &setup->topology;
     json_t *choices = describe_choices(setup);
 
     json_object_update_new(choices, describe_marking(&setup->marking));
-    json_object_set_new(choices, "looks", looks_to_json(setup->algorithm->state));
+    json_object_set_new(choices, "looks", describe_looks(setup));
+    json_object_set_new(choices, "layers", describe_layers(setup));
     json_write_new(choices, "{", JSON_EMBED, file);
     fputs(",\"nodes\":[", file);
     for (asynet_id node = 0; node < topology->node_count; node++)

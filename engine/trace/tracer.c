@@ -56,9 +56,24 @@ static void emit_state(const struct tracer *tracer, asynet_id node, bool in_full
         emit(tracer, event_types[EVENT_STEP_END].name, node, json_pack("{so}", "state", changes));
 }
 
+static json_t *describe_cargo(const struct tracer *tracer, const struct datagram_event *datagram)
+{
+    if (tracer->original)
+        return json_pack("{sO* sO*}", "messages", json_object_get(tracer->original->event, "messages"), "ack",
+                         json_object_get(tracer->original->event, "ack"));
+
+    size_t count;
+    const struct manifest_entry *entries = manifest_find(&tracer->manifest, datagram, &count);
+    json_t *ids = json_array();
+
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(ids, json_integer(entries[i].id));
+    return json_pack("{so sb}", "messages", ids, "ack", datagram->is_ack);
+}
+
 static void hear(void *context, const struct event *event)
 {
-    const struct tracer *tracer = context;
+    struct tracer *tracer = context;
     const struct world *world = &tracer->run->world;
 
     if (event->kind == EVENT_STEP_END) {
@@ -71,6 +86,10 @@ static void hear(void *context, const struct event *event)
 
     if (type->subject == BEGINS_STEP)
         json_object_set_new(details, "step", json_integer(world->step.number));
+    if (event->kind == EVENT_SEND && !tracer->original)
+        manifest_add(&tracer->manifest, event->message);
+    if (event->kind == EVENT_DATAGRAM)
+        json_object_update_new(details, describe_cargo(tracer, event->datagram));
     emit(tracer, type->name, type->subject == OF_THE_NETWORK ? ASYNET_NO_NODE : event->node, details);
 }
 
@@ -83,6 +102,7 @@ void tracer_attach(struct tracer *tracer, struct asynet_run *run)
         tracer->field_count++;
     tracer->fields =
         allocate((size_t)setup->topology.node_count * tracer->field_count, sizeof *tracer->fields);
+    manifest_init(&tracer->manifest, world_conditions(&run->world));
     world_add_listener(&run->world, (struct listener){hear, tracer});
     if (tracer->file)
         header_write(setup, tracer->file);
@@ -105,5 +125,6 @@ void tracer_end(struct tracer *tracer)
 
 void tracer_free(struct tracer *tracer)
 {
+    manifest_free(&tracer->manifest);
     free(tracer->fields);
 }

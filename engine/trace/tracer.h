@@ -3,14 +3,19 @@
 #define ENGINE_TRACE_TRACER_H
 
 #include "engine/run/run.h"
+#include "engine/trace/reader.h"
+#include "engine/wire/manifest.h"
 
 /* Fill in the first part. Each is optional. */
 struct tracer {
     FILE *file;
     void (*inspect)(void *context, const json_t *event);
     void *context;
+    /* In a replay. No channel runs then, so only this trace knows what its datagrams carried. */
+    const struct trace *original;
 
     struct asynet_run *run;
+    struct manifest manifest;
     size_t field_count;
     struct traced_field {
         uint64_t hash; /* of the value last written */

@@ -29,6 +29,8 @@ static const struct asynet_record customary = ASYNET_RECORD(struct customary,
 /* The field that says how this one looks: itself, or its customary namesake. NULL if it does not show. */
 static const struct asynet_field *model_of(const struct asynet_field *field)
 {
+    if (!field->hidden && field->shape == ASYNET_MANY && field->type != ASYNET_BYTE)
+        return field;
     if (field->hidden || field->shape != ASYNET_ONE || field->type == ASYNET_STRUCT)
         return NULL;
     if (field->look)
@@ -45,7 +47,7 @@ const struct asynet_field *looks_parent_field(const struct asynet_record *state)
     FOR_EACH_FIELD (field, state) {
         const struct asynet_field *model = model_of(field);
 
-        if (model && model->look & ASYNET_LOOK_PARENT && field->type == ASYNET_PORT)
+        if (model && model->look & ASYNET_LOOK_PARENT && field->type == ASYNET_PORT && field_is_scalar(field))
             return field;
     }
     return NULL;
@@ -80,7 +82,9 @@ static json_t *describe_field(const struct asynet_field *field)
 {
     json_t *description = json_pack("{so}", "field", key_of(field));
 
-    if (field->type == ASYNET_BOOL)
+    if (field->shape == ASYNET_MANY)
+        json_object_set_new(description, "count", json_true());
+    else if (field->type == ASYNET_BOOL)
         json_object_set_new(description, "when", json_pack("[b]", true));
     else if (field->type == ASYNET_ENUM)
         describe_labels(field, description);
@@ -115,4 +119,31 @@ json_t *looks_to_json(const struct asynet_record *state)
 json_t *looks_by_custom(void)
 {
     return looks_to_json(&customary);
+}
+
+static void add_scales(json_t *scales, const struct asynet_record *record, int64_t unit)
+{
+    FOR_EACH_FIELD (field, record)
+        if (field->type == ASYNET_STRUCT)
+            add_scales(scales, field->record, unit);
+        else if (field->fixed_point)
+            field_set_json(scales, field, json_integer(unit));
+}
+
+json_t *looks_scales(const struct asynet_algorithm *algorithm, const void *settings)
+{
+    const struct asynet_field *setting = record_find(algorithm->settings, "unit");
+    int64_t unit = setting && field_is_scalar(setting)
+                       ? item_read(setting, (const char *)settings + setting->offset)
+                       : 0;
+    json_t *scales = json_object();
+
+    if (unit <= 0)
+        return scales;
+    add_scales(scales, algorithm->state, unit);
+    for (const struct asynet_message_type *type = algorithm->messages; type && type->name; type++)
+        add_scales(scales, type->record, unit);
+    for (const struct asynet_note_type *type = algorithm->notes; type && type->name; type++)
+        add_scales(scales, type->record, unit);
+    return scales;
 }

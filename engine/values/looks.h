@@ -5,13 +5,16 @@
 #ifndef ENGINE_VALUES_LOOKS_H
 #define ENGINE_VALUES_LOOKS_H
 
-#include <asynet/fields.h>
+#include <asynet/asynet.h>
 #include <jansson.h>
 
 /* A new reference. */
 json_t *looks_to_json(const struct asynet_record *state);
 /* The same for a state of which nothing is known, as in a trace without looks. */
 json_t *looks_by_custom(void);
+
+/* For the name of each fixed-point field, in the state, a message or a note: what to divide its values by. */
+json_t *looks_scales(const struct asynet_algorithm *algorithm, const void *settings);
 
 /* The visible port that looks like a parent, or NULL. */
 const struct asynet_field *looks_parent_field(const struct asynet_record *state);

@@ -83,7 +83,7 @@ static struct channel *channel_on(struct carrier *carrier, int32_t arc)
 }
 
 static void transmit(struct carrier *carrier, int32_t arc, int64_t now_us, size_t size, int64_t hold_us,
-                     bool retransmission)
+                     struct channel_contents contents)
 {
     struct datagram label = {
         .sent_us = now_us,
@@ -93,8 +93,16 @@ static void transmit(struct carrier *carrier, int32_t arc, int64_t now_us, size_
         .epoch = conditions_epoch(carrier->conditions, arc),
         .size = (uint32_t)size,
     };
+    struct datagram_event event = {
+        .arc = arc,
+        .bytes = (int32_t)size,
+        .is_retransmission = contents.is_retransmission,
+        .number = label.number,
+        .cargo = {label.epoch, contents.begin, contents.end},
+        .is_ack = contents.has_ack && contents.begin == contents.end,
+    };
 
-    carrier->owner.transmit(carrier->owner.context, &label, carrier->datagram, retransmission);
+    carrier->owner.transmit(carrier->owner.context, &label, carrier->datagram, &event);
 }
 
 bool carrier_send(struct carrier *carrier, int64_t now_us, const struct message *message,
@@ -112,7 +120,8 @@ bool carrier_send(struct carrier *carrier, int64_t now_us, const struct message 
                     show_number((int64_t)limit).text);
     if (setup->raw) {
         transmit(carrier, message->arc, now_us,
-                 wire_write_raw(carrier->datagram, encoded->data, encoded->size), message->hold_us, false);
+                 wire_write_raw(carrier->datagram, encoded->data, encoded->size), message->hold_us,
+                 (struct channel_contents){message->serial, message->serial + UINT64_C(1)});
         return true;
     }
     return channel_send(channel_on(carrier, message->arc), encoded->data, encoded->size) == CHANNEL_OK ||
@@ -206,12 +215,8 @@ void carrier_flush(struct carrier *carrier, int64_t now_us)
         if (!state->channel)
             continue;
 
-        const struct channel_counts *counts = channel_counts(state->channel);
-        uint64_t before = counts->retransmissions;
-
-        for (size_t size; (size = channel_output(state->channel, now_us, carrier->datagram));
-             before = counts->retransmissions)
-            transmit(carrier, arc, now_us, size, 0, counts->retransmissions > before);
+        for (size_t size; (size = channel_output(state->channel, now_us, carrier->datagram));)
+            transmit(carrier, arc, now_us, size, 0, channel_latest_output(state->channel));
 
         int64_t deadline_us = most(channel_deadline(state->channel), now_us + 1);
 

@@ -4,6 +4,7 @@
 #define ENGINE_WIRE_CARRIER_H
 
 #include "channel/channel.h"
+#include "engine/node/event.h"
 #include "engine/scenario/faults/conditions.h"
 #include "engine/wire/codec.h"
 #include "net/shaper.h"
@@ -12,7 +13,8 @@ enum { CARRIER_DATAGRAM_LIMIT = 60000 };
 
 struct carrier_owner {
     /* `label` gives the arc, number, epoch, size and time, and in `due_us` a planned extra delay. */
-    void (*transmit)(void *context, const struct datagram *label, const void *bytes, bool retransmission);
+    void (*transmit)(void *context, const struct datagram *label, const void *bytes,
+                     const struct datagram_event *event);
     void (*deliver)(void *context, struct message *message);
     void (*wake)(void *context, int32_t arc, int64_t time_us); /* call carrier_touch() then; may be NULL */
     void *context;

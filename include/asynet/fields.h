@@ -55,6 +55,7 @@ struct asynet_field {
     bool forgeable; /* in a message: an integer that a Byzantine sender lies about */
     uint8_t look;   /* in the state: of enum asynet_look */
     uint8_t chosen; /* with a colour, of an enum: the value, if not the first, that makes a node stand out */
+    bool fixed_point; /* an integer, in which the value of the algorithm's setting `unit` stands for 1 */
 
     /* For settings only. */
     const char *help;

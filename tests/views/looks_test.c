@@ -36,7 +36,7 @@ Test(looks, a_declared_look_wins_and_a_customary_name_serves_without_one)
 Test(looks, pictures_go_by_the_looks_of_a_trace_or_else_by_custom)
 {
     static const char *const runs[][2] = {
-        {"async-bfs", "dist 1"}, {"bully", "leader"}, {"token-mutex --until 30ms", "wanted"}};
+        {"async-bfs", "dist 1"}, {"floodmax", "leader"}, {"token-mutex --until 30ms", "wanted"}};
 
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         const char *picture = expect(0, "asynet run %s --net sim --trace t --dot -", runs[i][0]).out;

@@ -35,7 +35,8 @@ struct state {
 };
 
 static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_DECISION(struct state), ASYNET_FIELD(struct state, promised, ASYNET_INT),
+    struct state, ASYNET_DECISION(struct state),
+    ASYNET_FIELD(struct state, promised, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
     ASYNET_FIELD(struct state, accepted, ASYNET_STRUCT, .record = &proposal_record),
     ASYNET_FIELD(struct state, phase, ASYNET_ENUM, .labels = ASYNET_LABELS("idle", "preparing", "proposing")),
     ASYNET_FIELD(struct state, proposal, ASYNET_STRUCT, .record = &proposal_record),

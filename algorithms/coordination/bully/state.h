@@ -14,7 +14,8 @@ struct state {
 };
 
 static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_STATUS(struct state), ASYNET_FIELD(struct state, leader_uid, ASYNET_MAYBE));
+    struct state, ASYNET_STATUS(struct state),
+    ASYNET_FIELD(struct state, leader_uid, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION | ASYNET_LOOK_PROGRESS));
 
 struct election {
     int64_t suspect_uid; /* the leader that the caller has given up on, if any */

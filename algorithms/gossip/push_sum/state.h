@@ -9,8 +9,9 @@ struct mass {
     int64_t sum, weight;
 };
 
-static const struct asynet_record mass_record = ASYNET_RECORD(
-    struct mass, ASYNET_FIELD(struct mass, sum, ASYNET_INT), ASYNET_FIELD(struct mass, weight, ASYNET_INT));
+static const struct asynet_record mass_record =
+    ASYNET_RECORD(struct mass, ASYNET_FIELD(struct mass, sum, ASYNET_INT, .fixed_point = true),
+                  ASYNET_FIELD(struct mass, weight, ASYNET_INT, .fixed_point = true));
 
 struct state {
     double estimate;

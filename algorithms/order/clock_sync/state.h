@@ -13,10 +13,10 @@ struct state {
     int32_t requests;
 };
 
-static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, offset_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct state, round_trip_us, ASYNET_DURATION),
-                  ASYNET_FIELD(struct state, requests, ASYNET_INT, .hidden = true));
+static const struct asynet_record state_record = ASYNET_RECORD(
+    struct state, ASYNET_FIELD(struct state, offset_us, ASYNET_DURATION, .look = ASYNET_LOOK_PROGRESS),
+    ASYNET_FIELD(struct state, round_trip_us, ASYNET_DURATION),
+    ASYNET_FIELD(struct state, requests, ASYNET_INT, .hidden = true));
 
 struct request {
     int64_t t1; /* it left, by the client's clock */

@@ -17,7 +17,7 @@ struct state {
 };
 
 static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, lamport, ASYNET_INT),
+    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, lamport, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
                   ASYNET_PER_NODE(struct state, vector, ASYNET_INT),
                   ASYNET_FIELD(struct state, events_begun, ASYNET_INT, .hidden = true));
 

@@ -41,7 +41,8 @@ struct member {
 
 /* clang-format off */
 #define MEMBER_FIELDS \
-    ASYNET_LIST_OF(struct member, delivered, ASYNET_STRUCT, .record = &multicast_id_record), \
+    ASYNET_LIST_OF(struct member, delivered, ASYNET_STRUCT, .record = &multicast_id_record, \
+                   .look = ASYNET_LOOK_PROGRESS), \
     ASYNET_FIELD(struct member, sent, ASYNET_INT), \
     ASYNET_FIELD(struct member, turns, ASYNET_INT, .hidden = true)
 /* clang-format on */

@@ -34,7 +34,8 @@ struct state {
 };
 
 static const struct asynet_record state_record =
-    ASYNET_RECORD(struct state, ASYNET_PARENT(struct state), ASYNET_FIELD(struct state, depth, ASYNET_MAYBE),
+    ASYNET_RECORD(struct state, ASYNET_PARENT(struct state),
+                  ASYNET_FIELD(struct state, depth, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION),
                   ASYNET_FIELD(struct state, unanswered, ASYNET_INT, .hidden = true),
                   ASYNET_FIELD(struct state, partial, ASYNET_STRUCT, .record = &partial_record),
                   ASYNET_FIELD(struct state, result, ASYNET_MAYBE, .hidden = true));

@@ -13,7 +13,8 @@ struct state {
 };
 
 static const struct asynet_record state_record = ASYNET_RECORD(
-    struct state, ASYNET_PARENT(struct state), ASYNET_FIELD(struct state, depth, ASYNET_MAYBE),
+    struct state, ASYNET_PARENT(struct state),
+    ASYNET_FIELD(struct state, depth, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION),
     ASYNET_FIELD(struct state, unanswered, ASYNET_INT, .hidden = true),
     ASYNET_PER_PORT(struct state, children, ASYNET_BOOL),
     ASYNET_LIST_OF(struct state, seen, ASYNET_STRUCT, .record = &flooded_reply_record, .hidden = true));

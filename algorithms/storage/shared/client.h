@@ -44,8 +44,9 @@ struct store_state {
     struct client client;
 };
 
-#define STORE_FIELDS                                                                       \
-    ASYNET_LIST_OF(struct store_state, replica, ASYNET_STRUCT, .record = &version_record), \
+#define STORE_FIELDS                                                                      \
+    ASYNET_LIST_OF(struct store_state, replica, ASYNET_STRUCT, .record = &version_record, \
+                   .look = ASYNET_LOOK_PROGRESS),                                         \
         ASYNET_FIELD(struct store_state, client, ASYNET_STRUCT, .record = &client_record, .hidden = true)
 
 static const char *const action_names[] = {"read", "write", "await", "wait", NULL};
