@@ -55,7 +55,7 @@ static bool is_routine(enum event_kind kind, const json_t *event)
            (kind == EVENT_DATAGRAM && !flag_at(event, "retransmission"));
 }
 
-char *story_tell(json_t *event)
+static char *tell(json_t *event)
 {
     enum event_kind kind = event_kind_of(event);
 
@@ -103,19 +103,17 @@ static void apply_scales(json_t *json, const json_t *scales, double divisor)
             apply_scales(value, scales, 0);
 }
 
-char *story_tell_scaled(json_t *event, const json_t *looks)
+char *story_tell(json_t *event, const json_t *scales)
 {
-    const json_t *scales = json_object_get(looks, "scales");
-
     if (!json_object_size(scales))
-        return story_tell(event);
+        return tell(event);
 
     json_t *copy = json_deep_copy(event);
 
     apply_scales(json_object_get(copy, "body"), scales, 0);
     apply_scales(json_object_get(copy, "state"), scales, 0);
 
-    char *text = story_tell(copy);
+    char *text = tell(copy);
 
     json_decref(copy);
     return text;

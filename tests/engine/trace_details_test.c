@@ -110,7 +110,7 @@ Test(trace_details, a_story_divides_fixed_point_numbers)
     while (!text_is(json_array_get(lines, first), "event", "send"))
         cr_assert_lt(first++, json_array_size(lines));
 
-    char *story = story_tell_scaled(json_array_get(lines, first), at(lines, "0.looks"));
+    char *story = story_tell(json_array_get(lines, first), at(lines, "0.looks.scales"));
 
     cr_assert_str_eq(story, "sends share (mass = {\"sum\":1.5,\"weight\":0.5}) to 1");
     cr_assert_eq(2 * integer(lines, "%zu.body.mass.weight", first), integer(lines, "0.looks.scales.weight"));

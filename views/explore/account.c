@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "engine/values/looks.h"
 #include "engine/values/value_json.h"
 #include "views/story.h"
 
@@ -71,6 +72,7 @@ void account_attach(struct account *account, struct asynet_run *run)
 
     account->run = run;
     account->steps = json_array();
+    account->scales = looks_scales(setup->algorithm, setup->settings);
     account->counts =
         allocate((size_t)setup->links.arc_count * (size_t)setup->message_count, sizeof *account->counts);
     account->lags = allocate((size_t)setup->links.arc_count, sizeof *account->lags);
@@ -89,6 +91,7 @@ void account_free(struct account *account)
         free(owned[i]);
     tracer_free(&account->tracer);
     json_decref(account->steps);
+    json_decref(account->scales);
 }
 
 static const char *tell_loss(const struct account *account, const json_t *event, struct arena *arena)
@@ -121,8 +124,9 @@ static const char *tell_step(const struct account *account, const json_t *events
         return tell_loss(account, cause, arena);
     json_array_foreach (events, i, event) {
         /* Notes say in the algorithm's own terms what the state would. */
-        char *words =
-            has_notes && json_object_size(json_object_get(event, "state")) > 1 ? NULL : story_tell(event);
+        char *words = has_notes && json_object_size(json_object_get(event, "state")) > 1
+                          ? NULL
+                          : story_tell(event, account->scales);
         bool dull = text_is(event, "event", "round") ||
                     (text_is(cause, "event", "start") && text_is(event, "event", "state"));
 

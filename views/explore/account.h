@@ -22,6 +22,7 @@ struct account {
     struct asynet_run *run;
     struct tracer tracer;
     json_t *steps;   /* the trace's events, an array for each step or fault */
+    json_t *scales;  /* of its fixed-point numbers */
     int64_t effects; /* among those events */
 
     VECTOR(struct sending) sendings; /* by id, from 1 */

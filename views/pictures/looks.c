@@ -16,7 +16,7 @@ static bool is_set(const json_t *entry, const json_t *state)
     const json_t *value = value_of(entry, state), *when = json_object_get(entry, "when");
 
     if (!when)
-        return json_is_number(value) || *text_of(value);
+        return json_is_number(value) || json_is_array(value) || *text_of(value);
     for (size_t i = 0; i < json_array_size(when); i++)
         if (json_equal(json_array_get(when, i), value))
             return true;
@@ -42,14 +42,17 @@ static const json_t *find_entry(const struct picture *picture, const char *kind,
 }
 
 /* "dist 3", "next b", a label alone, or the name of a field that is true. */
-static void set_caption(struct look *look, const json_t *entry, const json_t *state)
+static void set_caption(struct look *look, const json_t *entry, const json_t *state, const json_t *scales)
 {
     const json_t *value = value_of(entry, state);
     const char *name = text_at(entry, "field");
+    double scale = number_at(scales, name);
     size_t room = sizeof look->caption;
 
-    if (json_is_number(value))
-        snprintf(look->caption, room, "%s %.6g", name, json_number_value(value));
+    if (json_is_array(value))
+        snprintf(look->caption, room, "%s %zu", name, json_array_size(value));
+    else if (json_is_number(value))
+        snprintf(look->caption, room, "%s %.6g", name, json_number_value(value) / (scale > 0 ? scale : 1));
     else if (!json_object_get(entry, "when"))
         snprintf(look->caption, room, "%s %s", name, text_of(value));
     else
@@ -68,7 +71,7 @@ static struct look look_of(const struct picture *picture, int32_t node)
     if (!caption)
         caption = find_entry(picture, "progress", is_set, state);
     if (caption)
-        set_caption(&look, caption, state);
+        set_caption(&look, caption, state, json_object_get(picture->looks, "scales"));
     if (flag_at(state, "crashed")) {
         look.tone = TONE_DOWN;
         snprintf(look.caption, sizeof look.caption, "crashed");

@@ -63,7 +63,7 @@ static void count(struct watch *watch, const json_t *event)
 
 static void take(struct watch *watch, json_t *event)
 {
-    char *words = story_tell(event);
+    char *words = story_tell(event, json_object_get(watch->scene.looks, "scales"));
 
     scene_apply(&watch->scene, event);
     count(watch, event);
