@@ -10,7 +10,13 @@
 #include "base/os/processes.h"
 #include "engine/world/flight.h"
 
-enum { PULSE_US = 20000, QUIET_US = 1000000, DATAGRAMS_PER_TURN = 1024, OVERDUE_US = 200000 };
+enum {
+    PULSE_US = 20000,
+    QUIET_US = 1000000,
+    DRAIN_US = 1000000,
+    DATAGRAMS_PER_TURN = 1024,
+    OVERDUE_US = 200000
+};
 
 static void turn(void *context);
 
@@ -153,14 +159,26 @@ static void take_utterances(struct session *session, bool stepping)
     session->utterances.count = 0;
 }
 
+/* Programs may gossip for ever. So once the clients are done nothing more is sent, and what is on its way
+ * gets a moment to arrive, for the channels to be judged. */
+static bool has_drained(const struct session *session, int64_t now_us)
+{
+    const struct world *world = &session->run->world;
+
+    return !world->certain || now_us >= least(world->setup->until_us,
+                                              session->served_us + world->setup->largest_delay_us + DRAIN_US);
+}
+
 /* No one can tell that a program has finished, so a problem's run ends after a second of silence. */
 static bool is_over(struct session *session, int64_t now_us)
 {
     const struct world *world = &session->run->world;
 
+    if (session->clients.done)
+        return has_drained(session, now_us);
     session->run->stopped = now_us >= world->setup->until_us;
     if (!session->algorithm.problem)
-        return session->clients.done || session->run->stopped;
+        return session->run->stopped;
     return session->run->stopped || now_us >= session->clients.duration_us ||
            (!world->certain && now_us > most(session->active_us, session->clients.calm_us) +
                                             world->setup->largest_delay_us + QUIET_US);
@@ -173,13 +191,15 @@ static int64_t advance(struct session *session)
     int64_t now_us = least(transport_now(&session->transport), run->world.setup->until_us), next_us = NEVER;
 
     apply_faults(session, now_us);
-    take_utterances(session, true);
+    take_utterances(session, !session->clients.done);
     for (int count = 0;
          count < DATAGRAMS_PER_TURN && !run->failed && transport_next(&session->transport) <= now_us; count++)
         transport_advance(&session->transport);
     carrier_flush(&session->transport.carrier, transport_now(&session->transport));
-    if (!session->algorithm.problem)
+    if (!session->algorithm.problem && !session->clients.done) {
         next_us = clients_advance(&session->clients, now_us);
+        session->served_us = now_us;
+    }
     if (is_over(session, now_us))
         uv_stop(&session->loop);
     return least(least(next_us, transport_next(&session->transport)), world_next_fault(&run->world));

@@ -51,6 +51,7 @@ struct session {
     const struct utterance *uttering;
     bool started;
     int64_t active_us, pulse_us; /* when a program last spoke, and when the run was last looked after */
+    int64_t served_us;           /* when the clients last had their turn */
 };
 
 enum { HOSTED_MESSAGE, HOSTED_SPEECH = 0 };

@@ -9,18 +9,6 @@ static struct shell host(int status, const char *workload, const char *flaw, con
         workload, flaw, options);
 }
 
-/* Programs may still be talking when the clients finish, which leaves the channels undecided. */
-static void assert_workload_holds(const json_t *result)
-{
-    size_t i;
-    json_t *property;
-
-    cr_assert(flag_at(result, "ok") && json_array_size(at(result, "properties")) > 1);
-    json_array_foreach (at(result, "properties"), i, property)
-        if (!text_is(property, "name", "fifo-channels"))
-            cr_assert(text_is(property, "verdict", "holds"), "%s", text_at(property, "detail"));
-}
-
 Test(hosted, a_right_node_passes_each_workload)
 {
     for (const char *const *workload =
@@ -28,7 +16,7 @@ Test(hosted, a_right_node_passes_each_workload)
          *workload; workload++) {
         json_t *result = host(0, *workload, "", "-t ring:3").json;
 
-        assert_workload_holds(result);
+        assert_ok(result);
         cr_assert(integer(result, "facts.operations_ok") > 0 && at(result, "facts.latency_p99_ms") &&
                   at(result, "facts.messages_per_operation"));
     }
@@ -61,7 +49,7 @@ Test(hosted, the_example_passes_under_a_partition_that_heals)
             " --duration 2s --at '500ms partition n0,n1,n2' --at '3s heal' --json --trace t.jsonl")
             .json;
 
-    assert_workload_holds(result);
+    assert_ok(result);
     assert_integer(result, "facts.operations", 200);
     cr_assert_gt(integer(result, "facts.stable_max_ms"), 0);
     assert_refused("asynet view t.jsonl && asynet replay t.jsonl", "not deterministic");
