@@ -60,17 +60,6 @@ static json_t *check_file(struct examiner *examiner, struct failure *failure)
     return checked;
 }
 
-static bool has_verdict(const json_t *results)
-{
-    size_t i;
-    json_t *checked;
-
-    json_array_foreach (results, i, checked)
-        if (json_object_get(checked, "model"))
-            return true;
-    return false;
-}
-
 /* A file that cannot be read does not keep the others from being checked. */
 static int check_all(const struct arguments *arguments, struct examiner *examiner, json_t *results,
                      struct failure *failure)
@@ -115,7 +104,7 @@ int command_check(const struct arguments *arguments, struct failure *failure)
                  outputs_open(&outputs, arguments, failure);
     int status = ready ? check_all(arguments, &examiner, results, failure) : (int)failure->status;
 
-    if (examiner.draws && !failure->status && has_verdict(results)) {
+    if (examiner.draws && !failure->status) {
         page_write_histories(results, outputs.html.file);
         status = outputs_commit(&outputs, failure) ? status : (int)failure->status;
     }

@@ -126,5 +126,11 @@ Test(check, a_tick_says_what_it_does_not_cover)
 Test(check, the_page_shows_a_file_that_could_not_be_read)
 {
     expect(2, "echo oops >broken.log; asynet check \"$DATA/samples/late.log\" broken.log --html page.html");
-    expect(0, "grep -q 'broken.log:1: this is no event' page.html");
+    expect(0, "grep -q 'late.log.*unreadable.*broken.log:1: this is no event' page.html");
+}
+
+Test(check, the_page_is_written_though_no_file_could_be_read)
+{
+    cr_assert_str_empty(expect(2, "echo oops >a.log; asynet check a.log b.log --json --html page.html").out);
+    expect(0, "grep -q 'a.log\",\"verdict\":\"unreadable.*b.log\",\"verdict\":\"unreadable' page.html");
 }

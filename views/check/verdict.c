@@ -84,7 +84,7 @@ json_t *verdict_describe(const char *path, const struct history *history, const 
 
 json_t *verdict_describe_unread(const char *path, const struct failure *flaw)
 {
-    return json_pack("{so ss so s[] s[]}", "file", text_to_json(path), "verdict", "undecided", "detail",
+    return json_pack("{so ss so s[] s[]}", "file", text_to_json(path), "verdict", "unreadable", "detail",
                      text_to_json(flaw->text), "timeline", "notes");
 }
 
