@@ -7,7 +7,7 @@
 #include "base/os/interrupt.h"
 #include "cli/options/paths.h"
 #include "engine/run/result.h"
-#include "engine/values/looks.h"
+#include "engine/trace/header.h"
 #include "history/formats/files.h"
 #include "views/page/page.h"
 #include "views/pictures/layout.h"
@@ -133,18 +133,22 @@ static bool draw_run(struct outputs *outputs, const struct asynet_run *run, stru
     if (!outputs->svg.file && !outputs->dot.file)
         return true;
 
-    json_t *states = json_array(), *looks = looks_to_json(setup->algorithm->state);
+    json_t *states = json_array(), *looks = header_describe_looks(setup);
+    json_t *end = tracer_describe_end(run);
+    const struct conditions *conditions = world_conditions(&run->world);
     char *title = picture_title(setup->algorithm->name, setup->topology_name, &setup->topology);
 
     for (asynet_id node = 0; node < asynet_nodes(run); node++)
         json_array_append_new(states, result_describe_node(run, node));
 
-    bool drawn = outputs_draw(
-        outputs, &(struct picture){&setup->topology, &setup->links, title, states, setup->root, looks},
-        failure);
+    bool drawn = outputs_draw(outputs,
+                              &(struct picture){&setup->topology, &conditions->links, title, states,
+                                                setup->root, looks, conditions->sides, end},
+                              failure);
 
     json_decref(states);
     json_decref(looks);
+    json_decref(end);
     free(title);
     return drawn;
 }

@@ -100,7 +100,7 @@ static json_t *describe_layers(const struct setup *setup)
     return json_pack("{so so}", "messages", messages, "timers", timers);
 }
 
-static json_t *describe_looks(const struct setup *setup)
+json_t *header_describe_looks(const struct setup *setup)
 {
     json_t *looks = looks_to_json(setup->algorithm->state);
 
@@ -114,7 +114,7 @@ void header_write(const struct setup *setup, FILE *file)
     json_t *choices = describe_choices(setup);
 
     json_object_update_new(choices, describe_marking(&setup->marking));
-    json_object_set_new(choices, "looks", describe_looks(setup));
+    json_object_set_new(choices, "looks", header_describe_looks(setup));
     json_object_set_new(choices, "layers", describe_layers(setup));
     json_write_new(choices, "{", JSON_EMBED, file);
     fputs(",\"nodes\":[", file);

@@ -20,4 +20,7 @@ bool header_read_network(const json_t *header, struct topology *topology, struct
 bool header_read_setup(const json_t *header, const struct asynet_algorithm *algorithm,
                        const struct problem *problems, struct setup *setup, struct failure *failure);
 
+/* The `looks` that a header of this setup has, for the caller to free. */
+json_t *header_describe_looks(const struct setup *setup);
+
 #endif

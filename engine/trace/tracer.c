@@ -108,6 +108,12 @@ void tracer_attach(struct tracer *tracer, struct asynet_run *run)
         header_write(setup, tracer->file);
 }
 
+json_t *tracer_describe_end(const struct asynet_run *run)
+{
+    return run->failed ? json_pack("{so}", "text", text_to_json(run->failure->text))
+                       : json_pack("{so sO}", "result", result_summary(run), "report", run->report);
+}
+
 void tracer_end(struct tracer *tracer)
 {
     const struct asynet_run *run = tracer->run;
@@ -116,11 +122,7 @@ void tracer_end(struct tracer *tracer)
         if (asynet_has_started(run, node))
             emit_state(tracer, node, true);
     tracer->inspect = NULL;
-    if (run->failed)
-        emit(tracer, "failure", ASYNET_NO_NODE, json_pack("{so}", "text", text_to_json(run->failure->text)));
-    else
-        emit(tracer, "end", ASYNET_NO_NODE,
-             json_pack("{so sO}", "result", result_summary(run), "report", run->report));
+    emit(tracer, run->failed ? "failure" : "end", ASYNET_NO_NODE, tracer_describe_end(run));
 }
 
 void tracer_free(struct tracer *tracer)

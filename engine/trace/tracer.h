@@ -27,6 +27,8 @@ struct tracer {
 void tracer_attach(struct tracer *tracer, struct asynet_run *run);
 /* Writes the last line: the result of a run that has been concluded, or its failure. */
 void tracer_end(struct tracer *tracer);
+/* What that last line tells, for the caller to free. */
+json_t *tracer_describe_end(const struct asynet_run *run);
 void tracer_free(struct tracer *tracer);
 
 #endif

@@ -5,10 +5,12 @@
 #include "views/pictures/layout.h"
 
 #define OPENING "asynet run spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms --net sim"
+#define SPLIT "asynet run bully -t complete:5 --at '200ms partition 0,1,2/3,4' --net sim"
 
 Test(still, rings_are_round_grids_square_and_the_tree_stands_out)
 {
-    const char *centres = "| sed -n 's/.*<circle cx=\"\\([0-9.]*\\)\" cy=\"\\([0-9.]*\\)\".*/\\1 \\2/p'";
+    const char *centres =
+        "| sed -n 's/.*<circle class=\"node\" cx=\"\\([0-9.]*\\)\" cy=\"\\([0-9.]*\\)\".*/\\1 \\2/p'";
 
     cr_assert_str_eq(expect(0, "asynet topology a-b-c-d-a --svg - %s", centres).out,
                      "230.0 70.0\n390.0 230.0\n230.0 390.0\n70.0 230.0\n");
@@ -22,6 +24,66 @@ Test(still, rings_are_round_grids_square_and_the_tree_stands_out)
             " --trace t.jsonl --svg 1.svg >/dev/null; asynet view t.jsonl --svg 2.svg; cmp 1.svg 2.svg && grep -c 'class=\"tree\"' 1.svg")
             .out,
         "5\n");
+}
+
+/* The texts of one class in a picture, sorted, each followed by a bar. */
+static const char *texts(const char *command, const char *kind)
+{
+    return expect(
+               0,
+               "%s --svg seen.svg >&2; sed -n 's/^<text class=\"%s\"[^>]*>\\(.*\\)<.*/\\1/p' seen.svg | LC_ALL=C sort | tr '\\n' '|'",
+               command, kind)
+        .out;
+}
+
+Test(still, the_headline_stands_above_and_a_violation_with_it)
+{
+    cr_assert_str_eq(texts(OPENING, "headline"),
+                     "Not breadth-first: 0-1-2-3-4-5 (50 ms) beat the link 0-5 (200 ms).|");
+    assert_contains(texts(SPLIT, "headline"), "one-leader is violated");
+}
+
+Test(still, delays_that_differ_by_half_show_in_their_lines)
+{
+    const char *pens = "--svg - | sed -n 's/^<path class=\"link\".*stroke-width=\\([^>]*\\)>.*/\\1/p'";
+    const char *line =
+        "asynet topology line:5 --delay 10ms --link 1-2:delay=29ms --link 2-3:delay=31ms --link 3-4:delay=70ms";
+
+    cr_assert_str_eq(expect(0, "%s %s", line, pens).out,
+                     "\"4\"\n\"4\"\n\"1.5\"\n\"1.5\" stroke-dasharray=\"7 5\"\n");
+    cr_assert_str_eq(texts(line, "key"), "10 ms to 29 ms|31 ms|70 ms|");
+    cr_assert_str_eq(texts("asynet topology line:3 --delay 10ms --link 1-2:delay=15ms", "key"),
+                     "10 ms|15 ms|");
+    cr_assert_str_eq(expect(0, "asynet topology line:3 --delay 10ms --link 1-2:delay=14ms %s", pens).out,
+                     "\"1.5\"\n\"1.5\"\n");
+}
+
+Test(still, a_delay_that_many_links_share_is_said_once)
+{
+    cr_assert_str_eq(texts("asynet topology ring:12 --delay 10ms", "key"), "");
+    cr_assert_str_eq(texts("asynet topology ring:13 --delay 10ms", "key"), "Every link takes 10 ms.|");
+    cr_assert_str_eq(texts("asynet topology ring:13 --delay 10ms", "delay"), "");
+    cr_assert_str_eq(texts("asynet topology ring:13 --delay 10ms --link 0-1:delay=11ms", "delay"), "11 ms|");
+}
+
+Test(still, a_run_and_its_trace_give_the_network_as_the_faults_left_it)
+{
+    const char *same = "--trace t --svg 1.svg >/dev/null; asynet view t --svg 2.svg && cmp 1.svg 2.svg";
+
+    expect(0, OPENING " --at '5ms link 2-1:delay=80ms,oneway' %s", same);
+    assert_contains(texts("asynet view t", "delay"), "|1→2: 10 ms|200 ms|2→1: 80 ms|");
+    cr_assert_str_eq(expect(0, SPLIT " %s && grep -c 'class=\"cut\"' 1.svg", same).out, "6\n");
+    expect(0, SPLIT " --at '300ms heal' %s && ! grep 'class=\"cut\"' 1.svg", same);
+    expect(0, "asynet run push-sum --net sim %s", same);
+}
+
+Test(still, nodes_are_shaded_by_their_progress)
+{
+    const char *fills =
+        "--net sim --svg - | sed -n 's/^<circle class=\"node\".* fill=\"#\\(..\\).*/\\1/p' | xargs";
+
+    /* The red in each fill. The eccentricities are 4, 3, 2, 3 and 4. */
+    cr_assert_str_eq(expect(0, "asynet run diameter -t line:5 %s", fills).out, "60 aa f5 aa 60\n");
 }
 
 /* Whether they start threads depends on their versions, so none may be loaded at all. */

@@ -11,8 +11,9 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "topology/graph.h"
+#include "views/figure/placer.h"
 
-enum { SPACING = 100, MARGIN = 70, NEATO_NODE_LIMIT = 400 };
+enum { SPACING = 100, MARGIN = 70, NEATO_NODE_LIMIT = 400, LEAST_GAP = 16 };
 
 static void place_on_circle(const struct topology *topology, const int32_t *ring_ports, struct point *points)
 {
@@ -125,6 +126,29 @@ static void frame(struct layout_plan *plan, int32_t nodes, double factor, double
     plan->height = 2 * MARGIN + factor * (high.y - low.y);
 }
 
+/* Maps put several nodes in one town. Each in turn goes to the nearest free place, of those that lie round
+ * its own as the seeds of a sunflower do. */
+static void spread(struct layout_plan *plan, int32_t nodes)
+{
+    enum { SEEDS_PER_NODE = 256 }; /* which reach to the placer's frame */
+    const double golden_angle = M_PI * (3 - sqrt(5)), reach = plan->radius + LEAST_GAP / 2.0;
+    struct placer placer;
+
+    placer_init(&placer, box_grown((struct box){0, 0, plan->width, plan->height}, 4 * reach * sqrt(nodes)));
+    for (int32_t node = 0; node < nodes; node++) {
+        struct point home = plan->points[node], *point = &plan->points[node];
+
+        for (int seed = 1;
+             seed < SEEDS_PER_NODE * nodes && !placer_is_free(&placer, box_of_circle(*point, reach));
+             seed += 1 + seed / 256)
+            *point = point_moved(home, (struct point){cos(seed * golden_angle), sin(seed * golden_angle)},
+                                 reach / 4 * sqrt(seed));
+        placer_add_solid(&placer, box_of_circle(*point, reach), node);
+    }
+    placer_free(&placer);
+    frame(plan, nodes, 1, 0);
+}
+
 bool layout_check_size(const struct topology *topology, struct failure *failure)
 {
     return (topology->node_count <= LAYOUT_NODE_LIMIT && topology->links.count <= LAYOUT_LINK_LIMIT) ||
@@ -164,6 +188,8 @@ bool layout_plan(struct layout_plan *plan, const struct topology *topology, stru
     for (int32_t node = 0; node < nodes; node++)
         plan->names_inside &= text_columns(NAME_OF(topology, node)) <= 4;
     plan->radius = plan->names_inside ? 19 : 7;
+    if (placed && !by_rule)
+        spread(plan, nodes);
     free(ring_ports);
     return placed;
 }

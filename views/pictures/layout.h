@@ -1,15 +1,12 @@
 /* Where the nodes of a topology go in a picture. Rings are round, grids square and trees in levels, a map
- * follows its coordinates, and Graphviz lays out the rest. */
+ * follows its coordinates, and Graphviz lays out the rest. No node lies on another. */
 #ifndef VIEWS_PICTURES_LAYOUT_H
 #define VIEWS_PICTURES_LAYOUT_H
 
 #include "topology/topology.h"
+#include "views/figure/geometry.h"
 
 enum { LAYOUT_NODE_LIMIT = 2500, LAYOUT_LINK_LIMIT = 20000 };
-
-struct point {
-    double x, y;
-};
 
 /* In units of about a pixel, with y growing downwards and a margin all round. */
 struct layout_plan {

@@ -1,9 +1,16 @@
-/* views/page/graph.js follows the same rules. */
+/* The page follows the same rules. */
 #include <stdlib.h>
 
 #include "base/json.h"
 #include "topology/graph.h"
+#include "views/figure/sheet.h"
 #include "views/pictures/picture.h"
+
+const struct tone_colours tone_colours[] = {
+    [TONE_PLAIN] = {PAPER, FAINT},        [TONE_ACTIVE] = {ACTIVE_FILL, TREE_COLOUR},
+    [TONE_CHOSEN] = {CHOSEN_FILL, GOLD},  [TONE_WRONG] = {WRONG_FILL, WRONG},
+    [TONE_DOWN] = {"#e5e7eb", "#9ca3af"},
+};
 
 /* An entry of the looks names a field, and may list the values `when` it counts as set. */
 static const json_t *value_of(const json_t *entry, const json_t *state)
@@ -41,37 +48,61 @@ static const json_t *find_entry(const struct picture *picture, const char *kind,
     return NULL;
 }
 
-/* "dist 3", "next b", a label alone, or the name of a field that is true. */
-static void set_caption(struct look *look, const json_t *entry, const json_t *state, const json_t *scales)
+/* A list stands for its length, and a fixed-point number is scaled. NaN for anything but those and numbers.
+ */
+static double number_of(const struct picture *picture, const json_t *entry, const json_t *state)
+{
+    const json_t *value = value_of(entry, state);
+    double scale = number_at(json_object_get(picture->looks, "scales"), text_at(entry, "field"));
+
+    if (json_is_array(value))
+        return (double)json_array_size(value);
+    return json_is_number(value) ? json_number_value(value) / (scale > 0 ? scale : 1) : NAN;
+}
+
+/* "dist 3", "next b", a label alone, or the name of a field that is true. Nothing if there is no entry. */
+static void describe(const struct picture *picture, const json_t *entry, const json_t *state,
+                     char text[CAPTION_SIZE])
 {
     const json_t *value = value_of(entry, state);
     const char *name = text_at(entry, "field");
-    double scale = number_at(scales, name);
-    size_t room = sizeof look->caption;
+    double number = number_of(picture, entry, state);
 
-    if (json_is_array(value))
-        snprintf(look->caption, room, "%s %zu", name, json_array_size(value));
-    else if (json_is_number(value))
-        snprintf(look->caption, room, "%s %.6g", name, json_number_value(value) / (scale > 0 ? scale : 1));
+    if (!entry)
+        return;
+    if (!isnan(number))
+        snprintf(text, CAPTION_SIZE, "%s %.*g", name, number == floor(number) ? 15 : 5, number);
     else if (!json_object_get(entry, "when"))
-        snprintf(look->caption, room, "%s %s", name, text_of(value));
+        snprintf(text, CAPTION_SIZE, "%s %s", name, text_of(value));
     else
-        snprintf(look->caption, room, "%s", json_is_string(value) ? text_of(value) : name);
+        snprintf(text, CAPTION_SIZE, "%s", json_is_string(value) ? text_of(value) : name);
 }
 
-static struct look look_of(const struct picture *picture, int32_t node)
+static const json_t *progress_entry(const struct picture *picture)
+{
+    return json_array_get(json_object_get(picture->looks, "progress"), 0);
+}
+
+const char *picture_progress_field(const struct picture *picture)
+{
+    return text_at(progress_entry(picture), "field");
+}
+
+struct look picture_look(const struct picture *picture, int32_t node)
 {
     const json_t *state = json_array_get(picture->states, (size_t)node);
     const json_t *parent = json_object_get(state, text_at(picture->looks, "parent"));
     const json_t *chosen = find_entry(picture, "colour", is_chosen, state);
+    const json_t *colour = chosen ? chosen : find_entry(picture, "colour", is_set, state);
     const json_t *caption = chosen ? chosen : find_entry(picture, "caption", is_set, state);
     struct look look = {.parent =
-                            *text_of(parent) ? topology_find_node(picture->topology, text_of(parent)) : -1};
+                            *text_of(parent) ? topology_find_node(picture->topology, text_of(parent)) : -1,
+                        .is_chosen = chosen,
+                        .progress = number_of(picture, progress_entry(picture), state)};
 
-    if (!caption)
-        caption = find_entry(picture, "progress", is_set, state);
-    if (caption)
-        set_caption(&look, caption, state, json_object_get(picture->looks, "scales"));
+    describe(picture, caption ? caption : find_entry(picture, "progress", is_set, state), state,
+             look.caption);
+    describe(picture, colour, state, look.status);
     if (flag_at(state, "crashed")) {
         look.tone = TONE_DOWN;
         snprintf(look.caption, sizeof look.caption, "crashed");
@@ -80,7 +111,7 @@ static struct look look_of(const struct picture *picture, int32_t node)
         snprintf(look.caption, sizeof look.caption, "Byzantine");
     } else if (chosen || (node == picture->root && parent)) {
         look.tone = TONE_CHOSEN;
-    } else if (look.parent >= 0 || find_entry(picture, "colour", is_set, state)) {
+    } else if (look.parent >= 0 || colour) {
         look.tone = TONE_ACTIVE;
     }
     return look;
@@ -118,7 +149,7 @@ struct look *picture_looks(const struct picture *picture)
     struct look *looks = allocate((size_t)picture->topology->node_count, sizeof *looks);
 
     for (int32_t node = 0; node < picture->topology->node_count; node++)
-        looks[node] = look_of(picture, node);
+        looks[node] = picture_look(picture, node);
     mark_too_deep(picture, looks);
     return looks;
 }

@@ -38,6 +38,38 @@ bool scene_init(struct scene *scene, const struct trace *trace, struct failure *
     return true;
 }
 
+/* A trace of release 0.1 tells only in its text that a change goes one way. */
+static void change_delay(struct scene *scene, const json_t *fault)
+{
+    const struct topology *topology = &scene->topology;
+    int32_t from = topology_find_node(topology, text_at(fault, "from")),
+            to = topology_find_node(topology, text_at(fault, "to"));
+    struct link_change change = {
+        from < 0 || to < 0 ? -1 : topology_find_arc(topology, from, to),
+        json_object_get(fault, "oneway") ? flag_at(fault, "oneway")
+                                         : !!strcasestr(text_at(fault, "text"), "oneway"),
+        {1U << LINK_DELAY,
+         {.delay_us = most(0, least(microseconds_at(fault, "delay_ms"), LONGEST_DELAY_US))}}};
+
+    if (change.arc >= 0)
+        link_table_change(&scene->links, topology, &change);
+}
+
+static void apply_fault(struct scene *scene, const json_t *fault)
+{
+    const json_t *sides = json_object_get(fault, "sides");
+
+    if (json_object_get(fault, "delay_ms"))
+        change_delay(scene, fault);
+    if (sides || text_is(fault, "kind", "heal")) {
+        free(scene->sides);
+        scene->sides = sides ? allocate((size_t)scene->topology.node_count, sizeof *scene->sides) : NULL;
+        for (int32_t node = 0; sides && node < scene->topology.node_count; node++)
+            scene->sides[node] = (int32_t)json_integer_value(json_array_get(sides, (size_t)node));
+        scene->picture.sides = scene->sides;
+    }
+}
+
 void scene_apply(struct scene *scene, json_t *event)
 {
     json_t *state =
@@ -49,10 +81,14 @@ void scene_apply(struct scene *scene, json_t *event)
         json_object_set_new(state, "crashed", json_true());
     } else if (text_is(event, "event", "start")) {
         json_object_del(state, "crashed");
+    } else if (text_is(event, "event", "fault")) {
+        apply_fault(scene, event);
     } else if (text_is(event, "event", "end") || text_is(event, "event", "failure")) {
         json_decref(scene->end);
-        scene->end = json_incref(event);
+        scene->picture.end = scene->end = json_incref(event);
     }
+    if (scene->listen)
+        scene->listen(scene->listener, event);
 }
 
 void scene_free(struct scene *scene)
@@ -62,5 +98,6 @@ void scene_free(struct scene *scene)
     json_decref(scene->states);
     json_decref(scene->looks);
     json_decref(scene->end);
+    free(scene->sides);
     free(scene->title);
 }

@@ -1,4 +1,4 @@
-/* What a trace has told so far: the network, and each node's state. It needs no algorithm. */
+/* What a trace has told so far: the network as it now is, and each node's state. It needs no algorithm. */
 #ifndef VIEWS_PICTURES_SCENE_H
 #define VIEWS_PICTURES_SCENE_H
 
@@ -12,7 +12,12 @@ struct scene {
     struct picture picture;
     json_t *states, *looks;
     json_t *end; /* the last line, once it has come */
+    int32_t *sides;
     char *title;
+
+    /* Optional. It hears of each event once that is applied. */
+    void (*listen)(void *listener, json_t *event);
+    void *listener;
 };
 
 bool scene_init(struct scene *scene, const struct trace *trace, struct failure *failure);

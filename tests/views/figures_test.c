@@ -1,0 +1,72 @@
+/* A browser measures the figures, so a wrong guess at a text's width shows too. */
+#include <stdlib.h>
+
+#include "tests/support.h"
+
+/* Towns, of which three are in one place and three more in a row. */
+#define MAP                                                                                              \
+    "{ echo 'graph ['; i=0; for town in Seattle,47.6,-122.3 Denver,39.7,-105 Kansas,39.7,-95 "           \
+    "Indianapolis,39.7,-86 Manhattan,40.7,-74 Brooklyn,40.7,-74 Queens,40.7,-74 Houston,29.8,-95.4; do " \
+    "IFS=, read -r name north east <<<$town; "                                                           \
+    "echo \"node [ id $((i++)) label \\\"$name\\\" Latitude $north Longitude $east ]\"; done; "          \
+    "printf 'edge [ source %s target %s ]\\n' 0 1 1 2 2 3 1 3 3 4 4 5 5 6 4 6 6 7 7 0; echo ']'; } >map.gml"
+
+static const char *const hard_runs[] = {
+    "spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms",
+    "async-bfs -t grid:5x5 --delay 1ms..50ms",
+    "async-bfs -t complete:6",
+    "spanning-tree -t tree:15",
+    "spanning-tree -t random:30,0.15",
+    "spanning-tree -t map.gml --delay distance",
+    "floodmax -t torus:4x4 --until 120ms",
+    "ring-election -t ring:5 --directed",
+    "spanning-tree -t 'WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW-Zürich-Москва-東京-Zürich'",
+    "spanning-tree -t line:1",
+    "bully -t complete:5 --at '200ms partition 0,1,2/3,4' --at '200ms link 0-1:delay=80ms,oneway' --at '200ms crash 2'",
+};
+
+/* What the browser says of the SVG files in the test's folder. */
+static const char *measure(void)
+{
+    return expect(
+               0,
+               "{ echo '<meta charset=utf-8>'; for f in *.svg; do echo \"<figure title='$f'>\"; cat \"$f\"; echo '</figure>'; done\n"
+               "cat \"$DATA/measure_figures.html\"; } >all.html\n"
+               "timeout 120 unshare -rn \"$(type -P chromium || type -P chromium-browser)\" --headless --no-sandbox --disable-gpu "
+               "--user-data-dir=profile --dump-dom \"file://$PWD/all.html\" | grep -E '^(flaw|measured) '")
+        .out;
+}
+
+static void assert_readable(const char *option)
+{
+    expect(0, "%s", MAP);
+    for (size_t i = 0; i < COUNT_OF(hard_runs); i++)
+        expect(0, "asynet run %1$s --net sim %2$s %3$zu.svg; test -s %3$zu.svg", hard_runs[i], option, i);
+    for (size_t i = 0; catalogue_at(i, NULL); i++)
+        expect(0, "asynet run %1$s --net sim %2$s %1$s.svg", catalogue_at(i, NULL)->name, option);
+
+    const char *seen = measure();
+
+    cr_assert_null(strstr(seen, "flaw"), "%s", seen);
+    cr_assert_gt(strtol(seen + strlen("measured "), NULL, 10), 500);
+}
+
+Test(figures, nothing_in_a_picture_is_covered_or_clipped)
+{
+    assert_readable("--svg");
+}
+
+Test(figures, the_measure_finds_what_is_covered_or_clipped)
+{
+    expect(
+        0,
+        "asynet topology ring:4 --svg - | sed -E '/class=\"delay\"/s/x=\"[^\"]*\" y=\"[^\"]*\"/x=\"70\" y=\"230\"/;"
+        "/class=\"title\"/s/ x=\"[^\"]*\"/ x=\"-500\"/; /class=\"link\"/s/ d=\"[^\"]*\"/ d=\"M0 230H99\"/' >spoilt.svg");
+
+    const char *seen = measure();
+
+    assert_contains(seen, "covers delay");
+    assert_contains(seen, "covers node \"3\"");
+    assert_contains(seen, "title \"ring:4\" is clipped");
+    assert_contains(seen, "runs through node \"3\"");
+}
