@@ -11,10 +11,8 @@
 
 enum { TRIED_VALUES = 16, SAMPLED_VALUES = 3 };
 
-static int64_t choose_draw(void *context, int64_t seeded, int64_t below, bool for_timer)
+static int64_t choose_draw(struct chooser *chooser, int64_t seeded, int64_t below, bool for_timer)
 {
-    struct chooser *chooser = context;
-
     if (for_timer && !chooser->timed && !chooser->reads_clocks)
         return seeded;
     chooser->sampled |= below > TRIED_VALUES || (below > 1 && chooser->draws == CHOSEN_DRAWS);
@@ -29,6 +27,15 @@ static int64_t choose_draw(void *context, int64_t seeded, int64_t below, bool fo
     return option == 1   ? 0
            : option == 2 ? below - 1
                          : (int64_t)(mix((uint64_t)seeded, option) % (uint64_t)below);
+}
+
+static int64_t on_draw(void *context, int64_t seeded, int64_t below, bool for_timer)
+{
+    struct chooser *chooser = context;
+    int64_t chosen = choose_draw(chooser, seeded, below, for_timer);
+
+    return chooser->scribe.draw ? chooser->scribe.draw(chooser->scribe.context, chosen, seeded, below)
+                                : chosen;
 }
 
 static void on_effect(void *context, const struct event *event)
@@ -64,7 +71,7 @@ bool chooser_init(struct chooser *chooser, struct asynet_run *run, int crashes, 
     *chooser = (struct chooser){run, crashes, reduces, .timed = timeouts || setup->round_time_us,
                                 .may_wait = timeouts};
     assert(setup->explored);
-    world_attach_driver(&run->world, (struct owner){on_effect, chooser, choose_draw});
+    world_attach_driver(&run->world, (struct owner){on_effect, chooser, on_draw});
     for (size_t i = 0; i < setup->faults.count; i++)
         if (fault_names_link(&setup->faults.at[i]))
             return REFUSE(
@@ -333,6 +340,8 @@ bool chooser_take(struct chooser *chooser, const struct choice *choice)
     struct world *world = &chooser->run->world;
     choice_list ignored = {0};
 
+    if (chooser->scribe.choose)
+        chooser->scribe.choose(chooser->scribe.context, choice);
     chooser->choice = choice;
     chooser->draws = chooser->sends = 0;
     switch ((enum choice_kind)choice->kind) {

@@ -31,11 +31,20 @@ struct choice {
 
 typedef VECTOR(struct choice) choice_list;
 
+/* One who follows the choices, to write them down or to dictate their draws. */
+struct scribe {
+    void (*choose)(void *context, const struct choice *choice); /* before it is taken */
+    /* Returns the value that the node gets. */
+    int64_t (*draw)(void *context, int64_t chosen, int64_t seeded, int64_t below);
+    void *context;
+};
+
 struct chooser {
     struct asynet_run *run;
-    int crashes;     /* that may be chosen */
-    bool reduces;    /* it lists one of several choices whose order cannot matter */
-    bool sees_steps; /* a check reads the latest step or what is in flight; for the caller to set */
+    int crashes;          /* that may be chosen */
+    bool reduces;         /* it lists one of several choices whose order cannot matter */
+    bool sees_steps;      /* a check reads the latest step or what is in flight; for the caller to set */
+    struct scribe scribe; /* or zeros; likewise */
 
     bool timed, may_wait;         /* timers wait for messages; and time may pass between timers */
     bool reads_clocks, has_drawn; /* in any schedule so far */
