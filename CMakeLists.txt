@@ -26,6 +26,8 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(graphviz REQUIRED IMPORTED_TARGET libgvc libcgraph)
+# Only its header: the studio loads the library, which with its TLS would slow the start of every command.
+pkg_check_modules(microhttpd REQUIRED libmicrohttpd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 # xxhash insists that its functions be inlined, which gcc 14 cannot do at -Og.
 target_compile_definitions(PkgConfig::xxhash INTERFACE $<$<NOT:$<CONFIG:Release>>:XXH_NO_INLINE_HINTS=1>)
@@ -83,6 +85,7 @@ add_folder(algorithms history engine)
 add_folder(drivers algorithms engine netns)
 add_folder(views engine history)
 add_folder(cli algorithms drivers views)
+target_include_directories(cli SYSTEM PRIVATE ${microhttpd_INCLUDE_DIRS})
 
 # Expat 2.9 deprecates XML_GetCurrentLineNumber for a function that no earlier version has.
 set_source_files_properties(topology/formats/readers/graphml.c PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)

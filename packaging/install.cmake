@@ -25,8 +25,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Builds a topology, delays its links, runs an algorithm on it, and checks its theorems.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Beyond the libraries: Graphviz's layouts are plug-ins, and users' algorithms need a compiler.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, gcc | c-compiler, libc6-dev | libc-dev")
+# Beyond the libraries: Graphviz's layouts are plug-ins, users' algorithms need a compiler, and the studio loads its HTTP.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, gcc | c-compiler, libc6-dev | libc-dev, libmicrohttpd12")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS xdg-utils)
 # Only newer releases package neato's plug-in apart, and a .deb cannot depend on what its release lacks.
 set(neato_package libgvplugin-neato-layout8)
 execute_process(COMMAND dpkg-query --show "--showformat=\${db:Status-Status}" ${neato_package}

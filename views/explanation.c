@@ -115,6 +115,15 @@ static void print_description(const json_t *description, struct arena *arena)
     print_section("Source", text_at(description, "source"));
 }
 
+json_t *explanation_describe(const struct asynet_algorithm *algorithm)
+{
+    struct arena arena = {0};
+    json_t *description = describe(algorithm, &arena);
+
+    arena_free(&arena);
+    return description;
+}
+
 void explanation_print(const struct asynet_algorithm *algorithm, bool as_json)
 {
     struct arena arena = {0};

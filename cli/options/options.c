@@ -172,6 +172,13 @@ void command_add(json_t *words, enum option option, const char *value)
 {
     const struct option_spec *spec = &option_specs[option];
 
+    if (spec->value && looks_like_option(value)) {
+        char *word = format_text("--%s=%s", spec->name, value);
+
+        json_array_append_new(words, text_to_json(word));
+        free(word);
+        return;
+    }
     json_array_append_new(words, spec->letter ? json_sprintf("-%c", spec->letter)
                                               : json_sprintf("--%s", spec->name));
     if (spec->value)

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/os/files.h"
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
 #include "cli/plugin/plugin.h"
@@ -108,6 +109,17 @@ bool build_object(struct build *build, const char *path, struct failure *failure
         return FAIL(failure, "cannot make a temporary folder: %s", strerror(errno));
     build->object = format_text("%s/algorithm.so", build->folder);
     return start_cleaner(build, failure) && compile(build, path, failure);
+}
+
+bool build_copy(const struct build *build, int descriptor, struct failure *failure)
+{
+    size_t size;
+    char *bytes = file_read(build->object, INT32_MAX, &size, failure);
+    bool copied = bytes && (write(descriptor, bytes, size) == (ssize_t)size ||
+                            FAIL(failure, "cannot keep what was compiled: %s", strerror(errno)));
+
+    free(bytes);
+    return copied;
 }
 
 void build_remove(struct build *build)

@@ -15,6 +15,7 @@ struct build {
 
 /* Call build_remove() in any case. */
 bool build_object(struct build *build, const char *path, struct failure *failure);
+bool build_copy(const struct build *build, int descriptor, struct failure *failure);
 void build_remove(struct build *build);
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/plugin/calls.h"
 #include "cli/plugin/checks.h"
@@ -20,6 +21,7 @@ struct plugin {
 };
 
 static VECTOR(struct plugin *) plugins;
+static char precompiled[32]; /* the path of an object, or empty */
 
 static struct plugin *plugin_of(const struct asynet_algorithm *algorithm)
 {
@@ -44,11 +46,37 @@ static void *open_object(const char *object, const char *path, struct failure *f
 
 static void *compile_and_open(const char *path, struct failure *failure)
 {
+    if (*precompiled)
+        return open_object(precompiled, path, failure);
+
     struct build build = {0};
     void *handle = build_object(&build, path, failure) ? open_object(build.object, path, failure) : NULL;
 
     build_remove(&build);
     return handle;
+}
+
+bool plugin_precompile(const char *path, int descriptor, struct failure *failure)
+{
+    const char *ending = strrchr(path, '.');
+
+    if (!ending || strcmp(ending, ".c") != 0)
+        return true;
+    if (access(path, R_OK) != 0)
+        return REFUSE(failure, "cannot read %s: %s", path, strerror(errno));
+
+    struct build build = {0};
+    char *operand = format_text("%s%s", *path == '-' || *path == '@' ? "./" : "", path);
+    bool built = build_object(&build, operand, failure) && build_copy(&build, descriptor, failure);
+
+    build_remove(&build);
+    free(operand);
+    return built;
+}
+
+void plugin_use_precompiled(int descriptor)
+{
+    snprintf(precompiled, sizeof precompiled, "/proc/self/fd/%d", descriptor);
 }
 
 static const struct asynet_algorithm *find_in(void *handle, const char *path, struct failure *failure)

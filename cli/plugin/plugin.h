@@ -8,6 +8,11 @@
 
 /* NULL after a failure. It stays loaded. */
 const struct asynet_algorithm *plugin_load(const char *path, struct failure *failure);
+/* For many processes that load one file: the first writes what is costly to make into an empty descriptor,
+ * and runs none of the file's code. Before their plugin_load() of that file, the others name the descriptor.
+ */
+bool plugin_precompile(const char *path, int descriptor, struct failure *failure);
+void plugin_use_precompiled(int descriptor);
 /* The absolute path from which it was loaded; NULL for one of the catalogue. */
 const char *plugin_path(const struct asynet_algorithm *algorithm);
 

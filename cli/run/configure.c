@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "algorithms/catalogue.h"
-#include "base/os/files.h"
 #include "base/text.h"
 #include "cli/plugin/plugin.h"
 #include "cli/run/network.h"
@@ -49,7 +48,8 @@ bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *alg
                          const struct arguments *arguments, struct failure *failure)
 {
     struct scenario_choice *choices = allocate(arguments->options.count, sizeof *choices);
-    struct scenario scenario = {algorithm, choices, .problems = standard_problems, .read_file = file_read};
+    struct scenario scenario = {algorithm, choices, .problems = standard_problems,
+                                .read_file = confinement.read_file};
 
     for (size_t i = 0; i < arguments->options.count; i++) {
         const struct argument *argument = &arguments->options.at[i];

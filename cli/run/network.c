@@ -18,6 +18,15 @@
 
 #define DEFAULT_DELAYS "5ms..50ms"
 
+static bool has_file(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && (!S_ISDIR(status.st_mode) || strchr(path, '/'));
+}
+
+struct confinement confinement = {has_file, file_read};
+
 bool read_seed(const struct arguments *arguments, uint64_t *seed, struct failure *failure)
 {
     *seed = 1;
@@ -71,10 +80,7 @@ static bool has_an_ending(const char *spec)
 /* Anything with a dot or a slash in it is meant for a file, unless it also lists links. */
 static bool names_a_file(const char *spec)
 {
-    struct stat status;
-
-    if (strcmp(spec, "-") == 0 ||
-        (stat(spec, &status) == 0 && (!S_ISDIR(status.st_mode) || strchr(spec, '/'))))
+    if (strcmp(spec, "-") == 0 || confinement.has_file(spec))
         return true;
     if (format_of_path(spec) != FORMAT_UNKNOWN || strcasestr(spec, ".txt") ||
         strchr("/.~", *spec ? *spec : 'x'))
@@ -90,11 +96,17 @@ static char *read_topology_file(const char *path, size_t *size, struct failure *
     static size_t input_size;
 
     if (strcmp(path, "-") != 0)
-        return file_read(path, TOPOLOGY_FILE_LIMIT, size, failure);
+        return confinement.read_file(path, TOPOLOGY_FILE_LIMIT, size, failure);
     if (!input)
-        input = file_read(path, TOPOLOGY_FILE_LIMIT, &input_size, failure);
+        input = confinement.read_file(path, TOPOLOGY_FILE_LIMIT, &input_size, failure);
     *size = input_size;
     return input ? duplicate(input, input_size + 1, 1) : NULL;
+}
+
+static bool check_size(const char *spec, int64_t nodes, size_t links, struct failure *failure)
+{
+    return !confinement.check_size || confinement.check_size(nodes, (int64_t)links, failure) ||
+           WITHIN(failure, "%s", spec);
 }
 
 static bool build_topology(const char *spec, uint64_t seed, struct reading *reading,
@@ -114,6 +126,8 @@ static bool build_topology(const char *spec, uint64_t seed, struct reading *read
     }
     if (reading->format != FORMAT_UNKNOWN)
         return REFUSE(failure, "--read-as is for a file, and there is no file %s", spec);
+    if (!check_size(spec, generator_node_count(spec), 0, failure))
+        return false;
     topology->directed = reading->directed;
     if (!(is_generator_spec(spec) ? generate_topology(topology, spec, seed, failure)
                                   : parse_link_list(topology, spec, failure)))
@@ -184,7 +198,8 @@ static bool build_with_delays(const struct arguments *arguments, const char *spe
         return false;
     reading.format = option_value(arguments, OPTION_READ_AS) ? (enum format)format : FORMAT_UNKNOWN;
 
-    bool built = lab || build_topology(spec, seed, &reading, topology, failure);
+    bool built = lab || (build_topology(spec, seed, &reading, topology, failure) &&
+                         check_size(spec, topology->node_count, topology->links.count, failure));
 
     if (lab) {
         lab_copy_network(lab, topology, links);

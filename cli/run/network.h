@@ -3,7 +3,18 @@
 #define CLI_RUN_NETWORK_H
 
 #include "cli/options/options.h"
+#include "engine/scenario/settings.h"
 #include "netns/lab.h"
+
+/* What options may reach: by default any file, and a network of any size. A process whose options come from
+ * someone else replaces it. */
+struct confinement {
+    bool (*has_file)(const char *path);
+    file_reader *read_file;
+    bool (*check_size)(int64_t nodes, int64_t links, struct failure *failure); /* or NULL */
+};
+
+extern struct confinement confinement;
 
 bool read_seed(const struct arguments *arguments, uint64_t *seed, struct failure *failure);
 /* --jitter, --loss and the like, and --delay unless `with_delay` is false. */

@@ -223,21 +223,38 @@ json_t *result_summary(const struct asynet_run *run)
     /* clang-format on */
 }
 
+static json_t *describe_measured_link(const struct setup *setup, struct link link, const int64_t *medians)
+{
+    json_t *json = result_describe_link(setup, link);
+    int32_t arc = topology_find_arc(&setup->topology, link.a, link.b);
+
+    json_object_set_new(json, "measured_ms", milliseconds_to_json(medians[arc]));
+    if (json_object_get(json, "back_delay_ms"))
+        json_object_set_new(json, "back_measured_ms",
+                            milliseconds_to_json(medians[setup->topology.reverse[arc]]));
+    return json;
+}
+
+json_t *result_describe_links(const struct asynet_run *run)
+{
+    const struct setup *setup = run->world.setup;
+    int64_t *medians = median_delays(&run->world);
+    json_t *links = json_array();
+
+    for (size_t i = 0; i < setup->topology.links.count; i++)
+        json_array_append_new(links, describe_measured_link(setup, setup->topology.links.at[i], medians));
+    free(medians);
+    return links;
+}
+
 static void write_links(const struct asynet_run *run, FILE *file)
 {
-    const struct topology *topology = &run->world.setup->topology;
+    const struct setup *setup = run->world.setup;
     int64_t *medians = median_delays(&run->world);
 
-    for (size_t i = 0; i < topology->links.count; i++) {
-        json_t *json = result_describe_link(run->world.setup, topology->links.at[i]);
-        int32_t arc = topology_find_arc(topology, topology->links.at[i].a, topology->links.at[i].b);
-
-        json_object_set_new(json, "measured_ms", milliseconds_to_json(medians[arc]));
-        if (json_object_get(json, "back_delay_ms"))
-            json_object_set_new(json, "back_measured_ms",
-                                milliseconds_to_json(medians[topology->reverse[arc]]));
-        json_write_new(json, i ? "," : "", 0, file);
-    }
+    for (size_t i = 0; i < setup->topology.links.count; i++)
+        json_write_new(describe_measured_link(setup, setup->topology.links.at[i], medians), i ? "," : "", 0,
+                       file);
     free(medians);
 }
 

@@ -15,6 +15,8 @@ json_t *result_summary(const struct asynet_run *run);
 void result_write(const struct asynet_run *run, const json_t *extra, bool summary_only, FILE *file);
 
 json_t *result_describe_node(const struct asynet_run *run, asynet_id id);
+/* The result's `links`, all at once. */
+json_t *result_describe_links(const struct asynet_run *run);
 /* A link as it was set up: its ends, and its model in each direction. */
 json_t *result_describe_link(const struct setup *setup, struct link link);
 

@@ -203,24 +203,40 @@ static bool refuse_unknown(const struct nearest *nearest, struct failure *failur
                   find_generator(nearest->best)->usage.arguments);
 }
 
-bool generate_topology(struct topology *topology, const char *spec, uint64_t seed, struct failure *failure)
+static bool read_spec(const char *spec, struct recipe *recipe, struct failure *failure)
 {
     const struct generator *generator = find_generator(spec);
     char *copy = format_text("%s", spec), *arguments = copy;
     struct nearest nearest = {.typed = text_split(&arguments, ":")};
-    struct random random = random_stream(seed, STREAM_GRAPH, 0);
-    struct recipe recipe = {.k = 2, .random = &random};
 
+    *recipe = (struct recipe){.k = 2};
     for (size_t i = 0; i < COUNT_OF(generators); i++)
         nearest_consider(&nearest, generators[i].usage.name);
 
-    bool valid = generator ? read_recipe(generator, arguments, &recipe, failure) &&
-                                 check_recipe((enum kind)(generator - generators), &recipe, failure)
+    bool valid = generator ? read_recipe(generator, arguments, recipe, failure) &&
+                                 check_recipe((enum kind)(generator - generators), recipe, failure)
                            : refuse_unknown(&nearest, failure);
 
     free(copy);
-    if (!valid)
+    return valid;
+}
+
+int64_t generator_node_count(const char *spec)
+{
+    struct recipe recipe;
+
+    return read_spec(spec, &recipe, &(struct failure){0}) ? recipe.n : 0;
+}
+
+bool generate_topology(struct topology *topology, const char *spec, uint64_t seed, struct failure *failure)
+{
+    const struct generator *generator = find_generator(spec);
+    struct random random = random_stream(seed, STREAM_GRAPH, 0);
+    struct recipe recipe;
+
+    if (!read_spec(spec, &recipe, failure))
         return false;
+    recipe.random = &random;
     topology->node_count = (int32_t)recipe.n;
     generator->make(topology, &recipe);
     if (topology->directed && generator != &generators[RING])

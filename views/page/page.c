@@ -96,18 +96,19 @@ static int64_t write_events(struct trace *trace, struct scene *scene, int64_t li
     return most(0, count - limit);
 }
 
-bool page_write_data(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure)
+bool page_write_data(struct trace *trace, struct scene *scene, bool with_layout, FILE *file,
+                     struct failure *failure)
 {
     struct layout_plan plan = {0};
     bool drawn = layout_check_size(&scene->topology, &(struct failure){0});
 
-    if (drawn && !layout_plan(&plan, &scene->topology, failure)) {
+    if (drawn && with_layout && !layout_plan(&plan, &scene->topology, failure)) {
         free(plan.points);
         return false;
     }
 
     json_t *header = json_copy(trace->header),
-           *layout = drawn ? describe_layout(&scene->topology, &plan) : NULL;
+           *layout = drawn && with_layout ? describe_layout(&scene->topology, &plan) : NULL;
 
     json_object_set(header, "looks", scene->looks);
     for (int i = 0; !drawn && i < 2; i++)
@@ -136,7 +137,7 @@ bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct
 {
     begin_page(scene->title, run_markup, file);
 
-    bool written = page_write_data(trace, scene, file, failure);
+    bool written = page_write_data(trace, scene, true, file, failure);
 
     end_page((const char *[]){run_model, run_graph, run_diagram, run_panels, run_player, NULL}, file);
     return written;

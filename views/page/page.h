@@ -9,8 +9,9 @@ enum { PAGE_EVENT_LIMIT = 250000 };
 
 /* Plays the rest of the trace into the scene, and writes the page that plays it too. */
 bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure);
-/* The same, but writes only the JSON that such a page holds. */
-bool page_write_data(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure);
+/* The same, but writes only the JSON that such a page holds. Its layout may be left null. */
+bool page_write_data(struct trace *trace, struct scene *scene, bool with_layout, FILE *file,
+                     struct failure *failure);
 /* The studio, which asks its server for such data. */
 void page_write_studio(FILE *file);
 /* The timelines of checked histories. */
