@@ -26,6 +26,21 @@ bool problem_require_correct_node(struct asynet_run *run)
     return found;
 }
 
+static const char *witness_node(struct asynet_run *run, asynet_id id, int64_t step)
+{
+    return asynet_witness_step(run, id, step, asynet_text(run, "node %s", asynet_name(run, id)));
+}
+
+const char *problem_witness_note(struct asynet_run *run, const struct asynet_note *note)
+{
+    return witness_node(run, note->node, note->step);
+}
+
+const char *problem_witness(struct asynet_run *run, asynet_id id, const char *bookmark)
+{
+    return witness_node(run, id, asynet_bookmarked(run, id, bookmark));
+}
+
 const char *problem_tell_excused(struct asynet_run *run)
 {
     int faulty = asynet_faulty_nodes(run);

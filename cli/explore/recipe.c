@@ -115,7 +115,7 @@ static bool simulate_once(struct cook *cook, uint64_t trial, struct listener lis
 }
 
 struct timing {
-    const struct mishap *mishap;
+    const struct sent_message *mishap;
     int seen;
     int64_t previous_us,
         own_us; /* when the message before it left, unless that is caught too, and when it did */
@@ -158,7 +158,7 @@ static bool plan_faults(struct cook *cook)
     }
     for (size_t i = 0; i < account->mishaps.count; i++) {
         struct timing timing = {&account->mishaps.at[i], .previous_us = -1, .own_us = -1};
-        const struct mishap *mishap = timing.mishap;
+        const struct sent_message *mishap = timing.mishap;
 
         simulate_once(cook, 0, (struct listener){time_sends, &timing});
         if (timing.own_us <= timing.previous_us)

@@ -1,4 +1,5 @@
 #include "cli/run/problems.h"
+#include "algorithms/common/problem.h"
 
 struct visits {
     asynet_id first; /* to enter */
@@ -41,7 +42,7 @@ static void check_left(struct asynet_run *run)
 {
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
         if (asynet_is_up(run, id) && asynet_read(run, id, "section") == ASYNET_HELD)
-            asynet_violated(run, "node %s is still in the critical section", asynet_name(run, id));
+            asynet_violated(run, "%s is still in the critical section", problem_witness(run, id, "entry"));
 }
 
 static const struct asynet_checks section_in_use = {

@@ -1,10 +1,11 @@
 #include "engine/checks/axioms.h"
 
+#include <assert.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/units.h"
 #include "engine/checks/verdicts.h"
+#include "engine/checks/witnesses.h"
 #include "engine/world/flight.h"
 
 static const char *const axiom_statements[AXIOMS] = {
@@ -14,26 +15,42 @@ static const char *const axiom_statements[AXIOMS] = {
     "they are received in the order sent",
 };
 
-static void violated_at(struct asynet_run *run, int64_t step, const char *words)
+/* There must be one. A loss is known only long after it, so the log is not in the order of the steps. */
+static const struct mishap *first_mishap(const struct world *world, enum mishap_kind kind)
 {
-    struct verdict *verdict = &run->verdicts.at[run->current];
+    const struct mishap *first = NULL;
 
-    free(verdict->detail);
-    verdict->detail = format_text("%s", words);
-    verdict->outcome = VIOLATED;
-    verdict->step = step;
+    for (size_t i = 0; i < world->mishaps.count; i++) {
+        const struct mishap *mishap = &world->mishaps.at[i];
+
+        if (mishap->kind == kind && !mishap->is_mended && (!first || mishap->step < first->step))
+            first = mishap;
+    }
+    assert(first);
+    return first;
 }
 
-static const char *tell_breach(struct asynet_run *run, const struct breach *breach)
+static const char *tell_mishaps(struct asynet_run *run, enum mishap_kind kind)
 {
-    return asynet_text(
-        run, "%s (step %" PRId64 ")%s", breach->first, breach->step,
-        breach->count > 1 ? asynet_text(run, ", and %s more", show_number(breach->count - 1).text) : "");
+    const struct mishap *first = first_mishap(&run->world, kind);
+    int64_t others = run->world.mishap_counts[kind] - 1;
+
+    return asynet_text(run, "%s %s (step %" PRId64 ")%s", witness_offer_mishap(run, first), first->what,
+                       first->step,
+                       others ? asynet_text(run, ", and %s more", show_number(others).text) : "");
 }
 
 static const char *tell_remainder(struct asynet_run *run, int64_t count, const char *what)
 {
     return count ? asynet_text(run, "; %s %s", show_number(count).text, what) : "";
+}
+
+static bool was_unreliable(const struct world *world)
+{
+    for (int axiom = 0; axiom < AXIOMS; axiom++)
+        if (world->mishap_counts[axiom])
+            return true;
+    return false;
 }
 
 void judge_channels(struct asynet_run *run)
@@ -42,40 +59,32 @@ void judge_channels(struct asynet_run *run)
     const char *broken = NULL;
     int64_t step = NEVER, sent = asynet_sent(run) + asynet_markers_sent(run);
 
-    for (int axiom = 0; axiom < AXIOMS; axiom++) {
-        const struct breach *breach = &world->axioms[axiom];
-
-        if (!breach->count)
-            continue;
-        broken =
-            asynet_text(run, "%s%saxiom %d, \"%s\", is broken: %s", broken ? broken : "", broken ? "; " : "",
-                        axiom + 1, axiom_statements[axiom], tell_breach(run, breach));
-        step = least(step, breach->step);
-    }
     if (world->setup->algorithm->model.tolerates & ASYNET_RAW_CHANNEL) {
-        asynet_fact_bool(run, "fifo_channels", !broken);
-        asynet_fact(run, "lost_messages", world->axioms[AXIOM_NO_LOSS].count);
+        asynet_fact_bool(run, "fifo_channels", !was_unreliable(world));
+        asynet_fact(run, "lost_messages", world->mishap_counts[MISHAP_LOSS]);
         return;
     }
     verdict_add(run, (struct asynet_property){.name = "fifo-channels"});
+    for (enum mishap_kind axiom = 0; axiom < AXIOMS; axiom++) {
+        if (!world->mishap_counts[axiom])
+            continue;
+        broken =
+            asynet_text(run, "%s%saxiom %d, \"%s\", is broken: %s", broken ? broken : "", broken ? "; " : "",
+                        axiom + 1, axiom_statements[axiom], tell_mishaps(run, axiom));
+        step = least(step, first_mishap(world, axiom)->step);
+    }
     if (broken)
-        violated_at(run, step, broken);
+        witnesses_attach(run, &run->verdicts.at[run->current], broken, step);
     else
         (world->certain || (run->stopped && world->doubtful) ? asynet_undecided : asynet_holds)(
             run, "%s sent, %s delivered, once each and in order%s%s%s", show_number(sent).text,
             show_number(world->delivered).text,
             tell_remainder(run, world->lost_to_crashes, "lost with a crashed node"),
-            tell_remainder(run, world->cut_off, "behind a cut link"),
-            tell_remainder(run, most(0, sent - world->delivered - world->lost_to_crashes - world->cut_off),
+            tell_remainder(run, world->mishap_counts[MISHAP_CUT_OFF], "behind a cut link"),
+            tell_remainder(run,
+                           most(0, sent - world->delivered - world->lost_to_crashes -
+                                       world->mishap_counts[MISHAP_CUT_OFF]),
                            "still on the way"));
-}
-
-static bool was_unreliable(const struct world *world)
-{
-    for (int axiom = 0; axiom < AXIOMS; axiom++)
-        if (world->axioms[axiom].count)
-            return true;
-    return false;
 }
 
 /* A message on the wrong side of the cut is noticed when it is handled. Some never are, or are twice. */
@@ -86,7 +95,8 @@ static const char *doubt_about_cut(struct asynet_run *run)
     if (world->forgetful != ASYNET_NO_NODE)
         return asynet_text(run, "node %s restarted after the snapshot began, and knows nothing of it",
                            asynet_name(run, world->forgetful));
-    if (world->axioms[AXIOM_NO_LOSS].count || world->axioms[AXIOM_NO_DUPLICATION].count || world->late.count)
+    if (world->mishap_counts[MISHAP_LOSS] || world->mishap_counts[MISHAP_DUPLICATE] ||
+        world->mishap_counts[MISHAP_LATENESS])
         return "messages were lost, late or repeated, so the record may have too few or too many";
     for (int32_t arc = 0; world->setup->raw && arc < world->setup->links.arc_count; arc++)
         for (const struct message *message = world->oldest[arc]; message;
@@ -104,8 +114,9 @@ void judge_snapshot(struct asynet_run *run)
     if (!world->snapshots)
         return;
     verdict_add(run, (struct asynet_property){.name = "consistent-cut"});
-    if (world->broken_cut.count) {
-        violated_at(run, world->broken_cut.step, tell_breach(run, &world->broken_cut));
+    if (world->mishap_counts[MISHAP_BROKEN_CUT]) {
+        witnesses_attach(run, &run->verdicts.at[run->current], tell_mishaps(run, MISHAP_BROKEN_CUT),
+                         first_mishap(world, MISHAP_BROKEN_CUT)->step);
         return;
     }
 
@@ -177,7 +188,8 @@ static void judge_snapshot_model(struct asynet_run *run)
     if (world->forgetful != ASYNET_NO_NODE && tolerates & (ASYNET_RESTARTS | ASYNET_TRAITORS))
         asynet_assumption_broken(run, "no node restarts once a snapshot has begun, but node %s did",
                                  asynet_name(run, world->forgetful));
-    if (world->snapshots && tolerates & ASYNET_RAW_CHANNEL && (was_unreliable(world) || world->late.count))
+    if (world->snapshots && tolerates & ASYNET_RAW_CHANNEL &&
+        (was_unreliable(world) || world->mishap_counts[MISHAP_LATENESS]))
         asynet_assumption_broken(run, "a snapshot has reliable FIFO channels, but these were not");
 }
 
@@ -201,9 +213,9 @@ void judge_model(struct asynet_run *run)
         asynet_assumption_broken(run, "every link delivers in the end, but some stayed cut");
     if (!(model->tolerates & ASYNET_RAW_CHANNEL) && was_unreliable(world))
         asynet_assumption_broken(run, "channels are reliable and FIFO, but these were not");
-    if (!(model->tolerates & ASYNET_RAW_CHANNEL) && world->late.count)
+    if (!(model->tolerates & ASYNET_RAW_CHANNEL) && world->mishap_counts[MISHAP_LATENESS])
         asynet_assumption_broken(run, "synchrony, with rounds of %s: %s",
                                  show_duration(world->setup->round_time_us).text,
-                                 tell_breach(run, &world->late));
+                                 tell_mishaps(run, MISHAP_LATENESS));
     judge_snapshot_model(run);
 }

@@ -7,7 +7,7 @@
 
 #include "base/formula.h"
 #include "base/units.h"
-#include "engine/run/run.h"
+#include "engine/checks/witnesses.h"
 #include "engine/values/value_json.h"
 
 #define LETTERS "nmDef"
@@ -229,9 +229,11 @@ static void tell_final_count(struct asynet_run *run, enum cost cost, int64_t lim
     for (struct verdict *verdict = run->verdicts.at; verdict < run->verdicts.at + run->verdicts.count;
          verdict++)
         if (verdict->property.at_end == bound_properties[cost].at_end && verdict->outcome == VIOLATED) {
-            free(verdict->detail);
-            verdict->detail =
-                format_text("%s (from step %" PRId64 ")", compare(run, cost, limit), verdict->step);
+            const char *step = asynet_witness_step(run, ASYNET_NO_NODE, verdict->noticed_step,
+                                                   asynet_text(run, "step %" PRId64, verdict->noticed_step));
+
+            witnesses_attach(run, verdict, asynet_text(run, "%s (from %s)", compare(run, cost, limit), step),
+                             verdict->noticed_step);
         }
 }
 

@@ -29,7 +29,7 @@ static void call_for(struct asynet_run *run, size_t verdict, void (*check)(struc
     if (!check)
         return;
     if (run->scratch.used)
-        arena_reset(&run->scratch);
+        run_reset_scratch(run);
     run->current = verdict;
     check(run);
     run->current = NO_VERDICT;
@@ -165,7 +165,9 @@ void judge_conclude(struct asynet_run *run)
     for (size_t i = 0; i < run->check_count; i++)
         call_for(run, IN_OBSERVE_OR_MEASURE, run->checks[i]->measure);
     bounds_publish(run);
+    run_reset_scratch(run);
     judge_snapshot(run);
+    run_reset_scratch(run);
     judge_channels(run);
     run->current = NO_VERDICT;
     for (size_t i = 0; !run->skips_report && i < run->check_count; i++)

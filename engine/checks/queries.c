@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "engine/checks/witnesses.h"
 #include "engine/node/layers/rounds.h"
 #include "engine/node/layers/snapshot.h"
 #include "engine/supervisor.h"
@@ -131,7 +132,8 @@ bool run_had_faults(const struct asynet_run *run)
 {
     const struct world *world = &run->world;
 
-    return world->setup->raw || world->was_cut || world->late.count || asynet_faulty_nodes(run);
+    return world->setup->raw || world->was_cut || world->mishap_counts[MISHAP_LATENESS] ||
+           asynet_faulty_nodes(run);
 }
 
 bool asynet_has_exact_time(const struct asynet_run *run)
@@ -326,8 +328,13 @@ const char *asynet_text(struct asynet_run *run, const char *format, ...)
 
 const char *asynet_name(struct asynet_run *run, asynet_id id)
 {
-    return id < 0 || id >= asynet_nodes(run) ? "nobody"
-                                             : asynet_text(run, "%s", NAME_OF(topology_of(run), id));
+    if (id < 0 || id >= asynet_nodes(run))
+        return "nobody";
+
+    const char *name = asynet_text(run, "%s", NAME_OF(topology_of(run), id));
+
+    witness_offer_node(run, id, name);
+    return name;
 }
 
 const char *asynet_duration(struct asynet_run *run, int64_t duration_us)

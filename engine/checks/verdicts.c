@@ -1,11 +1,11 @@
 #include "engine/checks/verdicts.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/units.h"
 #include "engine/checks/queries.h"
+#include "engine/checks/witnesses.h"
 #include "engine/values/value_json.h"
 
 enum { REPORT_LINES = 60 };
@@ -43,19 +43,16 @@ static void pronounce(struct asynet_run *run, enum outcome outcome, const char *
         return;
 
     const char *words = arena_format_list(&run->scratch, format, arguments);
+    bool is_too_soon = run->ended && run->stopped && verdict->property.flags & ASYNET_LIVENESS;
 
-    free(verdict->detail);
-    verdict->outcome = outcome;
-    verdict->step = run->world.step.number;
-    if (outcome != VIOLATED) {
-        verdict->detail = format_text("%s", words);
-    } else if (run->ended && run->stopped && verdict->property.flags & ASYNET_LIVENESS) {
-        verdict->outcome = UNDECIDED;
-        verdict->detail = format_text("not yet, when the run was stopped: %s", words);
-    } else {
-        verdict->detail =
-            format_text("%s (%sstep %" PRId64 ")", words, run->ended ? "at the end, " : "", verdict->step);
+    if (outcome == VIOLATED && !is_too_soon) {
+        witnesses_explain(run, verdict, words);
+        return;
     }
+    free(verdict->detail);
+    verdict->outcome = outcome == VIOLATED ? UNDECIDED : outcome;
+    verdict->detail =
+        format_text("%s%s", outcome == VIOLATED ? "not yet, when the run was stopped: " : "", words);
 }
 
 void asynet_violated(struct asynet_run *run, const char *format, ...)
@@ -107,6 +104,7 @@ static void expect_count(struct asynet_run *run, const char *name, const char *k
 
     size_t caller = run->current;
 
+    run->offers = NULL; /* or a count could pass for a node that the caller has named */
     verdict_add(run, (struct asynet_property){.name = name});
     if (measured == ASYNET_NONE)
         asynet_undecided(run, "nothing was checked: the model has no %s", key);
@@ -146,6 +144,7 @@ void asynet_expect_time(struct asynet_run *run, const char *what, int64_t measur
 
     size_t caller = run->current;
 
+    run->offers = NULL;
     verdict_add(run, (struct asynet_property){.name = "time-bound"});
     (measured_us > most_us ? asynet_violated : asynet_holds)(
         run, "%s at %s %s %s = %s", what, show_duration(measured_us).text, measured_us > most_us ? ">" : "≤",

@@ -18,6 +18,7 @@ struct message {
     /* The rest is the observer's knowledge, and does not travel. */
     bool in_flight, doubtful, delivered, lost;
     int32_t colour; /* how many snapshots its sender had recorded */
+    uint32_t sent_step;
     int64_t id, sent_us;
     union {
         int64_t due_us;  /* for the simulator */

@@ -11,6 +11,7 @@ struct asynet_node {
     struct stepper *stepper;
     asynet_id id;
     uint32_t draws;
+    uint32_t latest_step; /* kept by the world */
     bool started;
 };
 

@@ -9,7 +9,7 @@ static void copy_checks(struct walk *walk, struct asynet_run *run)
     struct extent extent = setup_extent(walk->setup);
 
     for (size_t count = walk_count(walk, run->verdicts.count); run->verdicts.count > count;)
-        free(run->verdicts.at[--run->verdicts.count].detail);
+        verdict_free(&run->verdicts.at[--run->verdicts.count]);
     for (size_t i = 0; i < run->verdicts.count; i++) {
         WALK(walk, run->verdicts.at[i].outcome, KEY);
         run->verdicts.at[i].work = 0;
@@ -18,6 +18,7 @@ static void copy_checks(struct walk *walk, struct asynet_run *run)
             run->verdicts.at[i].detail = NULL;
         }
     }
+    run->bookmarks.count = walk_count(walk, run->bookmarks.count);
     for (size_t count = walk_count(walk, run->memories.count); run->memories.count > count;) {
         struct memory *memory = &run->memories.at[--run->memories.count];
 

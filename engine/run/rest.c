@@ -32,7 +32,7 @@ bool run_is_unsettled(struct asynet_run *run)
     if (ticking && run->unsettled_step &&
         world->step.number <= run->unsettled_step + setup->topology.node_count / 64)
         return true;
-    arena_reset(&run->scratch);
+    run_reset_scratch(run);
     run->unsettled_step = setup->algorithm->settled(run) ? 0 : world->step.number;
     return run->unsettled_step != 0;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/checks/judge.h"
+#include "engine/checks/witnesses.h"
 #include "engine/values/value_json.h"
 
 enum { TOLERATED_ERROR_US = 5000 };
@@ -148,9 +149,11 @@ static json_t *describe_verdicts(const struct asynet_run *run)
 
         if (verdict->outcome != INAPPLICABLE)
             json_array_append_new(
-                list, json_pack("{so ss so so*}", "name", name_verdict(run, i), "verdict",
+                list, json_pack("{so ss so so* so*}", "name", name_verdict(run, i), "verdict",
                                 outcome_names[verdict->outcome], "detail", text_to_json(detail ? detail : ""),
-                                "step", verdict->outcome == VIOLATED ? json_integer(verdict->step) : NULL));
+                                "step", verdict->outcome == VIOLATED ? json_integer(verdict->step) : NULL,
+                                "witnesses",
+                                verdict->outcome == VIOLATED ? witnesses_describe(run, verdict) : NULL));
     }
     return list;
 }

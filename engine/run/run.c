@@ -48,13 +48,14 @@ bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failu
 void run_free(struct asynet_run *run)
 {
     for (size_t i = 0; i < run->verdicts.count; i++)
-        free(run->verdicts.at[i].detail);
+        verdict_free(&run->verdicts.at[i]);
     for (size_t i = 0; i < run->memories.count; i++)
         value_free(run->memories.at[i].record, run->memories.at[i].value, setup_extent(run->world.setup));
     if (run->world.setup)
         world_free(&run->world);
     free(run->verdicts.at);
     free(run->memories.at);
+    free(run->bookmarks.at);
     free(run->root_hops);
     arena_free(&run->scratch);
     json_decref(run->facts);

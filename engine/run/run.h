@@ -3,6 +3,7 @@
 #define ENGINE_RUN_RUN_H
 
 #include <jansson.h>
+#include <stdlib.h>
 
 #include "engine/world/world.h"
 
@@ -10,12 +11,27 @@ enum outcome { HOLDS, VIOLATED, UNDECIDED, INAPPLICABLE };
 
 extern const char *const outcome_names[];
 
+/* What a violation points to. A member that is zero, or no node, is not given. */
+struct witness {
+    asynet_id node;
+    int64_t message, step;
+    bool is_crash;
+    size_t name_at, name_length; /* in the verdict's detail */
+};
+
 struct verdict {
     struct asynet_property property;
     enum outcome outcome;
     char *detail;
-    int64_t step; /* of a violation */
+    int64_t step, noticed_step; /* of a violation: the decisive one, and the one that showed it */
+    VECTOR(struct witness) witnesses;
     int64_t work; /* spent on a costly invariant */
+};
+
+struct bookmark {
+    const char *label;
+    int64_t step;
+    asynet_id node;
 };
 
 struct memory {
@@ -49,7 +65,9 @@ struct asynet_run {
     size_t current;   /* the verdict that asynet_violated() speaks of */
     bool is_stepping; /* a check that runs now judges a step, and not the end */
     VECTOR(struct memory) memories;
+    VECTOR(struct bookmark) bookmarks;
     struct arena scratch;
+    struct offer *offers;                   /* of witnesses, the newest first; they lie in `scratch` */
     const struct asynet_field *first_field; /* of the state, if it is a scalar; else one without a name */
     int32_t *root_hops;
     int diameter, diameter_bound; /* or -1 */
@@ -63,6 +81,18 @@ struct asynet_run {
  * failures go to `failure` as well. Call run_free() in any case. */
 bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failure);
 void run_free(struct asynet_run *run);
+
+static inline void verdict_free(struct verdict *verdict)
+{
+    free(verdict->detail);
+    free(verdict->witnesses.at);
+}
+
+static inline void run_reset_scratch(struct asynet_run *run)
+{
+    arena_reset(&run->scratch);
+    run->offers = NULL;
+}
 
 /* These are false once the run has failed. */
 bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause);

@@ -4,18 +4,27 @@
 
 #include "engine/world/inside.h"
 
-void world_note_breach(struct world *world, struct breach *breach, const struct message *message,
+void world_note_mishap(struct world *world, enum mishap_kind kind, const struct message *message,
                        const char *what)
 {
-    const struct topology *topology = &world->setup->topology;
+    bool never_came = kind == MISHAP_LOSS || kind == MISHAP_CUT_OFF;
 
-    breach->count++;
-    if (breach->first)
-        return;
-    breach->step = world->step.number;
-    breach->first =
-        format_text("%s from %s to %s %s", world->setup->messages[message->view.type].name,
-                    NAME_OF(topology, message->view.from), NAME_OF(topology, message->view.to), what);
+    world->mishap_counts[kind]++;
+    PUSH(world->mishaps, (struct mishap){kind, message->view.from, message->view.to, message->view.type,
+                                         message->colour, .message = message->id,
+                                         .step = never_came ? world_recall_step(world, message->sent_step)
+                                                            : world->step.number,
+                                         .what = what});
+}
+
+static void mend_loss(struct world *world, const struct message *message)
+{
+    struct mishap *loss = &world->mishaps.at[world->mishaps.count - 1];
+
+    while (loss->message != message->id || (loss->kind != MISHAP_LOSS && loss->kind != MISHAP_CUT_OFF))
+        loss--;
+    loss->is_mended = true;
+    world->mishap_counts[loss->kind]--;
 }
 
 static void count_in_flight(struct world *world, const struct message *message, int change)
@@ -104,9 +113,9 @@ void world_lose(struct world *world, struct message *message)
         return;
     }
     if (world->setup->raw)
-        world_note_breach(world, &world->axioms[AXIOM_NO_LOSS], message, "was lost");
+        world_note_mishap(world, MISHAP_LOSS, message, "was lost");
     else
-        world->cut_off++;
+        world_note_mishap(world, MISHAP_CUT_OFF, message, "stayed behind a cut link");
     message->lost = true;
     world_tell(world, &(struct event){
                           .kind = EVENT_LOSE, .message = message, .why = world->setup->raw ? "loss" : "cut"});
@@ -176,11 +185,11 @@ void flight_arrive(struct world *world, struct message *message)
     uint32_t *received = &world->received[message->arc];
 
     if (message->delivered)
-        world_note_breach(world, &world->axioms[AXIOM_NO_DUPLICATION], message, "came twice");
+        world_note_mishap(world, MISHAP_DUPLICATE, message, "came twice");
     else if (message->serial < *received)
-        world_note_breach(world, &world->axioms[AXIOM_ORDER], message, "was overtaken by a later message");
+        world_note_mishap(world, MISHAP_OVERTAKING, message, "was overtaken by a later message");
     if (message->lost)
-        world->axioms[AXIOM_NO_LOSS].count--;
+        mend_loss(world, message);
     message->lost = false;
     message->delivered = true;
     *received = (uint32_t)most(*received, (int64_t)message->serial + 1);
@@ -201,13 +210,9 @@ struct message *world_find(struct world *world, int32_t arc, uint32_t serial, ui
         return message;
 
     bool again = !message && serial < world->received[arc];
-    struct breach *breach = &world->axioms[again ? AXIOM_NO_DUPLICATION : AXIOM_INTEGRITY];
 
-    if (!breach->count++) {
-        breach->step = world->step.number + 1;
-        breach->first = format_text("%s received %s %s", NAME_OF(topology, topology->head[arc]),
-                                    again ? "a message twice from" : "a message that was never sent by",
-                                    NAME_OF(topology, topology_tail(topology, arc)));
-    }
+    world_note_mishap(world, again ? MISHAP_DUPLICATE : MISHAP_FORGERY,
+                      &(struct message){.view = {topology_tail(topology, arc), topology->head[arc]}},
+                      again ? "came twice" : "came, but was never sent");
     return NULL;
 }

@@ -10,7 +10,7 @@ static inline void world_tell(const struct world *world, const struct event *eve
         world->listeners.at[i].hear(world->listeners.at[i].context, event);
 }
 
-void world_note_breach(struct world *world, struct breach *breach, const struct message *message,
+void world_note_mishap(struct world *world, enum mishap_kind kind, const struct message *message,
                        const char *what);
 void world_forget_notes(struct world *world, size_t kept);
 

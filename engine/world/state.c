@@ -44,6 +44,7 @@ static void walk_node(struct walk *walk, struct world *world, asynet_id id)
     WALK(walk, node->id, FIXED);
     WALK(walk, node->started, KEY);
     WALK(walk, node->draws, UNSEEN); /* a search chooses what is drawn */
+    WALK(walk, node->latest_step, UNSEEN);
 
     WALK(walk, health->down, KEY);
     WALK(walk, health->sends_left, KEY);
@@ -121,29 +122,19 @@ static void walk_in_flight(struct walk *walk, struct world *world)
         }
 }
 
-/* The words for a first breach stay for as long as the breach does. */
-static void walk_breach(struct walk *walk, struct breach *breach, enum role role)
-{
-    WALK(walk, breach->count, role);
-    WALK(walk, breach->step, BY_HAND);
-    WALK(walk, breach->first, BY_HAND);
-    if (walk->mode == WALK_RESTORE && !breach->count && breach->first) {
-        free(breach->first);
-        breach->first = NULL;
-    }
-}
-
 static void walk_faults(struct walk *walk, struct world *world)
 {
     WALK(walk, world->was_cut, IMPLIED);
     WALK(walk, world->fault_count, UNSEEN);
     WALK(walk, world->crashed, BY_HAND); /* the nodes' health implies it, but for its order */
     walk_copy(walk, &world->crashed.count, sizeof world->crashed.count);
-    for (int axiom = 0; axiom < AXIOMS; axiom++)
-        walk_breach(walk, &world->axioms[axiom], key_if(walk->sight.broken_axioms));
-    walk_breach(walk, &world->late, UNSEEN);
-    walk_breach(walk, &world->broken_cut, UNSEEN);
-    walk_fold(walk, (uint64_t)(world->late.count > 0) << 1 | (world->broken_cut.count > 0));
+    WALK(walk, world->mishaps, BY_HAND); /* it only explains a violation */
+    walk_copy(walk, &world->mishaps.count, sizeof world->mishaps.count);
+    WALK(walk, world->mishap_counts, UNSEEN);
+    for (int axiom = 0; walk->sight.broken_axioms && axiom < AXIOMS; axiom++)
+        walk_fold(walk, (uint64_t)world->mishap_counts[axiom]);
+    walk_fold(walk, (uint64_t)(world->mishap_counts[MISHAP_LATENESS] > 0) << 1 |
+                        (world->mishap_counts[MISHAP_BROKEN_CUT] > 0));
 }
 
 static void walk_shared(struct walk *walk, struct world *world)
@@ -172,7 +163,6 @@ static void walk_shared(struct walk *walk, struct world *world)
     WALK(walk, world->message_count, IMPLIED);
     WALK(walk, world->delivered, UNSEEN);
     WALK(walk, world->lost_to_crashes, UNSEEN);
-    WALK(walk, world->cut_off, UNSEEN);
     WALK(walk, world->snapshots, KEY);
     WALK(walk, world->forgetful, KEY);
     WALK(walk, world->pasts, BY_HAND); /* in walk_node() */

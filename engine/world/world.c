@@ -37,6 +37,7 @@ static void on_send(struct world *world, const struct event *event)
 
     message->id = ++world->message_count;
     message->sent_us = world->now_us;
+    message->sent_step = (uint32_t)world->step.number;
     world->sent[message->view.type]++;
     if (message->round && message->view.type != ROUND_MARKER(setup))
         note_busy_round(world, message->round, message->view.type < setup->own_messages);
@@ -65,11 +66,14 @@ static void on_note(struct world *world, const struct event *event)
                        });
 }
 
-static void on_crash(struct world *world, asynet_id node)
+static void on_crash(struct world *world, asynet_id node, bool while_sending)
 {
     const struct topology *topology = &world->setup->topology;
 
     PUSH(world->crashed, node);
+    PUSH(world->mishaps, (struct mishap){MISHAP_CRASH, node, node, .is_in_step = while_sending,
+                                         .step = world->step.number, .what = ""});
+    world->mishap_counts[MISHAP_CRASH]++;
     world->unstarted -= !world->stepper.nodes[node].started;
     world->fault_count++;
     for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
@@ -98,7 +102,7 @@ static void on_node_event(void *context, const struct event *event)
             note_busy_round(world, event->round.number, true);
         break;
     case EVENT_LATE:
-        world_note_breach(world, &world->late, event->message, "missed its round");
+        world_note_mishap(world, MISHAP_LATENESS, event->message, "missed its round");
         break;
     case EVENT_RECORD:
         world->snapshots = (int)most(world->snapshots, event->snapshot);
@@ -106,13 +110,13 @@ static void on_node_event(void *context, const struct event *event)
     case EVENT_CUT_BROKEN:
         if (world->forgetful != ASYNET_NO_NODE)
             break; /* it no longer knows on which side of the cut it is */
-        world_note_breach(world, &world->broken_cut, event->message,
+        world_note_mishap(world, MISHAP_BROKEN_CUT, event->message,
                           event->left_after_cut
                               ? "was sent after the cut, but overtook the marker and counts as before it"
                               : "was sent before the cut, but came after the marker and is in no record");
         break;
     case EVENT_CRASH:
-        on_crash(world, event->node);
+        on_crash(world, event->node, event->while_sending);
         break;
     default:
         break;
@@ -186,14 +190,11 @@ void world_free(struct world *world)
             free(world->logs[arc].at);
     }
     world_forget_notes(world, 0);
-    for (int axiom = 0; axiom < AXIOMS; axiom++)
-        free(world->axioms[axiom].first);
     stepper_free(&world->stepper);
 
-    void *owned[] = {
-        world->listeners.at, world->crashed.at,    world->oldest, world->received,   world->logs,
-        world->sent,         world->notes.at,      world->pasts,  world->late.first, world->broken_cut.first,
-        world->samples.at,   world->sample_counts, world->busy};
+    void *owned[] = {world->listeners.at, world->crashed.at, world->oldest,        world->received,
+                     world->logs,         world->sent,       world->notes.at,      world->pasts,
+                     world->mishaps.at,   world->samples.at, world->sample_counts, world->busy};
 
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
@@ -229,6 +230,7 @@ bool world_step(struct world *world, int64_t time_us, const struct event *cause,
                                        .time_us = time_us,
                                        .node = cause->node,
                                        .first_note = (int)world->notes.count};
+    world->stepper.nodes[cause->node].latest_step = (uint32_t)world->step.number;
     world_tell(world, cause);
     if (cause->kind == EVENT_DELIVER)
         receive(world, cause->message);

@@ -10,19 +10,12 @@
 #define ENGINE_WORLD_WORLD_H
 
 #include "engine/node/stepper.h"
+#include "engine/world/mishap.h"
 
 /* A test compiles the other folders with this set to const. */
 #ifndef READ_ONLY
 #define READ_ONLY
 #endif
-
-enum axiom { AXIOM_INTEGRITY, AXIOM_NO_LOSS, AXIOM_NO_DUPLICATION, AXIOM_ORDER, AXIOMS };
-
-/* How often something went wrong, and the first time that it did. */
-struct breach {
-    int64_t count, step;
-    char *first;
-};
 
 struct delay_sample {
     int32_t arc, delay_us;
@@ -58,11 +51,12 @@ struct world {
         bool was_cut;
         int64_t fault_count; /* crashes included */
         VECTOR(asynet_id) crashed;
-        struct breach late, broken_cut;
+        VECTOR(struct mishap) mishaps;
+        int64_t mishap_counts[MISHAP_KINDS]; /* without those that were mended */
 
         /* What the nodes have done. */
         READ_ONLY int64_t *sent; /* per type */
-        int64_t message_count, delivered, lost_to_crashes, cut_off;
+        int64_t message_count, delivered, lost_to_crashes;
         int snapshots;
         asynet_id forgetful; /* the first node to restart once a snapshot had begun, or no node */
         VECTOR(struct asynet_note) notes;
@@ -72,9 +66,6 @@ struct world {
         int64_t datagrams, datagram_bytes, retransmissions, arrivals;
         uint8_t *sample_counts; /* per arc; NULL unless delays are measured */
         VECTOR(struct delay_sample) samples;
-
-        /* Last, since gcc 12 mistakes the padding after an array of structs, which a test must know. */
-        struct breach axioms[AXIOMS];
     };
 };
 
@@ -121,6 +112,12 @@ static inline int64_t world_next_fault(const struct world *world)
 static inline const struct asynet_node *world_node(const struct world *world, asynet_id node)
 {
     return &world->stepper.nodes[node];
+}
+
+/* Nodes and messages are many, so they keep only the low bits of a step's number. */
+static inline int64_t world_recall_step(const struct world *world, uint32_t low_bits)
+{
+    return world->step.number - (uint32_t)((uint32_t)world->step.number - low_bits);
 }
 
 static inline const void *world_state_of(const struct world *world, asynet_id node)

@@ -116,6 +116,24 @@ void asynet_undecided(struct asynet_run *run, const char *format, ...) ASYNET_PR
 void asynet_holds(struct asynet_run *run, const char *format, ...) ASYNET_PRINTF; /* words this run's proof */
 void asynet_does_not_apply(struct asynet_run *run); /* under these settings; the result leaves it out */
 
+/* Witnesses: what a violation points to, and the page marks in red. A node is one if the violation's words
+ * have its asynet_name(). Each function below returns `name`, and makes a witness if the words have that:
+ *
+ *     asynet_violated(run, "%s came too late", asynet_witness_message(run, number, "the vote"));
+ *
+ * A violation at the end is given the latest step among its witnesses. If they have none, it is given the
+ * crash or loss that comes nearest to the first node that it names. */
+const char *asynet_witness_step(struct asynet_run *run, asynet_id id, int64_t step, const char *name);
+const char *asynet_witness_message(struct asynet_run *run, int64_t number, const char *name);
+/* The message that was sent to this node in this step, if it was lost or is still on its way. */
+const char *asynet_witness_missing(struct asynet_run *run, int64_t step, asynet_id to, const char *name);
+
+/* Remembers the latest step under its node and a constant label, such as "request". Only a witness may depend
+ * on a bookmark, for a search does not tell states apart by them, as it would by a number in a memory. */
+void asynet_bookmark(struct asynet_run *run, const char *label);
+int64_t asynet_bookmarked(const struct asynet_run *run, asynet_id id,
+                          const char *label); /* the latest, or 0 */
+
 enum asynet_property_flag {
     /* Something must happen in the end: when --until stops the run first, the end is undecided. */
     ASYNET_LIVENESS = 1,

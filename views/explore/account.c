@@ -97,7 +97,7 @@ void account_free(struct account *account)
 static const char *tell_loss(const struct account *account, const json_t *event, struct arena *arena)
 {
     const struct setup *setup = account->run->world.setup;
-    const struct mishap *message = &account->sendings.at[integer_at(event, "id") - 1].message;
+    const struct sent_message *message = &account->sendings.at[integer_at(event, "id") - 1].message;
 
     return arena_format(arena, "%s from %s to %s is lost", setup->messages[message->type].name,
                         NAME_OF(&setup->topology, topology_tail(&setup->topology, message->arc)),
@@ -174,7 +174,7 @@ static int64_t last_step(const struct asynet_run *run)
     for (size_t i = 0; i < run->verdicts.count; i++)
         if (run->verdicts.at[i].outcome == VIOLATED &&
             strcmp(run->verdicts.at[i].property.name, "fifo-channels") != 0)
-            step = least(step, run->verdicts.at[i].step);
+            step = least(step, run->verdicts.at[i].noticed_step);
     return step;
 }
 

@@ -4,15 +4,15 @@
 
 #include "engine/trace/tracer.h"
 
-/* A message that was lost, or overtaken on its own link. */
-struct mishap {
+/* A message, as a command can name it. */
+struct sent_message {
     int32_t arc;
     int type, ordinal; /* among those of its type on its arc, from 0 */
     bool lost;
 };
 
 struct sending {
-    struct mishap message;
+    struct sent_message message;
     int64_t step;
     bool noted;
 };
@@ -25,11 +25,11 @@ struct account {
     json_t *scales;  /* of its fixed-point numbers */
     int64_t effects; /* among those events */
 
-    VECTOR(struct sending) sendings; /* by id, from 1 */
-    int32_t *counts;                 /* per arc and type */
-    int64_t *lags;                   /* per arc: the steps that its first message took, or 0 */
-    int64_t *sends;                  /* per node */
-    VECTOR(struct mishap) mishaps;
+    VECTOR(struct sending) sendings;     /* by id, from 1 */
+    int32_t *counts;                     /* per arc and type */
+    int64_t *lags;                       /* per arc: the steps that its first message took, or 0 */
+    int64_t *sends;                      /* per node */
+    VECTOR(struct sent_message) mishaps; /* lost, or overtaken on their own link */
     VECTOR(asynet_id) crashes;
     bool drew;
 };

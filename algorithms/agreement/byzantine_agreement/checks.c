@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "algorithms/agreement/byzantine_agreement/state.h"
+#include "algorithms/common/problem.h"
 
 static void check_validity(struct asynet_run *run)
 {
@@ -17,8 +18,8 @@ static void check_validity(struct asynet_run *run)
     else if (rebel == ASYNET_NO_NODE)
         asynet_holds(run, "no loyal lieutenant goes against the loyal commander");
     else
-        asynet_violated(run, "the loyal commander ordered %" PRId64 ", but node %s decided %" PRId64, order,
-                        asynet_name(run, rebel), consensus_decision(run, rebel));
+        asynet_violated(run, "the loyal commander ordered %" PRId64 ", but %s decided %" PRId64, order,
+                        problem_witness(run, rebel, "decision"), consensus_decision(run, rebel));
 }
 
 const struct asynet_property byzantine_properties[] = {

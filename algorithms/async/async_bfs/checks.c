@@ -87,8 +87,9 @@ static void check_real_paths(struct asynet_run *run)
         heard == ASYNET_NONE ? step->node == asynet_root_of(run) && dist == 0 : dist == heard + 1;
 
     if (heard != ASYNET_NONE && !has_held(run, step->message->from, heard))
-        asynet_violated(run, "node %s sent %s, which it never had", asynet_name(run, step->message->from),
-                        show_dist(run, heard));
+        asynet_violated(
+            run, "node %s sent %s, which it never had", asynet_name(run, step->message->from),
+            asynet_witness_message(run, asynet_message_number(step->message), show_dist(run, heard)));
     else if (history_of(run)->changed && !explained)
         asynet_violated(run, "node %s took %s, but heard of no such path", asynet_name(run, step->node),
                         show_dist(run, dist));

@@ -43,8 +43,9 @@ void ending_check_none_in_flight(struct asynet_run *run, int type, const char *n
 
     if (message)
         asynet_violated(run, "node %s declared the end with %s on its way from %s to %s",
-                        asynet_name(run, asynet_step(run)->node), noun, asynet_name(run, message->from),
-                        asynet_name(run, message->to));
+                        asynet_name(run, asynet_step(run)->node),
+                        asynet_witness_message(run, asynet_message_number(message), noun),
+                        asynet_name(run, message->from), asynet_name(run, message->to));
 }
 
 void ending_check_quiescent(struct asynet_run *run)

@@ -3,25 +3,25 @@
  * algorithm's vectors: they follow what was delivered. */
 #include "algorithms/order/causal_multicast/state.h"
 
-struct witness {
+struct reader {
     multicast_list delivered;    /* a set */
     multicast_list order;        /* the same, as they came */
     ASYNET_LIST(int32_t) causes; /* of each of its own messages: this many of its first deliveries */
 };
 
-static const struct asynet_record witness_record = ASYNET_RECORD(
-    struct witness, ASYNET_LIST_OF(struct witness, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_LIST_OF(struct witness, order, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_LIST_OF(struct witness, causes, ASYNET_INT));
+static const struct asynet_record reader_record = ASYNET_RECORD(
+    struct reader, ASYNET_LIST_OF(struct reader, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_LIST_OF(struct reader, order, ASYNET_STRUCT, .record = &multicast_id_record),
+    ASYNET_LIST_OF(struct reader, causes, ASYNET_INT));
 
 struct history {
-    struct witness *witnesses;
+    struct reader *readers;
     asynet_id culprit; /* the node that delivered `effect` before `cause` */
     struct multicast_id effect, cause;
 };
 
 static const struct asynet_record history_record = ASYNET_RECORD(
-    struct history, ASYNET_PER_NODE(struct history, witnesses, ASYNET_STRUCT, .record = &witness_record),
+    struct history, ASYNET_PER_NODE(struct history, readers, ASYNET_STRUCT, .record = &reader_record),
     ASYNET_FIELD(struct history, culprit, ASYNET_NODE),
     ASYNET_FIELD(struct history, effect, ASYNET_STRUCT, .record = &multicast_id_record),
     ASYNET_FIELD(struct history, cause, ASYNET_STRUCT, .record = &multicast_id_record));
@@ -35,7 +35,7 @@ static const struct multicast_id *missing_cause(struct asynet_run *run, const st
     if (id.sender < 0 || id.sender >= asynet_nodes(run) || asynet_restarts(run, id.sender))
         return NULL;
 
-    const struct witness *sender = &history->witnesses[id.sender];
+    const struct reader *sender = &history->readers[id.sender];
     const multicast_list *order = &sender->order;
 
     if (id.number < 1 || id.number > sender->causes.count)
@@ -45,7 +45,7 @@ static const struct multicast_id *missing_cause(struct asynet_run *run, const st
     int causes_of_previous = id.number > 1 ? sender->causes.at[id.number - 2] : 0;
 
     for (int i = causes_of_previous; i < causes; i++)
-        if (!multicast_set_has(&history->witnesses[node].delivered, order->at[i]))
+        if (!multicast_set_has(&history->readers[node].delivered, order->at[i]))
             return &order->at[i];
     return NULL;
 }
@@ -56,11 +56,22 @@ static const char *tell_inversion(struct asynet_run *run, const struct history *
                        multicast_name(run, history->effect), multicast_name(run, history->cause));
 }
 
+/* The effect is no witness if it had arrived before, and was held back. */
+static void blame_inversion(struct asynet_run *run, const struct history *history)
+{
+    const struct asynet_message *arrived = asynet_step(run)->message;
+
+    if (arrived && multicast_is_same(((const struct data *)arrived->body)->id, history->effect))
+        asynet_witness_message(run, asynet_message_number(arrived), multicast_name(run, history->effect));
+    multicast_witness_missing(run, history->cause, history->culprit);
+    asynet_violated(run, "%s, one of its causes", tell_inversion(run, history));
+}
+
 static void check_causal_order(struct asynet_run *run)
 {
     struct history *history = asynet_memory(run, &history_record);
     asynet_id node = asynet_step(run)->node;
-    struct witness *witness = &history->witnesses[node];
+    struct reader *reader = &history->readers[node];
     int count;
     const struct asynet_note *notes = asynet_notes(run, &count);
 
@@ -68,19 +79,19 @@ static void check_causal_order(struct asynet_run *run)
         const struct multicast_id *id = notes[i].body;
 
         if (notes[i].type == MULTICAST_NOTE)
-            asynet_append(&witness->causes, &witness->delivered.count);
+            asynet_append(&reader->causes, &reader->delivered.count);
         if (notes[i].type != DELIVER_NOTE)
             continue;
 
         const struct multicast_id *cause = missing_cause(run, history, node, *id);
 
         if (cause) {
-            *history = (struct history){history->witnesses, node, *id, *cause};
-            asynet_violated(run, "%s, one of its causes", tell_inversion(run, history));
+            *history = (struct history){history->readers, node, *id, *cause};
+            blame_inversion(run, history);
             return;
         }
-        if (multicast_set_add(&witness->delivered, *id))
-            asynet_append(&witness->order, id);
+        if (multicast_set_add(&reader->delivered, *id))
+            asynet_append(&reader->order, id);
     }
 }
 
@@ -89,7 +100,7 @@ static void doubt_restarted_senders(struct asynet_run *run)
     const struct history *history = asynet_memory(run, &history_record);
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (asynet_restarts(run, id) && history->witnesses[id].causes.count)
+        if (asynet_restarts(run, id) && history->readers[id].causes.count)
             asynet_undecided(run, "node %s restarted, and the causes of its messages were not checked since",
                              asynet_name(run, id));
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "algorithms/common/problem.h"
 #include "algorithms/order/clock_sync/error.h"
 
 enum { ROUNDING_US = 2 }; /* stamps are whole microseconds */
@@ -84,8 +85,8 @@ static void check_asymmetry(struct asynet_run *run)
         double drift = fabs(clock_pace(run, note->node) - 1) + fabs(clock_pace(run, asynet_root_of(run)) - 1);
 
         if (llabs(error_us - expected_us) > llround(drift * (double)(forward_us + back_us)) + ROUNDING_US) {
-            asynet_violated(run, "node %s was off by %s, where its delays explain %s",
-                            asynet_name(run, note->node), asynet_duration(run, error_us),
+            asynet_violated(run, "%s was off by %s, where its delays explain %s",
+                            problem_witness_note(run, note), asynet_duration(run, error_us),
                             asynet_duration(run, expected_us));
             return;
         }

@@ -24,6 +24,11 @@ static const char *name_of(struct asynet_run *run, const struct asynet_note *eve
     return order_label(run, event->node, event->past[event->node]);
 }
 
+static const char *witness_event(struct asynet_run *run, const struct asynet_note *event)
+{
+    return asynet_witness_step(run, event->node, event->step, name_of(run, event));
+}
+
 static struct timelines sort_by_node(struct asynet_run *run)
 {
     int count;
@@ -61,7 +66,7 @@ static void check_lamport_order(struct asynet_run *run)
 
             if (e && stamps_of(e)->lamport >= stamps_of(f)->lamport) {
                 asynet_violated(run, "event %s happened before %s, but their stamps are %d and %d",
-                                name_of(run, e), name_of(run, f), stamps_of(e)->lamport,
+                                witness_event(run, e), witness_event(run, f), stamps_of(e)->lamport,
                                 stamps_of(f)->lamport);
                 return;
             }
@@ -79,7 +84,7 @@ static void check_vector_order(struct asynet_run *run)
             if (stamps_of(&notes[i])->vector[id] != notes[i].past[id])
                 asynet_violated(run, "%s of node %s led up to %s, but its vector says %d",
                                 asynet_count(run, notes[i].past[id], "event"), asynet_name(run, id),
-                                name_of(run, &notes[i]), stamps_of(&notes[i])->vector[id]);
+                                witness_event(run, &notes[i]), stamps_of(&notes[i])->vector[id]);
 }
 
 const struct asynet_property logical_clocks_properties[] = {

@@ -51,6 +51,16 @@ const char *multicast_name(struct asynet_run *run, struct multicast_id id)
     return order_label(run, id.sender, id.number);
 }
 
+const char *multicast_witness_missing(struct asynet_run *run, struct multicast_id id, asynet_id to)
+{
+    int count;
+
+    for (const struct asynet_note *note = asynet_notes(run, &count); count--; note++)
+        if (note->type == MULTICAST_NOTE && multicast_is_same(*(const struct multicast_id *)note->body, id))
+            return asynet_witness_missing(run, note->step, to, multicast_name(run, id));
+    return multicast_name(run, id);
+}
+
 static void observe(struct asynet_run *run)
 {
     struct ledger *ledger = ledger_of(run);
@@ -121,10 +131,11 @@ static struct gap first_gap(struct asynet_run *run, enum duty duty)
 
 static const char *tell_gap(struct asynet_run *run, const struct gap *gap)
 {
-    return asynet_text(
-        run, "node %s has not delivered %s%s", asynet_name(run, gap->node), multicast_name(run, gap->id),
-        gap->holder == ASYNET_NO_NODE ? ""
-                                      : asynet_text(run, ", but node %s has", asynet_name(run, gap->holder)));
+    return asynet_text(run, "node %s has not delivered %s%s", asynet_name(run, gap->node),
+                       multicast_witness_missing(run, gap->id, gap->node),
+                       gap->holder == ASYNET_NO_NODE
+                           ? ""
+                           : asynet_text(run, ", but node %s has", asynet_name(run, gap->holder)));
 }
 
 static void check_duty(struct asynet_run *run, enum duty duty)

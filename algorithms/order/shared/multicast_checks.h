@@ -15,6 +15,9 @@ const struct member *multicast_member(const struct asynet_run *run, asynet_id id
 int64_t multicast_count(struct asynet_run *run);
 const char *multicast_name(struct asynet_run *run, struct multicast_id id);
 
+/* The name, as a witness: the copy that its sender sent to this node, if that has not arrived. */
+const char *multicast_witness_missing(struct asynet_run *run, struct multicast_id id, asynet_id to);
+
 /* The first line of a report: whether all was delivered, and in one order. Returns a node that shows why
  * not, or no node. */
 asynet_id multicast_say_outcome(struct asynet_run *run);

@@ -1,4 +1,5 @@
 /* One order everywhere: whoever first delivers a k-th message decides what every node's k-th must be. */
+#include "algorithms/common/problem.h"
 #include "algorithms/order/total_order_multicast/state.h"
 
 struct history {
@@ -10,11 +11,11 @@ static const struct asynet_record history_record = ASYNET_RECORD(
     struct history, ASYNET_LIST_OF(struct history, order, ASYNET_STRUCT, .record = &multicast_id_record),
     ASYNET_PER_NODE(struct history, deliveries, ASYNET_INT));
 
-static asynet_id first_to_deliver(const struct asynet_note *notes, struct multicast_id id)
+static const struct asynet_note *first_delivery(const struct asynet_note *notes, struct multicast_id id)
 {
     while (notes->type != DELIVER_NOTE || !multicast_is_same(*(const struct multicast_id *)notes->body, id))
         notes++;
-    return notes->node;
+    return notes;
 }
 
 static void check_total_order(struct asynet_run *run)
@@ -36,9 +37,9 @@ static void check_total_order(struct asynet_run *run)
         struct multicast_id expected = history->order.at[place];
 
         if (!multicast_is_same(*id, expected)) {
-            asynet_violated(run, "node %s delivered %s in place %d, where node %s has %s",
+            asynet_violated(run, "node %s delivered %s in place %d, where %s has %s",
                             asynet_name(run, notes[i].node), multicast_name(run, *id), place + 1,
-                            asynet_name(run, first_to_deliver(notes, expected)),
+                            problem_witness_note(run, first_delivery(notes, expected)),
                             multicast_name(run, expected));
             return;
         }

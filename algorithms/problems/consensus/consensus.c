@@ -46,8 +46,9 @@ void consensus_observe(struct asynet_run *run)
 static void blame_disagreement(struct asynet_run *run, asynet_id first, int64_t decision, asynet_id second,
                                int64_t other)
 {
-    asynet_violated(run, "node %s decided %" PRId64 ", but node %s decided %" PRId64, asynet_name(run, first),
-                    decision, asynet_name(run, second), other);
+    asynet_violated(run, "%s decided %" PRId64 ", but %s decided %" PRId64,
+                    problem_witness(run, first, "decision"), decision,
+                    problem_witness(run, second, "decision"), other);
 }
 
 /* Only at the end is it known which nodes are correct. */
@@ -100,8 +101,8 @@ void consensus_check_unanimity(struct asynet_run *run)
     asynet_id id = consensus_dissenter(run, shared);
 
     if (id != ASYNET_NO_NODE)
-        asynet_violated(run, "every correct node's input is %" PRId64 ", but node %s decided %" PRId64,
-                        shared, asynet_name(run, id), consensus_decision(run, id));
+        asynet_violated(run, "every correct node's input is %" PRId64 ", but %s decided %" PRId64, shared,
+                        problem_witness(run, id, "decision"), consensus_decision(run, id));
     else
         asynet_holds(run, "the correct nodes share one input, and decide no other value");
 }
@@ -141,8 +142,8 @@ static void check_validity(struct asynet_run *run)
         if (decision == ASYNET_NONE || decision == valid || decision == consensus_input(run, id))
             continue;
         if (!is_an_input(run, decision)) {
-            asynet_violated(run, "node %s decided %" PRId64 ", which is nobody's input", asynet_name(run, id),
-                            decision);
+            asynet_violated(run, "%s decided %" PRId64 ", which is nobody's input",
+                            problem_witness(run, id, "decision"), decision);
             return;
         }
         valid = decision;

@@ -42,6 +42,7 @@ void consensus_record_step(struct asynet_run *run, bool decision_changed)
 
     if (!decision_changed)
         return;
+    asynet_bookmark(run, "decision");
     history->decided_us[id] = asynet_step(run)->time_us;
     history->rounds[id] =
         asynet_rounds_done(run, id) ? asynet_rounds_done(run, id) : asynet_read(run, id, "round");

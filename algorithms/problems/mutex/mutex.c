@@ -71,6 +71,7 @@ static void watch_restart(struct asynet_run *run, struct watch *watch, asynet_id
 static void watch_change(struct asynet_run *run, struct watch *watch, asynet_id id, int64_t before,
                          int64_t after)
 {
+    asynet_bookmark(run, after == ASYNET_WANTED ? "request" : after == ASYNET_HELD ? "entry" : "exit");
     if (after == ASYNET_WANTED)
         watch->unserved[id] = true;
     if (after == ASYNET_HELD) {
@@ -103,11 +104,11 @@ static void check_one_holder(struct asynet_run *run)
 
     if (watch->rival != ASYNET_NO_NODE)
         asynet_violated(run, "node %s entered while %s was inside", asynet_name(run, watch->holder),
-                        asynet_name(run, watch->rival));
+                        problem_witness(run, watch->rival, "entry"));
     else if (watch->unheard != ASYNET_NO_NODE)
         asynet_violated(run,
                         "node %s entered after %s left, but by luck: no messages lead from one to the other",
-                        asynet_name(run, watch->holder), asynet_name(run, watch->unheard));
+                        asynet_name(run, watch->holder), problem_witness(run, watch->unheard, "exit"));
 }
 
 static asynet_id first_unserved(struct asynet_run *run)
@@ -144,10 +145,9 @@ static void check_served(struct asynet_run *run)
     if (!problem_require_field(run, "section"))
         return;
     if (id != ASYNET_NO_NODE)
-        asynet_violated(run,
-                        mutex_waits(run, id) ? "node %s still waits"
-                                             : "node %s stopped asking, and was never seen inside",
-                        asynet_name(run, id));
+        asynet_violated(
+            run, mutex_waits(run, id) ? "%s still waits" : "%s stopped asking, and was never seen inside",
+            problem_witness(run, id, "request"));
     else if (watch->holder == ASYNET_NO_NODE)
         asynet_undecided(run, "no live node asked, so there was nothing to check");
 }

@@ -96,6 +96,7 @@ void tree_observe(struct asynet_run *run)
         return;
     if (before != ASYNET_NO_PORT)
         history->corrections++;
+    asynet_bookmark(run, "parent");
     history->chosen_us[id] = history->last_choice_us = step->time_us;
 
     asynet_id parent = asynet_neighbour(asynet_node(run, id), now);

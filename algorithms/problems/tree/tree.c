@@ -42,7 +42,9 @@ static void check_spans(struct asynet_run *run)
     if (!require_parent_ports(run))
         return;
     if (tree_parent_port(run, root) != ASYNET_NO_PORT) {
-        asynet_violated(run, "the root, %s, has a parent", asynet_name(run, root));
+        asynet_violated(
+            run, "the root, %s, has a parent",
+            asynet_witness_step(run, root, asynet_bookmarked(run, root, "parent"), asynet_name(run, root)));
         return;
     }
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
@@ -110,10 +112,11 @@ static void check_breadth_first(struct asynet_run *run)
     if (!require_parent_ports(run))
         return;
     if (unreached != ASYNET_NO_NODE)
-        asynet_violated(run, "no link leads to node %s from its parent, %s", asynet_name(run, unreached),
+        asynet_violated(run, "no link leads to %s from its parent, %s",
+                        problem_witness(run, unreached, "parent"),
                         asynet_name(run, tree_parent(run, unreached)));
     else if (id != ASYNET_NO_NODE)
-        asynet_violated(run, "node %s is %s, but %s from the root", asynet_name(run, id),
+        asynet_violated(run, "%s is %s, but %s from the root", problem_witness(run, id, "parent"),
                         depths[id] == TREE_OUTSIDE ? "outside the tree"
                                                    : asynet_text(run, "at depth %d", depths[id]),
                         asynet_count(run, asynet_hops(run, asynet_root_of(run))[id], "hop"));

@@ -83,8 +83,8 @@ static void check_eventual(struct asynet_run *run)
         bool first_of_its_value = i == 0 || compare_operations(sorted[i - 1]->body, operation) != 0;
 
         if (first_of_its_value && operation->function == OPERATION_READ && *operation->value)
-            asynet_violated(run, "the client at %s read %s = %s, which nobody had written",
-                            asynet_name(run, sorted[i]->node), operation->key, operation->value);
+            asynet_violated(run, "%s read %s = %s, which nobody had written",
+                            storage_witness_client(run, sorted[i]), operation->key, operation->value);
     }
 }
 

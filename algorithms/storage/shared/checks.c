@@ -60,6 +60,24 @@ asynet_id storage_divergent_node(struct asynet_run *run, asynet_id *other)
 }
 
 /* Replicas that keep nothing would be the same too. */
+/* Or NULL. */
+static const struct asynet_note *latest_note(const struct asynet_run *run, asynet_id id)
+{
+    int count;
+    const struct asynet_note *notes = asynet_notes(run, &count);
+
+    while (count--)
+        if (notes[count].node == id)
+            return &notes[count];
+    return NULL;
+}
+
+const char *storage_witness_client(struct asynet_run *run, const struct asynet_note *note)
+{
+    return asynet_witness_step(run, note->node, note->step,
+                               asynet_text(run, "the client at %s", asynet_name(run, note->node)));
+}
+
 static void check_writes_are_kept(struct asynet_run *run)
 {
     int count;
@@ -70,8 +88,8 @@ static void check_writes_are_kept(struct asynet_run *run)
         if (note->type == NOTE_RETURN && operation->function == OPERATION_WRITE &&
             asynet_is_correct(run, note->node) &&
             !replica_get(&storage_state(run, note->node)->replica, operation->key).counter) {
-            asynet_violated(run, "the client at %s wrote %s, but its replica has no such key",
-                            asynet_name(run, note->node), operation->key);
+            asynet_violated(run, "%s wrote %s, but its replica has no such key",
+                            storage_witness_client(run, note), operation->key);
             return;
         }
     }
@@ -112,10 +130,10 @@ void storage_check_availability(struct asynet_run *run, int quorum)
             continue;
         if (replicas_in_reach(run, id) < quorum)
             excused++;
-        else if (client->phase == CLIENT_WAITING)
-            asynet_violated(run, "the client at %s has no answer to its %s of %s", asynet_name(run, id),
-                            client->operation.function == OPERATION_WRITE ? "write" : "read",
-                            client->operation.key);
+        else if (client->phase == CLIENT_WAITING && latest_note(run, id))
+            asynet_violated(
+                run, "%s has no answer to its %s of %s", storage_witness_client(run, latest_note(run, id)),
+                client->operation.function == OPERATION_WRITE ? "write" : "read", client->operation.key);
         else
             asynet_violated(run, "the client at %s has more to do", asynet_name(run, id));
     }

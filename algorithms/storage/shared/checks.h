@@ -21,4 +21,7 @@ void storage_check_availability(struct asynet_run *run, int quorum);
 void storage_measure(struct asynet_run *run);
 void storage_report(struct asynet_run *run);
 
+/* "the client at 3", as a witness with the step of this note. */
+const char *storage_witness_client(struct asynet_run *run, const struct asynet_note *note);
+
 #endif

@@ -77,6 +77,31 @@ static bool has_answered_read(const struct asynet_run *run)
     return false;
 }
 
+/* Each operation is a witness, with the step that ended it. The explanation describes a few, or counts them.
+ */
+static void blame_operations(struct asynet_run *run, const struct storage_finding *finding)
+{
+    struct history history = {0};
+    struct arena arena = {0};
+    const struct asynet_note *notes = asynet_notes(run, &(int){0}); /* one for each event of the history */
+    const char *all = asynet_text(run, "these %s", asynet_count(run, finding->witness.count, "operation"));
+
+    storage_history(run, &history);
+    for (int i = 0; i < finding->witness.count; i++) {
+        const struct history_operation *operation = &history.operations.at[finding->witness.at[i]];
+        const struct asynet_note *note =
+            &notes[operation->completed.event == HISTORY_NEVER ? operation->invoked.event
+                                                               : operation->completed.event];
+
+        asynet_witness_step(
+            run, note->node, note->step,
+            strstr(finding->explanation, all) ? all : history_describe(&history, operation, &arena));
+    }
+    asynet_violated(run, "%s", finding->explanation);
+    arena_free(&arena);
+    history_free(&history);
+}
+
 void storage_check_model(struct asynet_run *run, enum history_model model, bool claimed)
 {
     const struct storage_finding *finding = storage_finding(run, model);
@@ -86,7 +111,7 @@ void storage_check_model(struct asynet_run *run, enum history_model model, bool 
     else if (finding->verdict == HISTORY_HOLDS && !has_answered_read(run))
         asynet_holds(run, "no read returned, so none was wrong");
     else if (finding->verdict == HISTORY_VIOLATED)
-        asynet_violated(run, "%s", finding->explanation);
+        blame_operations(run, finding);
     else if (finding->verdict != HISTORY_HOLDS)
         asynet_undecided(run, "%s", finding->explanation);
 }
