@@ -11,6 +11,7 @@
 #include "cli/sweep/workers.h"
 #include "engine/values/value_json.h"
 #include "views/sweep/csv.h"
+#include "views/sweep/plot/plot.h"
 #include "views/terminal.h"
 
 enum { COMPLAINTS_SHOWN = 5 };
@@ -22,7 +23,8 @@ struct sweep {
     struct tally tally;
     struct csv csv;
     FILE *table;
-    struct draft plot;
+    struct plot plot;
+    struct draft svg;
     size_t groups_printed;
 };
 
@@ -66,6 +68,8 @@ static bool record(struct sweep *sweep, int64_t run, json_t *result, const char 
 
     progress_clear();
     tally_add(&sweep->tally, run, result);
+    if (result == sweep->tally.first && !plot_check_facts(&sweep->plot, failure))
+        return blame_option(OPTION_PLOT, option_value(sweep->arguments, OPTION_PLOT), failure);
     if (!flag_at(result, "ok") && endings[ENDING_VIOLATED] + endings[ENDING_FAILED] <= COMPLAINTS_SHOWN)
         complain(sweep, run, result);
     /* The table's columns come from the first result, so the rows of failed runs wait for it. */
@@ -124,6 +128,20 @@ static bool check_paths(const struct sweep *sweep, struct failure *failure)
     return apart;
 }
 
+static bool prepare_plot(struct sweep *sweep, struct failure *failure)
+{
+    const char *measures = option_value(sweep->arguments, OPTION_PLOT),
+               *axes = option_value(sweep->arguments, OPTION_LOG);
+
+    if (!sweep->svg.file)
+        return !(measures || axes) ||
+               REFUSE(failure, "--%s is for the plot; add --svg FILE", measures ? "plot" : "log");
+    return plot_init(&sweep->plot, &sweep->tally, failure) &&
+           (!measures || plot_choose_measures(&sweep->plot, measures, failure) ||
+            blame_option(OPTION_PLOT, measures, failure)) &&
+           (!axes || plot_choose_log(&sweep->plot, axes, failure) || blame_option(OPTION_LOG, axes, failure));
+}
+
 static bool prepare(struct sweep *sweep, struct failure *failure)
 {
     const struct arguments *arguments = sweep->arguments;
@@ -140,9 +158,9 @@ static bool prepare(struct sweep *sweep, struct failure *failure)
     if (claims > 1)
         return REFUSE(
             failure, "only one of --json, --csv and --svg can go to standard output; give the others a file");
-    return writable && (!svg || draft_open(&sweep->plot, svg, failure)) &&
+    return writable && (!svg || draft_open(&sweep->svg, svg, failure)) &&
            variation_init(&sweep->variation, arguments, failure) && check_paths(sweep, failure) &&
-           rehearse(sweep, &jobs, failure) &&
+           prepare_plot(sweep, failure) && rehearse(sweep, &jobs, failure) &&
            option_integer(arguments, OPTION_JOBS, 1, 512, &jobs, failure) &&
            sweep_workers_start(&sweep->workers, &sweep->variation, least(jobs, sweep->variation.grid.count),
                                failure);
@@ -154,14 +172,14 @@ static bool finish(struct sweep *sweep, struct failure *failure)
     if (!csv_finish(&sweep->csv, failure))
         return false;
     tally_remark_doubts(&sweep->tally);
-    if (!sweep->plot.file)
+    if (!sweep->svg.file)
         return true;
     if (!sweep->tally.first) {
         remark("no run gave a result, so no plot was written");
         return true;
     }
-    tally_plot(&sweep->tally, sweep->plot.file);
-    return draft_commit(&sweep->plot, failure);
+    plot_write(&sweep->plot, sweep->svg.file);
+    return draft_commit(&sweep->svg, failure);
 }
 
 int command_sweep(const struct arguments *arguments, struct failure *failure)
@@ -174,7 +192,8 @@ int command_sweep(const struct arguments *arguments, struct failure *failure)
     well = well && finish(&sweep, failure);
     sweep_workers_end(&sweep.workers);
     csv_close(&sweep.csv);
-    draft_close(&sweep.plot);
+    draft_close(&sweep.svg);
+    plot_free(&sweep.plot);
     tally_free(&sweep.tally);
     variation_free(&sweep.variation);
     return !well                                  ? (int)failure->status

@@ -42,7 +42,7 @@ Test(sweep, a_violation_prints_the_command_that_repeats_it)
 Test(sweep, plots_the_bound_and_runs_on_real_networks)
 {
     assert_contains(expect(0, "asynet sweep async-bfs --vary topology=ring:4..12:4 --svg -").out,
-                    "dashed: the bound, B to (n - 1)B");
+                    "bound: B to (n - 1)B");
     assert_text(
         at(json_lines(expect(0, "asynet sweep spanning-tree --net netns --seeds 2 --summary").out), "1"),
         "net", "netns");

@@ -56,6 +56,38 @@ Test(figures, nothing_in_a_picture_is_covered_or_clipped)
     assert_readable("--svg");
 }
 
+static const char *const hard_sweeps[] = {
+    "async-bfs --seeds 3",
+    "async-bfs --vary rate=64kbit,65kbit,66kbit,512kbit,1mbit,10mbit",
+    "async-bfs --vary 'delay=1ms..10ms 1ms..1000ms 100ms..1000ms 1ms..50ms' --vary loss=0%,1%,2% --seeds 2",
+    "async-bfs --vary loss=0%..7%:1% --vary delay=1ms..40ms:1ms --log xy --plot time_ms,retransmissions",
+    "spanning-tree --channel raw --vary loss=0%..40%:5% --vary root=0,1,2 --seeds 3",
+    "spanning-tree -t grid:30x30 --vary option.timeout=1us,60s --plot rounds,messages,ok,links,height",
+    "spanning-tree --vary 'topology=ring:4;WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW-Zürich-Москва-東京;a-b-c-d-e-f-g-h-i'",
+    "spanning-tree --vary \"topology=a-b;$(printf W%.0s {1..60})-$(printf M%.0s {1..60})\" --vary delay=1ms,2ms",
+    "spanning-tree --vary \"topology=$(echo node-{a..z})\" --plot messages",
+    "--vary algorithm=spanning-tree,async-bfs,layered-bfs,sync-bfs,floodmax,opt-floodmax,bcast-ack,gossip",
+};
+
+Test(figures, nothing_in_a_plot_is_covered_or_clipped)
+{
+    for (size_t i = 0; i < COUNT_OF(hard_sweeps); i++)
+        expect(0, "asynet sweep %1$s --svg %2$zu.svg; test -s %2$zu.svg", hard_sweeps[i], i);
+
+    const char *seen = measure();
+
+    cr_assert_null(strstr(seen, "flaw"), "%s", seen);
+    cr_assert_gt(strtol(seen + strlen("measured "), NULL, 10), 300);
+}
+
+Test(figures, the_measure_finds_slanted_texts_that_meet)
+{
+    expect(
+        0,
+        "asynet sweep async-bfs --vary rate=64kbit,65kbit,10mbit --svg - | sed '/rotate/s/<text/& font-size=\"30\"/' >spoilt.svg");
+    assert_contains(measure(), "\"65kbit\" covers  \"64kbit\"");
+}
+
 Test(figures, the_measure_finds_what_is_covered_or_clipped)
 {
     expect(

@@ -14,7 +14,7 @@ static const json_t *first_facts(const struct csv *csv)
     return json_object_get(csv->tally->first, "facts");
 }
 
-static bool is_fixed_heading(const char *name)
+bool csv_has_fixed_heading(const char *name)
 {
     for (const struct column *column = tally_columns; column->heading; column++)
         if (strcmp(name, column->heading) == 0)
@@ -31,7 +31,8 @@ static void write_headings(const struct csv *csv, struct arena *arena, FILE *fil
 
     for (const struct variable *variable = grid->variables.at;
          variable < grid->variables.at + grid->variables.count; variable++) {
-        bool taken = is_fixed_heading(variable->name) || json_object_get(first_facts(csv), variable->name);
+        bool taken =
+            csv_has_fixed_heading(variable->name) || json_object_get(first_facts(csv), variable->name);
         const char *prefix = !taken ? "" : variable->kind == VARIES_SETTING ? "set." : "option.";
 
         fprintf(file, "%s,", text_cell(arena, arena_format(arena, "%s%s", prefix, variable->name)));
@@ -41,8 +42,9 @@ static void write_headings(const struct csv *csv, struct arena *arena, FILE *fil
         fprintf(file, ",%s", column->heading);
     json_object_foreach ((json_t *)first_facts(csv), name, fact)
         if (!json_is_array(fact))
-            fprintf(file, ",%s",
-                    text_cell(arena, is_fixed_heading(name) ? arena_format(arena, "facts.%s", name) : name));
+            fprintf(
+                file, ",%s",
+                text_cell(arena, csv_has_fixed_heading(name) ? arena_format(arena, "facts.%s", name) : name));
     fputs(",violated,undecided,failure\n", file);
 }
 

@@ -14,6 +14,9 @@ struct csv {
     int64_t rows;    /* that are written */
 };
 
+/* A fact of such a name is headed facts.NAME. */
+bool csv_has_fixed_heading(const char *name);
+
 /* For each run in order, after tally_add(). */
 bool csv_add(struct csv *csv, json_t *result, struct failure *failure);
 /* Writes what still waits. */

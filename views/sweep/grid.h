@@ -25,6 +25,7 @@ struct grid {
 void grid_free(struct grid *grid);
 
 /* Runs are numbered from 0 within the shard. */
+size_t grid_value_index(const struct grid *grid, int64_t run, size_t variable);
 const char *grid_value(const struct grid *grid, int64_t run, size_t variable);
 const char *grid_seed(const struct grid *grid, int64_t run);
 /* Equal for runs that differ only in their seed. */

@@ -1,5 +1,6 @@
 #include "views/sweep/tally.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/json.h"
@@ -64,6 +65,7 @@ static void observe(struct statistic *statistic, const json_t *json)
     statistic->least = statistic->count ? fmin(statistic->least, value) : value;
     statistic->most = statistic->count++ ? fmax(statistic->most, value) : value;
     statistic->sum += value;
+    statistic->is_share = json_is_boolean(json);
 }
 
 static void choose_columns(struct tally *tally, json_t *result)
@@ -76,6 +78,43 @@ static void choose_columns(struct tally *tally, json_t *result)
     json_object_foreach (json_object_get(result, "facts"), name, fact)
         if (count < MOST_FACTS && (json_is_number(fact) || json_is_boolean(fact)))
             tally->facts[count++] = name;
+}
+
+static void note_bounds(struct tally *tally, const json_t *result)
+{
+    const char *name;
+    json_t *bound;
+
+    if (!tally->bounds)
+        tally->bounds = json_object();
+    json_object_foreach (json_object_get(result, "bounds"), name, bound) {
+        const json_t *known = json_object_get(tally->bounds, name);
+
+        if (!known)
+            json_object_set(tally->bounds, name, bound);
+        else if (!text_is(known, "formula", text_at(bound, "formula")) ||
+                 !text_is(known, "of", text_at(bound, "of")))
+            json_object_set(tally->bounds, name, json_null());
+    }
+}
+
+static void note_violations(struct tally *tally, const json_t *result)
+{
+    size_t i;
+    json_t *property;
+
+    if (!tally->violated)
+        tally->violated = json_object();
+    json_array_foreach (json_object_get(result, "properties"), i, property)
+        if (text_is(property, "verdict", "violated"))
+            json_object_set(tally->violated, text_at(property, "name"), json_true());
+}
+
+enum measure tally_follow(struct tally *tally, struct column column)
+{
+    assert(tally->followed_count < MOST_FOLLOWED && !tally->groups.count);
+    tally->followed[tally->followed_count] = column;
+    return (enum measure)(MEASURE_FOLLOWED + tally->followed_count++);
 }
 
 void tally_add(struct tally *tally, int64_t run, json_t *result)
@@ -99,22 +138,23 @@ void tally_add(struct tally *tally, int64_t run, json_t *result)
     for (int i = 0; i < MOST_FACTS && tally->facts[i]; i++)
         observe(&group->measures[MEASURE_FACT + i],
                 json_object_get(json_object_get(result, "facts"), tally->facts[i]));
+    for (size_t i = 0; i < tally->followed_count; i++)
+        observe(&group->measures[MEASURE_FOLLOWED + i], column_find(&tally->followed[i], result));
+    if (ending != ENDING_FAILED)
+        observe(&group->measures[MEASURE_VIOLATED], json_boolean(ending == ENDING_VIOLATED));
+    note_bounds(tally, result);
+    note_violations(tally, result);
 }
 
 void tally_free(struct tally *tally)
 {
     json_decref(tally->first);
+    json_decref(tally->bounds);
+    json_decref(tally->violated);
     free(tally->groups.at);
 }
 
-bool tally_is_share(const struct tally *tally, enum measure measure)
-{
-    return measure >= MEASURE_FACT && tally->facts[measure - MEASURE_FACT] &&
-           json_is_boolean(
-               json_object_get(json_object_get(tally->first, "facts"), tally->facts[measure - MEASURE_FACT]));
-}
-
-static struct shown show_mean(const struct tally *tally, const struct group *group, enum measure measure)
+static struct shown show_mean(const struct group *group, enum measure measure)
 {
     struct shown shown = {"-"};
 
@@ -123,7 +163,7 @@ static struct shown show_mean(const struct tally *tally, const struct group *gro
 
     double mean = statistic_mean(&group->measures[measure]);
 
-    if (tally_is_share(tally, measure))
+    if (group->measures[measure].is_share)
         snprintf(shown.text, sizeof shown.text,
                  group->runs > 1 ? "%.0f%%"
                  : mean > 0      ? "yes"
@@ -185,13 +225,13 @@ static void print_line(const struct tally *tally, const struct group *group, FIL
     }
     print(file, colour, "%6s  %6s", group ? show_number(group->runs).text : "runs",
           group ? show_number(group->endings[ENDING_OK]).text : "ok");
-    for (enum measure measure = 0; measure < MEASURES; measure++) {
+    for (enum measure measure = 0; measure < MEASURE_VIOLATED; measure++) {
         const char *heading =
             measure < MEASURE_FACT ? tally_columns[measure].heading : tally->facts[measure - MEASURE_FACT];
 
         if (is_shown(tally, measure))
             print(file, colour, "  %*s", (int)strlen(heading),
-                  group ? show_mean(tally, group, measure).text : heading);
+                  group ? show_mean(group, measure).text : heading);
     }
     if (group)
         print_doubts(group, file);

@@ -1,4 +1,4 @@
-/* The results of a sweep, summed up over the seeds as a table and a plot. */
+/* The results of a sweep, summed up over the seeds for a table and a plot. */
 #ifndef VIEWS_SWEEP_TALLY_H
 #define VIEWS_SWEEP_TALLY_H
 
@@ -7,7 +7,7 @@
 
 #include "views/sweep/grid.h"
 
-enum { MOST_FACTS = 4 };
+enum { MOST_FACTS = 4, MOST_FOLLOWED = 6 };
 
 enum measure {
     MEASURE_NODES,
@@ -19,7 +19,9 @@ enum measure {
     MEASURE_TIME_BOUND,
     MEASURE_RETRANSMISSIONS,
     MEASURE_FACT,
-    MEASURES = MEASURE_FACT + MOST_FACTS
+    MEASURE_VIOLATED = MEASURE_FACT + MOST_FACTS, /* the table ends before this */
+    MEASURE_FOLLOWED,
+    MEASURES = MEASURE_FOLLOWED + MOST_FOLLOWED
 };
 
 /* Where a measure is in a result: up to three members deep. */
@@ -40,6 +42,7 @@ enum ending { ENDING_OK, ENDING_VIOLATED, ENDING_UNDECIDED, ENDING_UNCHECKED, EN
 struct statistic {
     int64_t count;
     double sum, least, most;
+    bool is_share; /* of values that are true or false */
 };
 
 struct group {
@@ -52,10 +55,16 @@ struct tally {
     const struct grid *grid;
     json_t *first; /* the first result, whose facts make the columns; NULL while all runs fail */
     const char *facts[MOST_FACTS]; /* its first that are numbers or truths */
+    struct column followed[MOST_FOLLOWED];
+    size_t followed_count;
+    json_t *bounds;   /* the `formula` and `of` of each bound, or null where runs differ in them */
+    json_t *violated; /* its keys are the properties that some run violated */
     VECTOR(struct group) groups;
     int64_t endings[ENDINGS];
 };
 
+/* Before the first run: sums up this column too. It borrows the texts. */
+enum measure tally_follow(struct tally *tally, struct column column);
 void tally_add(struct tally *tally, int64_t run, json_t *result);
 void tally_free(struct tally *tally);
 
@@ -63,9 +72,6 @@ void tally_free(struct tally *tally);
 void tally_print_group(const struct tally *tally, size_t index, FILE *file);
 /* On standard error, how many runs were not ok, and why. */
 void tally_remark_doubts(const struct tally *tally);
-void tally_plot(const struct tally *tally, FILE *file);
-
-bool tally_is_share(const struct tally *tally, enum measure measure); /* a fact that is true or false */
 
 /* A mean of bounds says nothing beside a mean of messages, unless both are over the same runs. */
 static inline bool group_has_mean(const struct group *group, enum measure measure)
