@@ -90,9 +90,11 @@ target_include_directories(cli SYSTEM PRIVATE ${microhttpd_INCLUDE_DIRS})
 # Expat 2.9 deprecates XML_GetCurrentLineNumber for a function that no earlier version has.
 set_source_files_properties(topology/formats/readers/graphml.c PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 
+include(views/page/page.cmake)
+
 # Files that base/embed.h puts into the program.
-file(GLOB embedded CONFIGURE_DEPENDS views/page/*.js views/page/*.css views/page/*.html examples/my_tree.c)
-set_source_files_properties(views/page/page.c cli/commands/new.c PROPERTIES
+file(GLOB embedded CONFIGURE_DEPENDS examples/my_tree.c)
+set_source_files_properties(cli/commands/new.c PROPERTIES
   OBJECT_DEPENDS "${embedded}" COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR};-fno-lto")
 
 # The program finds its header beside it in a build folder, and by this path once it is installed.

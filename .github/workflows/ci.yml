@@ -39,8 +39,8 @@ jobs:
       - run: scripts/demo --net netns
       - run: scripts/test
         if: startsWith(matrix.image, 'debian')
-      # Ubuntu's Chromium is a snap, which does not start in a container.
-      - run: scripts/test --filter '!(pictures/*)'
+      # Ubuntu's browsers are snaps, which do not start in a container.
+      - run: scripts/test --filter '!(browser/*)'
         if: startsWith(matrix.image, 'ubuntu')
       - run: scripts/need deb && cpack --config build/CPackConfig.cmake && apt-get -qq install ./asynet_*.deb
       - run: asynet run spanning-tree -t random:8,0.4 --net netns --svg tree.svg

@@ -11,15 +11,13 @@
 #include "views/pictures/layout.h"
 #include "views/terminal.h"
 
-EMBED(page_style, "views/page/style.css");
-EMBED(page_tools, "views/page/tools.js");
+EMBED(base_style, "views/page/base.css");
+EMBED(run_style, "views/page/run.css");
 EMBED(run_markup, "views/page/run.html");
-EMBED(run_model, "views/page/model.js");
-EMBED(run_graph, "views/page/graph.js");
-EMBED(run_diagram, "views/page/diagram.js");
-EMBED(run_panels, "views/page/panels.js");
-EMBED(run_player, "views/page/player.js");
-EMBED(history_script, "views/page/history.js");
+EMBED(history_style, "views/page/history.css");
+/* The build bundles these from the modules of the same names. */
+EMBED(run_script, "bundles/run.js");
+EMBED(history_script, "bundles/history.js");
 
 /* In JSON, < occurs only in strings, where an escape keeps it from ending the script. */
 static int write_escaped(const char *bytes, size_t size, void *file)
@@ -38,24 +36,21 @@ static void write_data(const char *before, const json_t *json, FILE *file)
     json_dump_callback(json ? json : json_null(), write_escaped, file, JSON_STYLE);
 }
 
-static void begin_page(const char *title, const char *markup, FILE *file)
+static void begin_page(const char *title, const char *style, const char *markup, FILE *file)
 {
     struct arena arena = {0};
 
     fprintf(
         file,
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-        "<link rel=\"icon\" href=\"data:,\">\n<title>%s</title>\n<style>\n%s</style>\n%s<script type=\"application/json\" id=\"data\">",
-        text_markup(&arena, title), page_style, markup);
+        "<link rel=\"icon\" href=\"data:,\">\n<title>%s</title>\n<style>\n%s%s</style>\n%s<script type=\"application/json\" id=\"data\">",
+        text_markup(&arena, title), base_style, style, markup);
     arena_free(&arena);
 }
 
-static void end_page(const char *const *scripts, FILE *file)
+static void end_page(const char *script, FILE *file)
 {
-    fprintf(file, "</script>\n<script>\n%s", page_tools);
-    while (*scripts)
-        fputs(*scripts++, file);
-    fputs("</script>\n</html>\n", file);
+    fprintf(file, "</script>\n<script>\n%s</script>\n</html>\n", script);
 }
 
 static json_t *describe_layout(const struct topology *topology, const struct layout_plan *plan)
@@ -135,23 +130,23 @@ bool page_write_data(struct trace *trace, struct scene *scene, bool with_layout,
 
 bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct failure *failure)
 {
-    begin_page(scene->title, run_markup, file);
+    begin_page(scene->title, run_style, run_markup, file);
 
     bool written = page_write_data(trace, scene, true, file, failure);
 
-    end_page((const char *[]){run_model, run_graph, run_diagram, run_panels, run_player, NULL}, file);
+    end_page(run_script, file);
     return written;
 }
 
 void page_write_studio(FILE *file)
 {
-    begin_page("asynet studio", "", file);
-    end_page((const char *[]){NULL}, file);
+    begin_page("asynet studio", "", "", file);
+    end_page("", file);
 }
 
 void page_write_histories(const json_t *histories, FILE *file)
 {
-    begin_page("asynet check", "<main id=\"histories\"></main>\n", file);
+    begin_page("asynet check", history_style, "<main id=\"histories\"></main>\n", file);
     write_data("", histories, file);
-    end_page((const char *[]){history_script, NULL}, file);
+    end_page(history_script, file);
 }

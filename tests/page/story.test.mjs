@@ -1,0 +1,212 @@
+/* The page tells what happened, and can be used from the keyboard alone. */
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import test from 'node:test';
+import { scrubTo } from './measure.mjs';
+import {
+    centreOf,
+    folder,
+    newPage,
+    OPENING,
+    openRun,
+    press,
+    shell,
+    show,
+    textOf,
+    textsOf,
+    until,
+} from './support.mjs';
+
+/** What the story says of each step, from the first. */
+function allSteps(page) {
+    return page.evaluate(() => {
+        const told = [];
+
+        document.querySelector('#first').click();
+        do {
+            document.querySelector('#forward').click();
+            told.push(document.querySelector('#story').innerText);
+        } while (!told.at(-1).startsWith('the end'));
+        return told;
+    });
+}
+
+function countOutlines(page, selector) {
+    return page.$$eval(
+        selector,
+        (paths) =>
+            paths
+                .map((path) => path.getAttribute('d'))
+                .join('')
+                .split('M').length - 1,
+    );
+}
+
+for (const browser of ['chrome', 'firefox'])
+    test(`the opening run, by the keyboard in ${browser}`, async (t) => {
+        const page = await openRun(t, OPENING, { browser });
+
+        assert.equal(
+            await textOf(page, '#headline'),
+            'Not breadth-first: 0-1-2-3-4-5 (50 ms) beat the link 0-5 (200 ms).',
+        );
+        await press(page, 'Home', 'ArrowUp', ...Array(7).fill('ArrowRight'));
+        assert.match(await textOf(page, '#story'), /Node 1 receives search from 0[^]*parent: none → 0/);
+        assert.equal(await textOf(page, '#state-title'), 'Node 5');
+        await press(page, 'm');
+        assert.match(await textOf(page, '#story'), /search 0→5[^]*arrived at 200 ms/);
+        await press(page, 'l');
+        assert.match(await textOf(page, '#inspected'), /Link 0-1\s+10 ms/);
+
+        await page.focus('#forward');
+        await press(page, 'Tab', ' ');
+        assert.deepEqual([await textOf(page, '#clock'), await textOf(page, '#play')], ['250 ms', 'Play']);
+
+        await page.evaluate(scrubTo, 0.9);
+        await page.focus('#scrub');
+        await press(page, ' ');
+        await until(page, '#clock', '250 ms');
+        for (let node = 0; node < 6; node++) {
+            await press(page, 'ArrowDown');
+            assert.match(await textOf(page, '#state'), new RegExp(`parent\\s+${node ? node - 1 : 'none'}`));
+        }
+    });
+
+test('rounds are drawn, and their markers hidden until asked for', async (t) => {
+    const page = await openRun(t, 'sync-bfs -t grid:4x4');
+
+    assert.ok((await textsOf(page, '#diagram .round')).length > 5);
+    assert.equal(await countOutlines(page, '#diagram .messages'), 48);
+    assert.ok((await allSteps(page)).some((told) => /round 3[^]*handles search from/.test(told)));
+    await page.click('#layers');
+    assert.ok((await countOutlines(page, '#diagram .messages')) > 400);
+});
+
+test('values are told as the algorithm means them', async (t) => {
+    const gossip = await openRun(t, 'push-sum -t complete:3');
+
+    assert.match((await allSteps(gossip)).join(), /receives share \(sum [\d.]{1,7}, weight 0\.5\)/);
+    assert.match((await textsOf(await openRun(t, 'kv-store'), '#diagram .note')).join(), /invoke write k0 1/);
+});
+
+test('a crash is a step of the story', async (t) => {
+    assert.match(
+        (await allSteps(await openRun(t, "bully --at '200ms crash 4'"))).join(),
+        /200ms crash 4\s+node 4 is down/,
+    );
+});
+
+test('a datagram tells which message it carries', async (t) => {
+    const page = await openRun(t, `${OPENING} --loss 20%`);
+    const told = [];
+
+    await press(page, 'd');
+    assert.match((await textsOf(page, '#diagram .legend')).join(), /acknowledgement,retransmission/);
+
+    const middles = await page.$eval('#diagram .datagrams[stroke*=gold]', (path) => {
+        const { x, y } = path.ownerSVGElement.getBoundingClientRect();
+        const lines = path
+            .getAttribute('d')
+            .split('M')
+            .slice(1)
+            .map((line) => line.split(/[ L]/).map(Number));
+
+        return lines.map(([x1, y1, x2, y2]) => [x + (x1 + x2) / 2, y + (y1 + y2) / 2]);
+    });
+
+    for (const middle of middles) {
+        await page.mouse.click(...middle);
+        told.push(await textOf(page, '#story strong'));
+    }
+    assert.ok(told.includes('retransmission of search 4→5'), `${told}`);
+});
+
+test('a message waits at its sender until the heal', async (t) => {
+    const page = await openRun(
+        t,
+        "spanning-tree -t line:2 --delay 10ms --at '0ms partition 0/1' --at '500ms heal'",
+    );
+    const places = [];
+
+    for (const share of [0.1, 0.5]) {
+        await page.evaluate(scrubTo, share);
+        places.push(await centreOf(page, '#graph .waiting'));
+    }
+    assert.deepEqual(places[0], places[1]);
+});
+
+test('a one-way change of delay names its direction', async (t) => {
+    const page = await openRun(
+        t,
+        "spanning-tree -t line:3 --delay 10ms --at '1ms link 1-2:delay=70ms,oneway'",
+    );
+
+    assert.deepEqual(await textsOf(page, '#graph .delay'), ['1→2 70 ms', '2→1 10 ms', '10 ms']);
+});
+
+test('the marks of happened-before agree with the vector clocks', async (t) => {
+    const page = await openRun(t, 'logical-clocks -t complete:3 --delay 200ms');
+    const total = await countOutlines(page, '#diagram .steps');
+    const events = shell(
+        'asynet run logical-clocks -t complete:3 --delay 200ms --net sim --trace t >&2; cat t',
+    )
+        .trim()
+        .split('\n')
+        .map(JSON.parse);
+    const [clocks, sent, pasts] = [[0, 1, 2].map(() => [0, 0, 0]), new Map(), []];
+
+    for (const { event, node, step, id } of events.slice(1)) {
+        if (step) {
+            clocks[node] = clocks[node].map(
+                (count, i) => Math.max(count, sent.get(id)?.[i] ?? 0) + Number(`${i}` === node),
+            );
+            pasts.push(clocks[node].reduce((sum, count) => sum + count) - 1);
+        }
+        if (event === 'send') sent.set(id, clocks[node]);
+    }
+    assert.equal(pasts.length, total);
+    await press(page, 'c', 'Home');
+    for (const past of pasts) {
+        await press(page, 'ArrowRight');
+        assert.equal(await countOutlines(page, '#diagram .before'), past);
+    }
+});
+
+test('the page goes by the looks of the trace', async (t) => {
+    shell(`asynet run ${OPENING} --net sim --trace looks`);
+
+    const page = await show(
+        await newPage(t),
+        `sed 's/"parent"/"up"/g; 1s/"up":/"parent":/' looks | asynet view -`,
+    );
+
+    assert.equal(await countOutlines(page, '#graph .arrowheads'), 5);
+});
+
+test('a trace of the first format opens', async (t) => {
+    const page = await show(await newPage(t), 'asynet view "$DATA/format-1.jsonl"');
+
+    assert.match((await allSteps(page)).join(), /Node \S+ receives/);
+});
+
+test('past its limit the page summarises, and says so', async (t) => {
+    assert.match(await textOf(await openRun(t, 'spanning-tree -t grid:51x51'), '#notice'), /only summarises/);
+});
+
+test('a name stays text, on the page and in the picture that it saves', async (t) => {
+    const page = await openRun(t, `spanning-tree -t 'a-"</script><b>""=1+1"-c'`);
+    const saved = `${folder}/spanning-tree-graph.svg`;
+
+    await press(page, 'ArrowDown', 'ArrowDown');
+    assert.equal(await textOf(page, '#state-title'), 'Node </script><b>"=1+1');
+    assert.equal(await page.$('b'), null);
+    await page.click('#graph-save');
+    while (!existsSync(saved)) await new Promise((done) => setTimeout(done, 20));
+    assert.doesNotMatch(readFileSync(saved, 'utf8'), /var\(/);
+    assert.match(
+        shell(
+            `python3 -c 'import xml.etree.ElementTree as x; print(*x.parse("${saved}").getroot().itertext())'`,
+        ),
+        / <\/script><b>"=1\+1 /,
+    );
+});

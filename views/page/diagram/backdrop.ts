@@ -1,0 +1,165 @@
+/* What lies behind the steps: each node's line, the rounds, and the faults. */
+import { appendAt, clamp } from '../common/lists.ts';
+import { shortened, showTime } from '../common/words.ts';
+import { type Box, boxAround, type Size } from '../drawing/geometry.ts';
+import type { Labels } from '../drawing/labels.ts';
+import { cross, line, rectangle, Sheet, type TextStyle } from '../drawing/svg.ts';
+import type { EventOf } from '../model/data.ts';
+import type { Step } from '../model/reader.ts';
+import type { Run } from '../model/run.ts';
+import { type Frame, STRIP } from './frame.ts';
+
+type FaultStep = Step & { cause: EventOf<'fault'> };
+
+const FAULT: TextStyle = { role: 'fault', colour: 'gold', size: 11, bold: true };
+const ROUND: TextStyle = { role: 'round', colour: 'faint', size: 11, bare: true };
+
+function isFault(step: Step): step is FaultStep {
+    return step.cause.event === 'fault';
+}
+
+/** How many lines of labels a run needs above its rows. */
+export function stripsOf(run: Run): { faults: number; rounds: number } {
+    const moments = new Set(run.steps.filter(isFault).map((step) => step.t));
+
+    return { faults: Math.min(2, moments.size), rounds: Number(run.steps.some((step) => step.round > 0)) };
+}
+
+/** Every second round is shaded, on each row for as long as that node is in it. */
+export function drawRounds(frame: Frame, labels: Labels): string {
+    const { run, axis, plot, rowHeight } = frame;
+    const sheet = new Sheet();
+    const current = run.network.names.map(() => ({ round: 0, since: 0 }));
+    const spans = new Map<number, number[][]>();
+    const close = (node: number, place: number) => {
+        const { round, since } = current[node];
+        const [left, right, top] = [frame.within(since), frame.within(place), frame.y(node) - rowHeight / 2];
+
+        if (!round || right - left < 0.5) return;
+        if (round % 2)
+            sheet.add(rectangle({ left, right, top, bottom: top + rowHeight }), {
+                role: 'rounds',
+                fill: 'band',
+            });
+        appendAt(spans, round, [left, right]);
+    };
+
+    for (const step of run.steps)
+        if (step.node >= 0 && step.round !== current[step.node].round) {
+            close(step.node, axis.placeOf(step));
+            current[step.node] = { round: step.round, since: axis.placeOf(step) };
+        }
+    for (const node of current.keys()) close(node, axis.length);
+    for (const [round, rows] of spans) {
+        const [left, right] = [0, 1].map(
+            (side) => rows.reduce((sum, row) => sum + row[side], 0) / rows.length,
+        );
+        const spots = ({ width, height }: Size) => [
+            boxAround({ x: (left + right) / 2, y: plot.top - STRIP / 2 }, width + 4, height),
+        ];
+
+        if (right - left < 60 || !labels.tryPlace(`round ${round}`, ROUND, spots))
+            labels.tryPlace(`${round}`, ROUND, spots);
+    }
+    return `${sheet}`;
+}
+
+/** Solid while the node lives, and dotted from the cross of a crash. */
+export function drawLifelines(frame: Frame, chosen: number, labels: Labels): string {
+    const { run, axis, dotRadius, rowHeight } = frame;
+    const sheet = new Sheet();
+
+    run.states.forEach((states, node) => {
+        const y = frame.y(node);
+        const turns = states.filter(({ value }, i) => !i || !value.crashed !== !states[i - 1].value.crashed);
+        const places = [
+            ...turns.map(({ taken }) => (taken ? axis.placeOf(run.steps[taken - 1]) : 0)),
+            axis.length,
+        ];
+
+        turns.forEach(({ value: { crashed } }, i) => {
+            const ends = [places[i], places[i + 1]].map((place) => ({ x: frame.within(place), y }));
+            const at = frame.at(places[i], node);
+
+            if (node === chosen) sheet.add(line(...ends), { stroke: 'halo', width: clamp(rowHeight, 3, 10) });
+            sheet.add(line(...ends), {
+                role: 'lifelines',
+                stroke: 'link',
+                width: clamp(rowHeight / 6, 0.2, 1.5),
+                dashes: crashed ? '1 5' : undefined,
+            });
+            if (rowHeight > 8 && !crashed) labels.addLine(ends);
+            if (!crashed || at.x !== ends[0].x) return;
+            sheet.add(cross(at, dotRadius + 2.5), { stroke: 'ink', width: 2.2 });
+            labels.block(boxAround(at, 2 * dotRadius + 7));
+        });
+    });
+    return `${sheet}`;
+}
+
+/** A dashed line parts neighbouring rows for as long as a partition parts their nodes. */
+function drawPartitions(frame: Frame, sheet: Sheet): void {
+    const { conditions, duration } = frame.run;
+
+    conditions.forEach(({ t, value: { sides } }, i) => {
+        const [left, right] = [frame.within(t), frame.within(conditions[i + 1]?.t ?? duration)];
+
+        if (!sides || left === right) return;
+        sheet.add(rectangle({ ...frame.plot, left, right }), { fill: 'gold', opacity: 0.07 });
+        for (let node = 1; node < sides.length; node++) {
+            const y = frame.y(node - 0.5);
+
+            if (sides[node] !== sides[node - 1])
+                sheet.add(line({ x: left, y }, { x: right, y }), {
+                    stroke: 'gold',
+                    width: 1.5,
+                    dashes: '6 4',
+                });
+        }
+    });
+}
+
+export function faultsByTime(run: Run): Map<number, string[]> {
+    const texts = new Map<number, string[]>();
+
+    for (const { t, cause } of run.steps.filter(isFault)) appendAt(texts, t, cause.text);
+    return texts;
+}
+
+export function tellFaults(run: Run, time: number, texts: string[]): string {
+    return [...(run.timed ? [showTime(time)] : []), ...texts].join('\n');
+}
+
+/** Those of one moment share a line and a label. */
+export function drawFaults(frame: Frame, labels: Labels): string {
+    const { run, area, plot } = frame;
+    const sheet = new Sheet();
+    const strips = [...Array(stripsOf(run).faults).keys()].reverse();
+
+    drawPartitions(frame, sheet);
+    for (const [time, texts] of faultsByTime(run)) {
+        const x = frame.x(time);
+        if (x < plot.left || x > plot.right) continue;
+        const spots = ({ width, height }: Size) =>
+            strips.flatMap((strip) =>
+                [0, 0.5, -0.5].map((lean) =>
+                    boxAround(
+                        { x: x + lean * (width - 8), y: area.top + (strip + 0.5) * STRIP },
+                        width + 6,
+                        height,
+                    ),
+                ),
+            );
+        let box: Box | undefined;
+
+        for (const most of [80, 32, 14])
+            box ??= labels.tryPlace(shortened(texts.join('; '), most), FAULT, spots);
+        if (!box) labels.leftOut++;
+        sheet.add(line({ x, y: box?.bottom ?? plot.top }, { x, y: plot.bottom }), {
+            role: 'faults',
+            stroke: 'gold',
+            width: 1.2,
+        });
+    }
+    return `${sheet}`;
+}

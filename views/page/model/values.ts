@@ -1,0 +1,61 @@
+/* The values of states, messages and notes, in words. */
+import { showNumber, showTime } from '../common/words.ts';
+import type { Fields, Value } from './data.ts';
+
+const BRIEF = 22;
+
+/** A duration's name ends in its unit, which its value then shows. */
+export function nameOf(field: string): string {
+    return field.replace(/_ms$/, '');
+}
+
+export class Values {
+    /** `scales` has a divisor for each fixed-point field. */
+    constructor(private readonly scales: Record<string, number> = {}) {}
+
+    show(field: string, value: Value | undefined): string {
+        if (value === null || value === undefined) return 'none';
+        if (typeof value === 'number')
+            return field.endsWith('_ms')
+                ? showTime(value)
+                : showNumber(value / (Object.hasOwn(this.scales, field) ? this.scales[field] : 1));
+        if (Array.isArray(value))
+            return `[${value.map((item) => this.show(field, item)).join(value.every((item) => typeof item === 'number') ? ',' : ', ')}]`;
+        if (typeof value === 'object') return `(${this.all(value)})`;
+        return value === '' ? '""' : `${value}`;
+    }
+
+    named(field: string, value: Value | undefined): string {
+        return `${nameOf(field)} ${this.show(field, value)}`;
+    }
+
+    /** "stamp 1, uid 2". An empty text is left out, and a lone struct stands for the whole. */
+    all(fields: Fields = {}): string {
+        const entries = Object.entries(fields).filter(([, value]) => value !== '');
+        const lone = entries.length === 1 && entries[0][1];
+
+        if (lone && typeof lone === 'object' && !Array.isArray(lone)) return this.all(lone);
+        return entries.map(([field, value]) => this.named(field, value)).join(', ');
+    }
+
+    /** "write k0 1". */
+    bare(fields: Fields = {}): string {
+        const entries = Object.entries(fields).filter(([, value]) => value !== '');
+
+        return entries.map(([field, value]) => this.show(field, value)).join(' ');
+    }
+
+    /** For a label: with the fields' names only if that is short. */
+    brief(type: string, body?: Fields): string {
+        const named = this.typed(type, body);
+
+        return named.length <= BRIEF ? named : `${type} ${this.bare(body)}`;
+    }
+
+    /** "request (stamp 1)", or the type alone. */
+    typed(type: string, body?: Fields): string {
+        const fields = this.all(body);
+
+        return fields ? `${type} (${fields})` : type;
+    }
+}
