@@ -103,7 +103,7 @@ test('a violated history opens with its red operations in sight', async (t) => {
         spans.map((span) => span.getBoundingClientRect().x),
     );
 
-    assert.equal((await textsOf(page, '.witness')).at(-1), 'process 1 reads 1');
+    assert.equal((await textsOf(page, '.witness')).at(-1), 'reads 1');
     assert.ok(lefts.at(-1) > 0 && lefts.at(-1) < 1200, `${lefts}`);
     assert.deepEqual(await textsOf(page, 'h1'), ['✗ long.edn', '! odd.txt']);
 });

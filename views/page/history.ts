@@ -20,7 +20,8 @@ interface CheckedHistory {
 }
 
 /** A column for each invocation and return, since only their order matters. */
-function addTimeline(parent: Element, operations: Operation[]): HTMLElement {
+function addTimeline(parent: Element, operations: Operation[], detail: string): HTMLElement {
+    const isNamed = (text: string) => ` ${detail} `.replace(/[,;:] /g, ' ').includes(` ${text} `);
     const moments = [
         ...new Set(operations.flatMap(({ invoked, returned }) => [invoked, returned ?? invoked])),
     ].sort((a, b) => a - b);
@@ -42,20 +43,23 @@ function addTimeline(parent: Element, operations: Operation[]): HTMLElement {
         );
         const end = returned === null ? moments.length + 3 : columns.get(returned)! + 1;
 
-        add(bar, 'span', text);
+        add(bar, 'span', text.replace(`process ${process} `, ''), isNamed(text) && witness ? 'named' : '');
         bar.style.gridArea = `${processes.indexOf(process) + 1} / ${columns.get(invoked)} / auto / ${end}`;
         bar.title = `line ${line}`;
     }
     return grid;
 }
 
-/** The last witness to begin is the one that cannot be placed. As many others as fit show before it. */
+/** Those that the verdict names, or else the last witness, with as many before them as fit. */
 function revealWitnesses(timeline: HTMLElement): void {
-    const ends = [...timeline.querySelectorAll<HTMLElement>('.witness')].map(
-        (bar) => bar.offsetLeft + bar.querySelector('span')!.offsetWidth,
+    const [named, all] = ['.named', '.witness span'].map((selector) => [
+        ...timeline.querySelectorAll<HTMLElement>(selector),
+    ]);
+    const ends = (named.length ? named : all).map(
+        (words) => words.parentElement!.offsetLeft + words.offsetWidth,
     );
 
-    timeline.scrollLeft = Math.max(0, ...ends) + 40 - timeline.clientWidth;
+    timeline.scrollLeft = Math.max(0, ...ends) - 0.85 * timeline.clientWidth;
 }
 
 for (const { file, verdict, detail, notes, timeline } of pageData<CheckedHistory[]>()) {
@@ -65,7 +69,7 @@ for (const { file, verdict, detail, notes, timeline } of pageData<CheckedHistory
     add(section, 'p', detail);
     for (const note of notes) add(section, 'p', note, 'detail');
     if (!timeline.length) continue;
-    revealWitnesses(addTimeline(section, timeline));
+    revealWitnesses(addTimeline(section, timeline, detail));
     if (verdict === 'violated')
         add(
             section,

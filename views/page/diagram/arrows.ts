@@ -127,7 +127,7 @@ export function labelArrows({ run, looker, evidence }: View, arrows: Arrow[], la
     for (const { traveller, shaft } of arrows.length <= MOST_LABELLED ? arrows : []) {
         if (traveller.kind !== 'message' || distance(...shaft) < 20 || evidence.messages.has(traveller))
             continue;
-        const words = shortened(looker.values.brief(traveller.type, traveller.body), 32);
+        const words = shortened(looker.values.brief(traveller.type, traveller.body), 40);
 
         labels.tryPlace(words, { role: 'message', size: 11, colour: colourOf(run, traveller.type) }, (size) =>
             [0.5, 0.35, 0.65, 0.2, 0.8]

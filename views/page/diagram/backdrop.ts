@@ -1,5 +1,5 @@
 /* What lies behind the steps: each node's line, the rounds, and the faults. */
-import { appendAt, clamp } from '../common/lists.ts';
+import { appendAt, clamp, extent } from '../common/lists.ts';
 import { shortened, showTime } from '../common/words.ts';
 import { type Box, boxAround, type Size } from '../drawing/geometry.ts';
 import type { Labels } from '../drawing/labels.ts';
@@ -30,12 +30,14 @@ export function drawRounds(frame: Frame, labels: Labels): string {
     const { run, axis, plot, rowHeight } = frame;
     const sheet = new Sheet();
     const current = run.network.names.map(() => ({ round: 0, since: 0 }));
+    /* The end of the last round begins one more, in which nothing is sent. */
+    const last = extent(run.messages.all.map(({ round = 0 }) => round))[1];
     const spans = new Map<number, number[][]>();
     const close = (node: number, place: number) => {
         const { round, since } = current[node];
         const [left, right, top] = [frame.within(since), frame.within(place), frame.y(node) - rowHeight / 2];
 
-        if (!round || right - left < 0.5) return;
+        if (!round || round > last || right - left < 0.5) return;
         if (round % 2)
             sheet.add(rectangle({ left, right, top, bottom: top + rowHeight }), {
                 role: 'rounds',

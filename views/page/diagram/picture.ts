@@ -47,10 +47,8 @@ function drawEvidence({ evidence }: View, frame: Frame, labels: Labels): string 
         labels.block(boxAround(at, 2 * radius + 2));
         if (!named.some(([other]) => other === name)) named.push([name, at, radius + 3]);
     }
-    return (
-        sheet +
-        labels.apart(() => named.forEach(([name, anchor, gap]) => labels.insist(name, WITNESS, anchor, gap)))
-    );
+    for (const [name, anchor, gap] of named) labels.insist(name, WITNESS, anchor, gap);
+    return `${sheet}`;
 }
 
 export function drawPicture(view: View, frame: Frame): Picture {

@@ -30,12 +30,12 @@ export const RELATION_LEGEND: Entry[] = [
 ];
 
 export function drawSteps(dots: StepDot[], { dotRadius }: Frame, labels: Labels): string {
-    const sheet = new Sheet();
+    const [sheet, above] = [new Sheet(), new Sheet()];
 
     for (const { step, at } of dots) {
         const isNotable = step.effects.some(({ event }) => event === 'note' || event === 'state');
 
-        sheet.add(disc(at, isNotable ? dotRadius : dotRadius * 0.65), {
+        (isNotable ? above : sheet).add(disc(at, isNotable ? dotRadius : dotRadius * 0.65), {
             role: 'steps',
             fill: isNotable ? 'ink' : 'faint',
         });
@@ -43,7 +43,7 @@ export function drawSteps(dots: StepDot[], { dotRadius }: Frame, labels: Labels)
             sheet.add(disc(at, dotRadius + 3), { stroke: 'good', width: 2 });
         if (dots.length <= MOST_LABELLED) labels.block(boxAround(at, 2 * dotRadius));
     }
-    return `${sheet}`;
+    return `${sheet}${above}`;
 }
 
 /** The marks are on the steps themselves. An area could not leave out a concurrent step that lies within it. */

@@ -108,10 +108,10 @@ export class DiagramView implements Gestures {
         this.canvas.show(
             choice,
             picture.shapes,
-            picture.labels.markup,
             drawFront(view, frame),
             relations,
             picture.evidence,
+            picture.labels.markup,
             relations ? legend.related : legend.plain,
         );
         setText(

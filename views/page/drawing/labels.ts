@@ -112,19 +112,6 @@ export class Labels {
         if (!this.tryPlace(words, style, spots)) this.leftOut++;
     }
 
-    /** The markup of the labels that `place` places, for a layer of their own. */
-    apart(place: () => void): string {
-        const others = this.markup;
-
-        this.markup = '';
-        place();
-
-        const own = this.markup;
-
-        this.markup = others;
-        return own;
-    }
-
     /** Those that no line crosses, and then the others. */
     *clearFirst(spots: Box[]): Iterable<Box> {
         yield* spots.filter((box) => !this.isCrossed(grown(box, 2)));

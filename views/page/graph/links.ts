@@ -23,7 +23,7 @@ import type { Projection } from './projection.ts';
 
 const SPEEDS: Style[] = [{ width: 4 }, { width: 1.6 }, { width: 1.6, dashes: '7 5' }];
 const SHARES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
-const FEW_LINKS = 12;
+const [FEW_LINKS, CLEAR_OF_OTHERS] = [12, 13];
 
 function isDead({ extras }: LinkState): boolean {
     return extras.includes('loss 100%');
@@ -129,6 +129,7 @@ export function drawLinks(
     const conditions = view.run.conditionsAt(view.moment);
     const [plain, tree] = [new Sheet(), new Sheet()];
     const weight = Math.min(1, projection.spacing / 50 + 0.3);
+    const isDense = network.links.length > 3 * network.names.length;
 
     for (const link of network.links) {
         const state = conditions.links[link.index];
@@ -139,7 +140,7 @@ export function drawLinks(
                 network.between(looks[node].parent, node) === link,
         );
         const arc = projection.arc(link, child === link.a ? link.b : link.a);
-        const style: Style = { stroke: 'link', width: width * weight, dashes };
+        const style: Style = { stroke: 'link', width: width * weight * (isDense ? 0.45 : 1), dashes };
 
         if (isCut(conditions, link.a, link.b) || isDead(state)) {
             drawCut(plain, arc, { stroke: child === undefined ? 'faint' : 'tree', width: 1.6 * weight });
@@ -154,7 +155,7 @@ export function drawLinks(
     return `${plain}${tree}`;
 }
 
-/** Beside the link, clear of its messages, or else on it. Never where it could be taken for another link's. */
+/** Beside the link, clear of its messages. Where another link is near, on it, so that it cannot be taken for that one's. */
 function* spotsAlong(link: Link, arc: Curve, size: Size, labels: Labels): Iterable<Box> {
     for (const [gap, share] of [5, 8].flatMap((gap) => SHARES.map((share) => [gap, share])))
         for (const side of [-1, 1]) {
@@ -166,12 +167,12 @@ function* spotsAlong(link: Link, arc: Curve, size: Size, labels: Labels): Iterab
                 size,
             );
 
-            if (!labels.isCrossed(grown(box, 7), link) && !labels.isCrossed(box)) yield box;
+            if (!labels.isCrossed(grown(box, CLEAR_OF_OTHERS), link) && !labels.isCrossed(box)) yield box;
         }
-    for (const share of arc.length > 3 * size.width ? SHARES : []) {
+    for (const share of arc.length > 2 * size.width ? SHARES : []) {
         const box = boxAround(arc.at(share), size.width, size.height);
 
-        if (!labels.isCrossed(grown(box, 1), link)) yield box;
+        if (!labels.isCrossed(box, link)) yield box;
     }
 }
 

@@ -14,7 +14,7 @@ import { type Labels, spotsAround } from '../drawing/labels.ts';
 import { dotEntry, type Entry } from '../drawing/legend.ts';
 import { circle, cross, measure, path, type Style, text, type TextStyle } from '../drawing/svg.ts';
 import type { Look, Looker, Tone } from '../model/looks.ts';
-import { nameOf } from '../model/values.ts';
+
 import type { View } from '../model/view.ts';
 import type { Projection } from './projection.ts';
 
@@ -39,8 +39,8 @@ export function progressLegend({ progress, values }: Looker): Entry[] {
         dotEntry('', TONES.plain).sample!(centre) + shading({ x: centre.x + 3, y: centre.y }, 4.5, shade);
 
     return [
-        { words: `${nameOf(field)} ${values.show(field, low)}`, sample: sample(0) },
-        { words: values.show(field, high), sample: sample(1) },
+        { words: values.named(field, low), sample: sample(0) },
+        { words: values.named(field, high), sample: sample(1) },
     ];
 }
 
@@ -87,7 +87,8 @@ export function labelNodes(view: View, looks: Look[], projection: Projection, la
     const { points, radii, spacing, area } = projection;
     const unnamed = nameInside(view, projection, labels);
     const standsOut = (node: number) => !['plain', 'active'].includes(looks[node].tone);
-    const rank = (node: number) => 2 * Number(node === view.node) + Number(standsOut(node));
+    const rank = (node: number) =>
+        node === view.node ? 3 : looks[node].tone === 'chosen' ? 2 : Number(standsOut(node));
     const visible = [...looks.keys()]
         .filter((node) => labels.shows(points[node], -radii[node]))
         .sort((a, b) => rank(b) - rank(a));
@@ -96,10 +97,15 @@ export function labelNodes(view: View, looks: Look[], projection: Projection, la
             (other) =>
                 other === node || distance(closestIn(box, points[other]), points[other]) > radii[other] + 5,
         );
+    /* Outside a circle, and elsewhere all on one side, so that each is easily told from its neighbour's. */
+    const side = (node: number) =>
+        view.run.data.header.topology.layout === 'circle'
+            ? angleOf(centreOf(area), points[node])
+            : -Math.PI / 4;
     const spots = (node: number) =>
         function* (size: Size) {
             const around = [3, 9].flatMap((gap) =>
-                spotsAround(points[node], radii[node] + gap, size, angleOf(centreOf(area), points[node])),
+                spotsAround(points[node], radii[node] + gap, size, side(node)),
             );
 
             for (const box of labels.clearFirst(around.filter((spot) => labels.isFree(spot))))
@@ -127,6 +133,8 @@ export function labelNodes(view: View, looks: Look[], projection: Projection, la
         if (!name && !caption) continue;
         const placed = choices.findIndex((words) => words && labels.tryPlace(words, style, spots(node)));
 
-        if (placed < 0 || (placed === 2 && caption)) labels.leftOut++;
+        if (placed < 0 && name && rank(node) > 1 && node === visible[0])
+            labels.insist(name, style, points[node], radii[node] + 3);
+        else if (placed < 0 || (placed === 2 && caption)) labels.leftOut++;
     }
 }

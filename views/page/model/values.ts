@@ -2,7 +2,7 @@
 import { showNumber, showTime } from '../common/words.ts';
 import type { Fields, Value } from './data.ts';
 
-const BRIEF = 22;
+const [LONGEST_NAMED, LONGEST_BARE] = [22, 32];
 
 /** A duration's name ends in its unit, which its value then shows. */
 export function nameOf(field: string): string {
@@ -39,17 +39,23 @@ export class Values {
     }
 
     /** "write k0 1". */
-    bare(fields: Fields = {}): string {
-        const entries = Object.entries(fields).filter(([, value]) => value !== '');
+    private bare(fields: Fields = {}): string {
+        const values = Object.entries(fields)
+            .filter(([, value]) => value !== '' && value !== null)
+            .map(([field, value]) => this.show(field, value));
 
-        return entries.map(([field, value]) => this.show(field, value)).join(' ');
+        return values.join(values.some((value) => value.includes(' ')) ? ', ' : ' ');
     }
 
-    /** For a label: with the fields' names only if that is short. */
+    /** For a label: with the fields' names if that is short, else with their values, or else the type alone. */
     brief(type: string, body?: Fields): string {
-        const named = this.typed(type, body);
+        const [named, bare] = [this.typed(type, body), `${type} ${this.bare(body)}`.trim()];
 
-        return named.length <= BRIEF ? named : `${type} ${this.bare(body)}`;
+        return named.length <= LONGEST_NAMED && !(body && type in body)
+            ? named
+            : bare.length <= LONGEST_BARE
+              ? bare
+              : type;
     }
 
     /** "request (stamp 1)", or the type alone. */
