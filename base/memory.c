@@ -20,7 +20,7 @@ struct arena_block {
 
 void out_of_memory(void)
 {
-    fputs("asynet: out of memory\n", stderr);
+    fputs(OUT_OF_MEMORY, stderr);
     _exit(STATUS_FAILED);
 }
 

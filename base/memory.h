@@ -8,6 +8,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+#define OUT_OF_MEMORY "asynet: out of memory\n"
+
+/* Says that, and exits. */
 _Noreturn void out_of_memory(void);
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -38,6 +38,8 @@ size_t job_take(struct job *job, char *bytes, size_t room)
 static void finish(struct job *job)
 {
     child_free(&job->child);
+    free(job->incoming.bytes);
+    job->incoming = (struct lines){0};
     job->is_done = true;
 }
 
@@ -79,39 +81,53 @@ static int count_at_pace(const struct jobs *jobs, enum pace pace, bool (*holds)(
     return count;
 }
 
-static void cancel_older(struct jobs *jobs, const json_t *newer)
+static bool share_a_lane(const json_t *a, const json_t *b)
 {
-    const json_t *client = json_object_get(newer, "client"), *lane = json_object_get(newer, "lane");
+    return *text_at(a, "client") && *text_at(a, "lane") && text_is(b, "client", text_at(a, "client")) &&
+           text_is(b, "lane", text_at(a, "lane"));
+}
 
-    for (size_t i = 0; i < jobs->list.count; i++) {
-        struct job *job = jobs->list.at[i];
+/* Requests come on several connections, so the one that arrives last need not be the newest. */
+static void cancel_older(struct jobs *jobs, struct job *arrived)
+{
+    for (size_t i = 0; i < jobs->list.count && !arrived->is_done; i++) {
+        struct job *rival = jobs->list.at[i];
+        const json_t *ours = arrived->request.json, *theirs = rival->request.json;
 
-        if (!job->is_done && json_is_string(client) && json_is_string(lane) &&
-            json_equal(client, json_object_get(job->request.json, "client")) &&
-            json_equal(lane, json_object_get(job->request.json, "lane")))
-            finish_with(job, STATUS_FAILED,
+        if (!rival->is_done && share_a_lane(ours, theirs))
+            finish_with(integer_at(ours, "serial") < integer_at(theirs, "serial") ? arrived : rival,
+                        STATUS_FAILED,
                         json_pack("{ss sb}", "error", "a newer request took its place", "cancelled", true));
     }
 }
 
-struct job *jobs_add(struct jobs *jobs, enum request_kind kind, json_t *json)
+/* What the server holds, each run inherits, and has that much less memory. */
+static bool has_room(const struct jobs *jobs, const struct request *request)
 {
-    struct request request = {kind, json};
+    size_t held = 0;
+
+    for (size_t i = 0; i < jobs->list.count; i++)
+        held += jobs->list.at[i]->request_bytes + jobs->list.at[i]->end;
+    return held >> 20 < STUDIO_HELD_MIB &&
+           (request->kind == REQUEST_CHANGES ||
+            count_at_pace(jobs, request_pace(request), is_waiting) < STUDIO_QUEUE);
+}
+
+struct job *jobs_add(struct jobs *jobs, enum request_kind kind, json_t *json, size_t bytes)
+{
+    struct job *job = allocate(1, sizeof *job);
     struct failure failure;
 
-    cancel_older(jobs, json);
-    if (kind != REQUEST_CHANGES && count_at_pace(jobs, request_pace(&request), is_waiting) >= STUDIO_QUEUE) {
-        request_free(&request);
+    *job = (struct job){
+        {kind, json}, bytes, .deadline_us = kind == REQUEST_CHANGES ? monotonic_us() + CHANGES_US : NEVER};
+    cancel_older(jobs, job);
+    if (!has_room(jobs, &job->request)) {
+        jobs_remove(jobs, job);
         return NULL;
     }
-
-    struct job *job = allocate(1, sizeof *job);
-
-    *job =
-        (struct job){request, .deadline_us = kind == REQUEST_CHANGES ? monotonic_us() + CHANGES_US : NEVER};
     PUSH(jobs->list, job);
     files_look(&jobs->studio->files);
-    if (!request_read(&job->request, jobs->studio, &failure))
+    if (!job->is_done && !request_read(&job->request, jobs->studio, &failure))
         fail(job, &failure);
     return job;
 }
@@ -124,9 +140,8 @@ void jobs_remove(struct jobs *jobs, struct job *job)
         if (jobs->list.at[i] != job)
             jobs->list.at[kept++] = jobs->list.at[i];
     jobs->list.count = kept;
-    child_free(&job->child);
+    finish(job);
     request_free(&job->request);
-    free(job->incoming.bytes);
     free(job->bytes);
     free(job);
 }
@@ -135,6 +150,20 @@ void jobs_watch(const struct jobs *jobs, poll_list *list)
 {
     for (size_t i = 0; i < jobs->list.count; i++)
         child_watch(&jobs->list.at[i]->child, list);
+}
+
+static void explain_death(struct child *child, struct failure *failure)
+{
+    int status = child_await(child);
+    char *remarks = remarks_read(child->remarks);
+
+    if (strstr(remarks, OUT_OF_MEMORY))
+        failure_set(failure, STATUS_FAILED,
+                    "the run passed the studio's limit of %s MiB of memory; run the command in a shell",
+                    show_number(STUDIO_MEMORY_MIB).text);
+    else
+        failure_set(failure, STATUS_FAILED, "the run's process %s", process_fate(status).text);
+    free(remarks);
 }
 
 static void follow_child(struct job *job, const struct studio *studio)
@@ -150,11 +179,12 @@ static void follow_child(struct job *job, const struct studio *studio)
         }
     }
     if (!is_open)
-        failure_set(&failure, STATUS_FAILED, "the run's process %s",
-                    process_fate(child_await(&job->child)).text);
+        explain_death(&job->child, &failure);
     else if (monotonic_us() > job->deadline_us)
-        failure_set(&failure, STATUS_FAILED, "the run hung, and was ended; the studio's limit is %s",
-                    show_duration(studio->time_limit_us[request_pace(&job->request)]).text);
+        failure_set(
+            &failure, STATUS_FAILED,
+            "the run had no answer after %s, and was ended; this limit is set by `asynet studio --timeout`",
+            show_duration(studio->time_limit_us[request_pace(&job->request)]).text);
     else
         return;
     fail(job, &failure);

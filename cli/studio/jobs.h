@@ -8,6 +8,7 @@
 
 struct job {
     struct request request;
+    size_t request_bytes;
     bool is_done;
     int64_t deadline_us;
     struct child child;
@@ -24,8 +25,8 @@ struct jobs {
     VECTOR(struct job *) list; /* the oldest first */
 };
 
-/* Takes the reference. NULL if too many are waiting. */
-struct job *jobs_add(struct jobs *jobs, enum request_kind kind, json_t *json);
+/* Takes the reference to the JSON, which came in so many bytes. NULL if too many are waiting. */
+struct job *jobs_add(struct jobs *jobs, enum request_kind kind, json_t *json, size_t bytes);
 /* Stops it, and frees it. */
 void jobs_remove(struct jobs *jobs, struct job *job);
 

@@ -1,5 +1,6 @@
 #include "cli/studio/request.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/json.h"
@@ -147,9 +148,20 @@ static bool read_algorithm(struct request *request, const struct studio *studio,
     request->source = files_find(&studio->files, name, true);
     if (!*name && request->kind != REQUEST_NETWORK)
         return REFUSE(failure, "name an `algorithm`");
+    if (*name == '-')
+        return REFUSE(failure, "the `algorithm` %s would be taken for an option", name);
     return request->source || !strpbrk(name, "./") ||
            REFUSE(failure, "the studio runs only the files on its command line, and %s is none of them",
                   name);
+}
+
+/* The command is there to be pasted into a terminal, where quotes do not tame these. */
+static bool has_control_character(const char *command)
+{
+    for (const char *c = command; *c; c++)
+        if (iscntrl((unsigned char)*c) && *c != '\n' && *c != '\t')
+            return true;
+    return false;
 }
 
 bool request_read(struct request *request, const struct studio *studio, struct failure *failure)
@@ -162,7 +174,10 @@ bool request_read(struct request *request, const struct studio *studio, struct f
         !read_options(request, failure) || !read_dropped(request, failure))
         return false;
     request->command = request_spell(request, &request->arguments, request->schedule);
-    return true;
+    if (!has_control_character(request->command))
+        return true;
+    *request->command = '\0';
+    return REFUSE(failure, "a name or a value holds a control character");
 }
 
 char *request_spell(const struct request *request, const struct arguments *arguments, const char *schedule)

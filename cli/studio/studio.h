@@ -16,6 +16,7 @@ enum {
     STUDIO_VALUES = 100,
     STUDIO_MEMORY_MIB = 1024,
     STUDIO_QUEUE = 200,
+    STUDIO_HELD_MIB = 128, /* of all requests, and of answers that are still to be sent */
     STUDIO_CONNECTIONS = 640,
 };
 

@@ -76,6 +76,8 @@ static void hear(void *context, const struct event *event)
     struct tracer *tracer = context;
     const struct world *world = &tracer->run->world;
 
+    if (!tracer->file && !tracer->inspect)
+        return;
     if (event->kind == EVENT_STEP_END) {
         emit_state(tracer, event->node, !asynet_is_up(tracer->run, event->node));
         return;

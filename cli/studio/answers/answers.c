@@ -113,13 +113,26 @@ static bool answer(void)
     return false;
 }
 
+/* A run that times out advises to raise --timeout, which a request cannot do beyond the studio's own. */
+static json_t *describe_failure(void)
+{
+    int64_t limit_us = reply.studio->time_limit_us[request_pace(reply.request)];
+    bool is_overdue = monotonic_us() - reply.began_us >= limit_us && strstr(reply.failure.text, "--timeout");
+    char *text = format_text("%s%s", reply.failure.text,
+                             is_overdue ? "; this limit is set by `asynet studio --timeout`" : "");
+    json_t *json = text_to_json(text);
+
+    free(text);
+    return json;
+}
+
 void answer_and_exit(struct request *request, const struct studio *studio)
 {
     reply_init(&reply, request, studio);
     confine();
     if (!answer()) {
         reply.status = reply.failure.status;
-        reply_add(&reply, "error", text_to_json(reply.failure.text));
+        reply_add(&reply, "error", describe_failure());
     }
     reply_write_last(&reply);
     _exit(STATUS_OK);

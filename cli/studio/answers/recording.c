@@ -21,21 +21,23 @@ void fail_at_event_limit(struct asynet_run *run)
     fail_at_limit(run, show_count(STUDIO_EVENTS, "event").text);
 }
 
-/* The step in hand goes on after a limit, but is no longer written. */
+/* The step in hand goes on after a limit, but is no longer traced. */
 static void inspect(void *context, const json_t *event)
 {
     struct recording *recording = context;
     struct tracer *tracer = &recording->tracer;
     bool is_long = ++recording->events > STUDIO_EVENTS;
+    bool is_heavy =
+        recording->events % EVENTS_PER_WEIGHING == 0 && ftell(tracer->file) >> 20 >= STUDIO_TRACE_MIB;
 
-    if (!tracer->file)
+    if (!is_long && !is_heavy) {
+        if (recording->unsent)
+            json_array_append(recording->unsent, (json_t *)event);
         return;
-    if (is_long ||
-        (recording->events % EVENTS_PER_WEIGHING == 0 && ftell(tracer->file) >> 20 >= STUDIO_TRACE_MIB))
-        tracer->file = NULL;
-    if (tracer->file && recording->unsent)
-        json_array_append(recording->unsent, (json_t *)event);
-    if (tracer->file || tracer->run->failed)
+    }
+    tracer->file = NULL;
+    tracer->inspect = NULL;
+    if (tracer->run->failed)
         return;
     if (is_long)
         fail_at_event_limit(tracer->run);

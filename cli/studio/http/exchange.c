@@ -46,6 +46,8 @@ static enum MHD_Result respond(struct exchange *exchange, unsigned status, const
         return MHD_NO;
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         mhd.add_response_header(response, headers[i][0], headers[i][1]);
+    if (exchange->refusal)
+        mhd.add_response_header(response, "Connection", "close");
 
     enum MHD_Result queued = mhd.queue_response(exchange->connection, status, response);
 
@@ -121,12 +123,14 @@ static enum MHD_Result send_job(struct exchange *exchange)
 {
     json_t *json = json_loadb(exchange->size ? exchange->body : "", exchange->size, 0, NULL);
 
+    free(exchange->body);
+    exchange->body = NULL;
     if (!exchange->size && exchange->kind == REQUEST_CATALOGUE)
         json = json_object();
     if (!json_is_object(json)) {
         json_decref(json);
         refuse(exchange, MHD_HTTP_BAD_REQUEST, "a request must be one JSON object");
-    } else if (!(exchange->job = jobs_add(&exchange->site->jobs, exchange->kind, json))) {
+    } else if (!(exchange->job = jobs_add(&exchange->site->jobs, exchange->kind, json, exchange->size))) {
         refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE,
                "too many requests are waiting; try again in a moment");
     }
@@ -146,6 +150,9 @@ static void route(struct exchange *exchange, const char *path, const char *metho
 
     if (!rest)
         exchange->refusal = MHD_HTTP_FORBIDDEN;
+    else if (site->connections > STUDIO_CONNECTIONS)
+        refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE,
+               "too many connections are open; try again in a moment");
     else if (strlen(rest) <= 1 && (strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0))
         exchange->wish = *rest ? WANTS_PAGE : LACKS_SLASH;
     else if (kind < 0)
@@ -230,6 +237,14 @@ void exchange_end(void *context, struct MHD_Connection *connection, void **state
     free(exchange->body);
     free(exchange);
     *state = NULL;
+}
+
+void site_count_connection(void *context, struct MHD_Connection *connection, void **state,
+                           enum MHD_ConnectionNotificationCode change)
+{
+    struct site *site = context;
+
+    site->connections += change == MHD_CONNECTION_NOTIFY_STARTED ? 1 : -1;
 }
 
 void exchanges_watch(const struct site *site, poll_list *list)

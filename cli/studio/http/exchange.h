@@ -11,6 +11,7 @@ struct site {
     struct door door;
     struct jobs jobs;
     VECTOR(struct exchange *) sleepers; /* those that wait for their job */
+    int connections;
 };
 
 /* For the library to call, with the site. */
@@ -19,6 +20,8 @@ enum MHD_Result exchange_proceed(void *context, struct MHD_Connection *connectio
                                  void **state);
 void exchange_end(void *context, struct MHD_Connection *connection, void **state,
                   enum MHD_RequestTerminationCode reason);
+void site_count_connection(void *context, struct MHD_Connection *connection, void **state,
+                           enum MHD_ConnectionNotificationCode change);
 
 /* The library does not look at a connection that sleeps. So the first adds those to an empty list, and after
  * poll(2) the second ends each whose client has left. */

@@ -8,6 +8,9 @@
 
 enum { LOOK_MS = 100, IDLE_SECONDS = 60, DESCRIPTORS_OF_A_CHILD = 3 };
 
+/* The library leaves a connection beyond its limit waiting, so it takes some more, to be refused in words. */
+enum { ACCEPTED_CONNECTIONS = STUDIO_CONNECTIONS + 128 };
+
 bool server_start(struct server *server, struct failure *failure)
 {
     struct site *site = &server->site;
@@ -15,16 +18,17 @@ bool server_start(struct server *server, struct failure *failure)
     size_t children = (size_t)(studio->runs_at_once[PACE_QUICK] + studio->runs_at_once[PACE_LONG]) +
                       studio->files.list.count;
 
-    if (!reserve_descriptors(STUDIO_CONNECTIONS + DESCRIPTORS_OF_A_CHILD * children, failure) ||
+    if (!reserve_descriptors(ACCEPTED_CONNECTIONS + DESCRIPTORS_OF_A_CHILD * children, failure) ||
         !mhd_load(failure))
         return false;
     /* clang-format off */
     server->daemon = mhd.start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_proceed, site,
         MHD_OPTION_LISTEN_SOCKET, site->door.socket,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)STUDIO_CONNECTIONS,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)ACCEPTED_CONNECTIONS,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
         MHD_OPTION_NOTIFY_COMPLETED, exchange_end, site,
+        MHD_OPTION_NOTIFY_CONNECTION, site_count_connection, site,
         MHD_OPTION_END);
     /* clang-format on */
     return server->daemon || FAIL(failure, "libmicrohttpd cannot start a server");
