@@ -283,16 +283,20 @@ static const char *take_output(const char *name)
     return copy;
 }
 
+const char *shell_script(const char *command)
+{
+    if (strstr(folder, "XXXXXX"))
+        REQUIRE(mkdtemp(folder), "cannot make a folder");
+    return text("cd %s || exit; exec </dev/null; BUILD='" BUILD_DIR "' SOURCE='" SOURCE_DIR "'\n"
+                "PATH=$BUILD:$PATH DATA=$SOURCE/tests/data; . \"$DATA/tools.sh\"\n%s",
+                folder, command);
+}
+
 struct shell shell(const char *format, ...)
 {
     FORMATTED(command, format);
-    if (strstr(folder, "XXXXXX"))
-        REQUIRE(mkdtemp(folder), "cannot make a folder");
 
-    const char *script =
-        text("cd %s; exec </dev/null >.out 2>.err; BUILD='" BUILD_DIR "' SOURCE='" SOURCE_DIR "'\n"
-             "PATH=$BUILD:$PATH DATA=$SOURCE/tests/data; . \"$DATA/tools.sh\"\n%s",
-             folder, command);
+    const char *script = shell_script(text("exec >.out 2>.err\n%s", command));
     int status = 0;
     pid_t child = fork();
 

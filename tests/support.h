@@ -59,6 +59,8 @@ struct shell {
 struct shell shell(const char *format, ...) PRINTF(1);
 /* The same, and the test fails unless it exits with this status. */
 struct shell expect(int status, const char *format, ...) PRINTF(2);
+/* What bash is given for that, though with the output left where it is. */
+const char *shell_script(const char *command);
 /* It exits with 2, and says this. */
 void assert_refused(const char *command, const char *cause);
 json_t *json_lines(const char *lines); /* as an array */
