@@ -6,6 +6,7 @@ import tempfile
 
 import channel
 import scale
+import studio
 from measure import in_turn, row, run
 
 PORCUPINE_SECONDS = {"etcd": 1.1, "kv": 0.25}  # on the same two cores, parsing included
@@ -50,7 +51,8 @@ def hosted() -> None:
 
 
 PARTS = {"delay": delay, "loopback": channel.loopback, "lossy": channel.lossy, "namespaces": scale.namespaces,
-         "simulator": scale.simulator, "growth": scale.growth, "check": check, "explore": explore, "hosted": hosted}
+         "simulator": scale.simulator, "growth": scale.growth, "check": check, "explore": explore, "hosted": hosted,
+         "studio": studio.studio}
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:
