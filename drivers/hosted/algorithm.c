@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "drivers/hosted/session.h"
+#include "engine/checks/witnesses.h"
 #include "engine/node/effects.h"
 #include "history/check.h"
 
@@ -107,10 +108,18 @@ static void check_linearizable(struct asynet_run *run, const struct history *his
     history_result_free(&result);
 }
 
+/* The evidence is put into words without asynet_name(). Only the nodes that those words name will count. */
+static void offer_nodes_as_witnesses(struct asynet_run *run)
+{
+    for (asynet_id node = 0; node < asynet_nodes(run); node++)
+        witness_offer_node(run, node, NAME_OF(&run->world.setup->topology, node));
+}
+
 static void check_workload(struct asynet_run *run)
 {
     const struct evidence *evidence = &session->clients.evidence;
 
+    offer_nodes_as_witnesses(run);
     if (evidence->flaw)
         asynet_violated(run, "%s", evidence->flaw);
     for (asynet_id node = 0; node < asynet_nodes(run); node++)

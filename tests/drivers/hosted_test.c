@@ -22,6 +22,22 @@ Test(hosted, a_right_node_passes_each_workload)
     }
 }
 
+static void assert_witnesses_are_the_nodes_named(const json_t *result, const char *property)
+{
+    json_t *entry = NULL;
+    size_t i, named = 0;
+
+    json_array_foreach (at(result, "properties"), i, entry)
+        if (text_is(entry, "name", property))
+            break;
+    for (int node = 0; node < 3; node++)
+        named += strstr(text_at(entry, "detail"), text("n%d ", node)) != NULL;
+    cr_assert_gt(named, 0);
+    cr_assert_eq(json_array_size(at(entry, "witnesses")), named, "%s", text_at(entry, "detail"));
+    for (i = 0; i < named; i++)
+        assert_text(at(entry, "witnesses.%zu", i), "node", text_at(at(entry, "witnesses.%zu", i), "name"));
+}
+
 Test(hosted, a_wrong_node_fails_with_the_evidence)
 {
     static const char *const cases[][3] = {
@@ -37,6 +53,7 @@ Test(hosted, a_wrong_node_fails_with_the_evidence)
 
         assert_violates(run.json, cases[i][1]);
         assert_contains(run.out, cases[i][2]);
+        assert_witnesses_are_the_nodes_named(run.json, cases[i][1]);
     }
 }
 
