@@ -48,3 +48,12 @@ Test(watch, an_ordinary_user_watches_namespaces_on_a_terminal)
     assert_contains(screen, "in flight");
     assert_contains(screen, "8 namespaces");
 }
+
+/* The messages pass the delays, and begin and end at the names, all in one row. */
+Test(watch, no_message_covers_a_label)
+{
+    expect(0,
+           "asynet run floodmax -t line:3 --delay 250ms --net sim --trace t &&"
+           "NO_COLOR=1 TERM=xterm script -qec 'asynet view t --watch --speed 0.5' /dev/null | grep ● >rows");
+    cr_assert_str_eq(shell("grep -v '^ *0.*250 ms.*1.*250 ms.*2' rows").out, "");
+}

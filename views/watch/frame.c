@@ -10,10 +10,12 @@
 #include "views/watch/watch.h"
 
 enum { BRAILLE = 0x2800, OTHER_LINES = WATCH_LOG_LINES + 4, TALLEST = 40, SIDE_COLUMNS = 6 };
+enum { FEW = 20 }; /* nodes that have captions, links that have delays, and characters in either */
 
 struct cell {
     wchar_t character; /* 0 for a blank */
     enum colour colour;
+    bool is_label; /* so nothing may cover it */
 };
 
 struct canvas {
@@ -61,29 +63,93 @@ static void draw_line(const struct canvas *canvas, int32_t from, int32_t to, boo
     }
 }
 
-static void draw_text(const struct canvas *canvas, struct point centre, const char *text, int room,
+/* Only if it leaves a cell between itself and every other label in its row. */
+static bool put_label(const struct canvas *canvas, struct point centre, const char *text, int room,
                       enum colour colour)
 {
     wchar_t characters[TOPOLOGY_NAME_LIMIT + 1];
-    int count = (int)least((int64_t)mbstowcs(characters, text, COUNT_OF(characters)), room);
-
+    int length = (int)mbstowcs(characters, text, COUNT_OF(characters)), count = (int)least(length, room);
     int first = (int)most(0, least((int)centre.x / 2 - count / 2, canvas->columns - count));
+    int row = (int)centre.y / 4;
 
-    for (int i = 0; i < count; i++)
-        *cell_at(canvas, first + i, (int)centre.y / 4) =
-            (struct cell){wcwidth(characters[i]) == 1 ? characters[i] : L'?', colour};
+    for (int i = -1; i <= count; i++)
+        if (cell_at(canvas, first + i, row)->is_label)
+            return false;
+    if (length > room)
+        characters[room - 1] = L'…';
+    for (int i = 0; i < count && row < canvas->rows && first + i < canvas->columns; i++)
+        *cell_at(canvas, first + i, row) =
+            (struct cell){wcwidth(characters[i]) == 1 ? characters[i] : L'?', colour, true};
+    return true;
 }
 
-static void draw_graph(const struct watch *watch, const struct canvas *canvas)
+/* A node whose name has no room is a small ring. */
+static void label_nodes(const struct canvas *canvas, const struct topology *topology,
+                        const struct look *looks)
 {
-    enum { FEW = 20 };
     static const enum colour colours[] = {[TONE_PLAIN] = PLAIN,
                                           [TONE_ACTIVE] = CYAN,
                                           [TONE_CHOSEN] = GREEN,
                                           [TONE_WRONG] = RED,
                                           [TONE_DOWN] = DIM};
+
+    for (int32_t node = 0; node < topology->node_count; node++) {
+        struct point place = along(canvas, node, node, 0);
+        struct cell *cell = cell_at(canvas, (int)place.x / 2, (int)place.y / 4);
+        bool is_down = looks[node].tone == TONE_DOWN;
+        enum colour colour = colours[looks[node].tone];
+
+        if (!put_label(canvas, place, is_down ? "✗" : NAME_OF(topology, node), 2 * SIDE_COLUMNS, colour) &&
+            !cell->is_label)
+            *cell = (struct cell){is_down ? L'✗' : L'∘', colour};
+    }
+    for (int32_t node = 0; topology->node_count <= FEW && node < topology->node_count; node++) {
+        struct point place = along(canvas, node, node, 0);
+
+        put_label(canvas, (struct point){place.x, place.y + 4}, looks[node].caption, FEW,
+                  colours[looks[node].tone]);
+    }
+}
+
+/* Places on a link, by turns before and beyond the wanted one, and ever further from it. */
+static double share_near(double wanted, int attempt)
+{
+    return fmax(0, fmin(1, wanted + 0.02 * (attempt % 2 ? -attempt : attempt)));
+}
+
+static void label_link(const struct watch *watch, const struct canvas *canvas, struct link link)
+{
+    enum { ATTEMPTS = 12 };
+    int32_t delay_us = watch->scene.links.delay_us[topology_find_arc(&watch->scene.topology, link.a, link.b)];
+
+    for (int i = 0; i < ATTEMPTS; i++)
+        if (put_label(canvas, along(canvas, link.a, link.b, share_near(0.5, i)), show_duration(delay_us).text,
+                      FEW, DIM))
+            return;
+}
+
+/* It steps aside for a label. */
+static void draw_flight(const struct watch *watch, const struct canvas *canvas, const struct flight *flight)
+{
+    enum { ATTEMPTS = 50 };
+    int32_t arc = topology_find_arc(&watch->scene.topology, flight->from, flight->to);
+    double share = fmin(1, (double)most(0, watch->now_us - flight->sent_us) /
+                               (double)most(arc < 0 ? 0 : watch->scene.links.delay_us[arc], 1));
+
+    for (int i = 0; i < ATTEMPTS; i++) {
+        struct point dot = along(canvas, flight->from, flight->to, share_near(0.1 + 0.8 * share, i));
+        struct cell *cell = cell_at(canvas, (int)dot.x / 2, (int)dot.y / 4);
+
+        if (!cell->is_label) {
+            *cell = (struct cell){L'●', YELLOW};
+            return;
+        }
+    }
+}
+
+static void draw_graph(const struct watch *watch, const struct canvas *canvas)
+{
     const struct topology *topology = &watch->scene.topology;
-    const int32_t *delays_us = watch->scene.links.delay_us;
     struct look *looks = picture_looks(&watch->scene.picture);
 
     for (int in_tree = 0; in_tree < 2; in_tree++)
@@ -93,29 +159,11 @@ static void draw_graph(const struct watch *watch, const struct canvas *canvas)
             if (in_tree == (looks[link.a].parent == link.b || looks[link.b].parent == link.a))
                 draw_line(canvas, link.a, link.b, in_tree);
         }
-    for (size_t i = 0; topology->links.count <= FEW && i < topology->links.count; i++) {
-        struct link link = topology->links.at[i];
-
-        draw_text(canvas, along(canvas, link.a, link.b, 0.5),
-                  show_duration(delays_us[topology_find_arc(topology, link.a, link.b)]).text, FEW, DIM);
-    }
-    for (size_t i = 0; i < watch->flights.count; i++) {
-        const struct flight *flight = &watch->flights.at[i];
-        int32_t arc = topology_find_arc(topology, flight->from, flight->to);
-        double share = fmin(1, (double)most(0, watch->now_us - flight->sent_us) /
-                                   (double)most(arc < 0 ? 0 : delays_us[arc], 1));
-
-        draw_text(canvas, along(canvas, flight->from, flight->to, 0.1 + 0.8 * share), "●", 1, YELLOW);
-    }
-    for (int32_t node = 0; node < topology->node_count; node++) {
-        struct point place = along(canvas, node, node, 0);
-
-        draw_text(canvas, place, looks[node].tone == TONE_DOWN ? "✗" : NAME_OF(topology, node),
-                  2 * SIDE_COLUMNS, colours[looks[node].tone]);
-        if (topology->node_count <= FEW)
-            draw_text(canvas, (struct point){place.x, place.y + 4}, looks[node].caption, FEW,
-                      colours[looks[node].tone]);
-    }
+    label_nodes(canvas, topology, looks);
+    for (size_t i = 0; topology->links.count <= FEW && i < topology->links.count; i++)
+        label_link(watch, canvas, topology->links.at[i]);
+    for (size_t i = 0; i < watch->flights.count; i++)
+        draw_flight(watch, canvas, &watch->flights.at[i]);
     free(looks);
 }
 
