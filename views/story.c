@@ -7,7 +7,7 @@
 #include "engine/trace/events.h"
 #include "engine/values/value_json.h"
 
-enum { LONGEST_VALUE = 60 };
+enum { LONGEST_VALUE = 60, LONGEST_SHORT_VALUE = 30 };
 
 static char *tell_fields(json_t *object, bool named)
 {
@@ -47,11 +47,15 @@ static void tell_member(FILE *file, const char *key, json_t *value)
     }
 }
 
+bool story_keeps_rounds(const json_t *event)
+{
+    return text_is(event, "type", "end-of-round");
+}
+
 /* The rounds' own traffic, and a datagram's first sending. */
 static bool is_routine(enum event_kind kind, const json_t *event)
 {
-    return text_is(event, "type", "end-of-round") ||
-           (kind == EVENT_TIMER && text_is(event, "timer", "round")) ||
+    return story_keeps_rounds(event) || (kind == EVENT_TIMER && text_is(event, "timer", "round")) ||
            (kind == EVENT_DATAGRAM && !flag_at(event, "retransmission"));
 }
 
@@ -117,4 +121,75 @@ char *story_tell(json_t *event, const json_t *scales)
 
     json_decref(copy);
     return text;
+}
+
+/* With no names and no quotes: (3, [a,b], -). */
+static void write_value(FILE *file, json_t *json)
+{
+    const char *key, *separator = "";
+    size_t i;
+    json_t *value;
+
+    if (json_is_object(json)) {
+        fputc('(', file);
+        json_object_foreach (json, key, value)
+            if (!json_is_string(value) || *text_of(value)) {
+                fputs(separator, file);
+                write_value(file, value);
+                separator = ", ";
+            }
+        fputc(')', file);
+    } else if (json_is_array(json)) {
+        fputc('[', file);
+        json_array_foreach (json, i, value) {
+            fputs(i ? "," : "", file);
+            write_value(file, value);
+        }
+        fputc(']', file);
+    } else if (json_is_string(json)) {
+        fputs(json_string_length(json) <= LONGEST_SHORT_VALUE ? text_of(json) : "…", file);
+    } else if (json_is_null(json)) {
+        fputc('-', file);
+    } else {
+        json_dumpf(json, file, JSON_STYLE);
+    }
+}
+
+/* Takes the fields. */
+static char *as_call(const json_t *event, json_t *fields)
+{
+    char *text;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+
+    fputs(text_at(event, "type"), file);
+    if (json_object_size(fields))
+        write_value(file, fields);
+    fclose(file);
+    json_decref(fields);
+    return text;
+}
+
+char *story_values(json_t *event, const json_t *scales)
+{
+    json_t *body = json_deep_copy(json_object_get(event, "body"));
+
+    apply_scales(body, scales, 0);
+    return as_call(event, body);
+}
+
+/* The same shape, with each value's name in its place. */
+static json_t *names_of(json_t *fields)
+{
+    json_t *names = json_object(), *value;
+    const char *key;
+
+    json_object_foreach (fields, key, value)
+        json_object_set_new(names, key, json_is_object(value) ? names_of(value) : json_string(key));
+    return names;
+}
+
+char *story_pattern(json_t *event)
+{
+    return as_call(event, names_of(json_object_get(event, "body")));
 }

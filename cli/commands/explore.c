@@ -42,7 +42,7 @@ static bool show_finding(struct exploration *exploration, struct outputs *output
 {
     const struct board *board = exploration->search.board;
 
-    if (board->failure.status && board->is_costly && !outputs->trace.file && !outputs->html.file) {
+    if (board->failure.status && board->is_costly && !outputs->trace.file && !outputs_show_events(outputs)) {
         *failure = board->failure;
         return false;
     }
@@ -62,7 +62,7 @@ static int search(struct exploration *exploration, struct outputs *outputs, stru
         print_result(exploration, exploration_describe(exploration), exploration->search.found);
     else
         exploration_print(exploration, stdout);
-    if (!exploration->search.found && (outputs->trace.file || outputs->html.file))
+    if (!exploration->search.found && (outputs->trace.file || outputs_show_events(outputs)))
         remark("nothing was found, so no file was written");
     return exploration_found_violation(exploration) ? STATUS_VIOLATED : STATUS_OK;
 }

@@ -27,7 +27,7 @@ static bool play(struct watch *watch, const char *path, struct failure *failure)
 static bool view(struct outputs *outputs, const char *path, struct failure *failure)
 {
     struct trace trace = {.wants_every_step = true};
-    bool draws = outputs->html.file || outputs->svg.file || outputs->dot.file;
+    bool draws = outputs_show_events(outputs) || outputs->svg.file || outputs->dot.file;
     char *page = draws || outputs->watch ? NULL : page_beside(path);
     bool well = !outputs->watch || play(outputs->watch, path, failure);
 

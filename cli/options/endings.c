@@ -36,6 +36,7 @@ static const struct {
     {OPTION_HISTORY, ".jsonl.json.log.txt.", {"{\"asynet\":\"history\"*"}},
     {OPTION_HTML, ".html.htm.", {"<!doctype html>*"}},
     {OPTION_SVG, ".svg.", {"<svg *"}},
+    {OPTION_DIAGRAM, ".svg.", {"<svg *"}},
     {OPTION_DOT, ".dot.gv.", {"graph {*", "digraph {*"}},
     {OPTION_CSV, ".csv.txt.", {"*seed,nodes,messages,*"}},
     {OPTION_OUTPUT,

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "cli/options/endings.h"
 
-static const enum option output_options[] = {OPTION_TRACE, OPTION_HISTORY, OPTION_HTML,  OPTION_SVG,
-                                             OPTION_DOT,   OPTION_CSV,     OPTION_OUTPUT};
+static const enum option output_options[] = {OPTION_TRACE, OPTION_HISTORY, OPTION_HTML, OPTION_SVG,
+                                             OPTION_DOT,   OPTION_DIAGRAM, OPTION_CSV,  OPTION_OUTPUT};
 
 /* A file that exists is known by its inode, and one that does not by its folder's and its name. */
 struct identity {

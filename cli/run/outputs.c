@@ -9,17 +9,19 @@
 #include "engine/run/result.h"
 #include "engine/trace/header.h"
 #include "history/formats/files.h"
+#include "views/diagram/diagram.h"
 #include "views/page/page.h"
 #include "views/pictures/layout.h"
 #include "views/report.h"
 #include "views/terminal.h"
 
-static const enum option file_options[] = {OPTION_TRACE, OPTION_HISTORY, OPTION_HTML, OPTION_SVG, OPTION_DOT};
+static const enum option file_options[] = {OPTION_TRACE, OPTION_HISTORY, OPTION_HTML,
+                                           OPTION_SVG,   OPTION_DOT,     OPTION_DIAGRAM};
 
 static struct draft *draft_at(struct outputs *outputs, size_t index)
 {
-    return (struct draft *[]){&outputs->trace, &outputs->history, &outputs->html, &outputs->svg,
-                              &outputs->dot}[index];
+    return (struct draft *[]){&outputs->trace, &outputs->history, &outputs->html,
+                              &outputs->svg,   &outputs->dot,     &outputs->diagram}[index];
 }
 
 static bool parse_speed(const char *text, double *speed, struct failure *failure)
@@ -44,6 +46,8 @@ static bool open_watch(struct outputs *outputs, struct failure *failure)
 bool outputs_open(struct outputs *outputs, const struct arguments *arguments, struct failure *failure)
 {
     outputs->arguments = arguments;
+    if (option_value(arguments, OPTION_BLANK) && !option_value(arguments, OPTION_DIAGRAM))
+        return REFUSE(failure, "--blank takes the answers out of --diagram FILE; add that");
     if (!paths_check(arguments, failure))
         return false;
     for (size_t i = 0; i < COUNT_OF(file_options); i++) {
@@ -78,11 +82,13 @@ bool outputs_attach(struct outputs *outputs, struct asynet_run *run)
         return false;
     if ((outputs->svg.file || outputs->dot.file) && !layout_check_size(&setup->topology, run->failure))
         return false;
+    if (outputs->diagram.file && !timeline_check_size(&setup->topology, run->failure))
+        return false;
     if (outputs->history.file && !outputs->own_history && !storage_keeps_history(run))
         return REFUSE(run->failure,
                       "--history: %s has no clients that read and write; shared-memory and kv-store have",
                       setup->algorithm->name);
-    if (!outputs->trace.file && (outputs->html.file || outputs->watch) &&
+    if (!outputs->trace.file && (outputs_show_events(outputs) || outputs->watch) &&
         !draft_open(&outputs->trace, NULL, run->failure))
         return false;
     if (option_value(outputs->arguments, OPTION_JSON) && !option_value(outputs->arguments, OPTION_SUMMARY))
@@ -102,18 +108,34 @@ bool outputs_draw(struct outputs *outputs, const struct picture *picture, struct
            (!outputs->dot.file || picture_write_dot(picture, outputs->dot.file, failure));
 }
 
+static bool play_trace(struct outputs *outputs, struct trace *trace, struct scene *scene,
+                       struct failure *failure)
+{
+    if (outputs->html.file)
+        return page_write_run(trace, scene, outputs->html.file, failure);
+    while (trace_next(trace, failure) && interrupt_check(failure)) {
+        if (!trace->event)
+            return true;
+        scene_apply(scene, trace->event);
+    }
+    return false;
+}
+
 bool outputs_draw_trace(struct outputs *outputs, struct trace *trace, struct failure *failure)
 {
     struct scene scene = {0};
+    struct timeline timeline = {0};
     bool drawn = scene_init(&scene, trace, failure) &&
-                 (!outputs->html.file || page_write_run(trace, &scene, outputs->html.file, failure));
+                 (!outputs->diagram.file || timeline_init(&timeline, &scene, trace, failure)) &&
+                 play_trace(outputs, trace, &scene, failure);
 
-    while (drawn && !outputs->html.file && (drawn = trace_next(trace, failure)) && trace->event)
-        scene_apply(&scene, trace->event);
     if (drawn && !scene.end)
         remark("%s is cut off at line %s; this shows the run up to there", trace->name,
                show_number(trace->line_number).text);
     drawn = drawn && outputs_draw(outputs, &scene.picture, failure);
+    if (drawn && outputs->diagram.file)
+        diagram_write(&timeline, option_value(outputs->arguments, OPTION_BLANK), outputs->diagram.file);
+    timeline_free(&timeline);
     scene_free(&scene);
     return drawn;
 }
@@ -122,7 +144,7 @@ static bool draw_run(struct outputs *outputs, const struct asynet_run *run, stru
 {
     const struct setup *setup = run->world.setup;
 
-    if (outputs->html.file) {
+    if (outputs_show_events(outputs)) {
         struct trace trace = {0};
         bool drawn = trace_reopen(&trace, outputs->trace.file, failure) &&
                      outputs_draw_trace(outputs, &trace, failure);

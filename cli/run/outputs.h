@@ -11,7 +11,7 @@
 /* It starts as zeros. Call outputs_close() even after a failure. */
 struct outputs {
     const struct arguments *arguments;
-    struct draft trace, history, html, svg, dot;
+    struct draft trace, history, html, svg, dot, diagram;
     struct tracer tracer;
     struct watch *watch;
     const struct history *own_history; /* if the driver keeps it, and the algorithm's notes do not */
@@ -30,6 +30,12 @@ void outputs_close(struct outputs *outputs);
 bool outputs_draw_trace(struct outputs *outputs, struct trace *trace, struct failure *failure);
 bool outputs_draw(struct outputs *outputs, const struct picture *picture, struct failure *failure);
 bool outputs_commit(struct outputs *outputs, struct failure *failure);
+
+/* The page and the diagram show every event, and so are made from a trace. */
+static inline bool outputs_show_events(const struct outputs *outputs)
+{
+    return outputs->html.file || outputs->diagram.file;
+}
 
 static inline bool wants_json(const struct arguments *arguments)
 {

@@ -22,6 +22,11 @@ static const char *const hard_runs[] = {
     "ring-election -t ring:5 --directed",
     "spanning-tree -t 'WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW-Zürich-Москва-東京-Zürich'",
     "spanning-tree -t line:1",
+    "sync-bfs -t grid:4x4",
+    "logical-clocks -t complete:3 --delay 200ms",
+    "causal-multicast -t complete:3 --delay 60ms --link 0-2:delay=400ms --set senders=0,1 --set hold-back=no",
+    "reliable-multicast --at '0ms crash 0 after 1 sends' --set relay=no",
+    "push-sum -t complete:8 --delay 10ms --loss 20% --channel raw",
     "bully -t complete:5 --at '200ms partition 0,1,2/3,4' --at '200ms link 0-1:delay=80ms,oneway' --at '200ms crash 2'",
 };
 
@@ -86,6 +91,11 @@ Test(figures, the_measure_finds_slanted_texts_that_meet)
         0,
         "asynet sweep async-bfs --vary rate=64kbit,65kbit,10mbit --svg - | sed '/rotate/s/<text/& font-size=\"30\"/' >spoilt.svg");
     assert_contains(measure(), "\"65kbit\" covers  \"64kbit\"");
+}
+
+Test(figures, nothing_in_a_diagram_is_covered_or_clipped)
+{
+    assert_readable("--diagram");
 }
 
 Test(figures, the_measure_finds_what_is_covered_or_clipped)

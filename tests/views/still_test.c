@@ -43,6 +43,17 @@ Test(still, the_headline_stands_above_and_a_violation_with_it)
     assert_contains(texts(SPLIT, "headline"), "one-leader is violated");
 }
 
+Test(still, a_sentence_that_the_report_wraps_is_whole_in_the_headline)
+{
+    const char *seen =
+        texts("asynet run kv-store --set consistency=causal -t complete:3 --delay 100ms --net sim "
+              "--set 'script=0 write x 1; 1 at 50ms read x'",
+              "headline");
+
+    assert_contains(seen, "not linearizable");
+    assert_contains(seen, "account");
+}
+
 Test(still, delays_that_differ_by_half_show_in_their_lines)
 {
     const char *pens = "--svg - | sed -n 's/^<path class=\"link\".*stroke-width=\\([^>]*\\)>.*/\\1/p'";
@@ -111,4 +122,11 @@ Test(still, without_neato_the_error_names_its_packages)
         expect(3, "GVBINDIR=$PWD asynet run spanning-tree -t random:8,0.4 --net sim --svg tree.svg").err,
         "libgvplugin-neato-layout8");
     expect(1, "test -e tree.svg");
+}
+
+Test(still, the_figures_of_the_manual_are_what_the_program_draws)
+{
+    expect(
+        0,
+        "\"$SOURCE/scripts/figures\" asynet . && for f in *.svg; do cmp $f \"$SOURCE/docs/$f\" || exit; done");
 }

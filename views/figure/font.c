@@ -35,9 +35,9 @@ static double width_of(struct font font, wchar_t character)
     bool is_ligature = (character >= 0xfdf0 && character <= 0xfdfd) || character == L'⸺' ||
                        character == L'⸻' || (character >= 0x12000 && character < 0x12550);
     int width = character >= ' ' && character <= '~' ? widths[font.bold][character - ' ']
-                : character < END_OF_CYRILLIC || wcschr(L"→…–", character) ? ALPHABETIC
-                : is_ligature                                              ? LIGATURE
-                                                                           : OTHER;
+                : character < END_OF_CYRILLIC || wcschr(L"→…–•", character) ? ALPHABETIC
+                : is_ligature                                               ? LIGATURE
+                                                                            : OTHER;
 
     /* A screen may round each letter's width up. */
     return font.size * width / 1000 * 1.03;

@@ -46,10 +46,9 @@ void sheet_cross(struct sheet *sheet, const char *kind, struct point centre, dou
 
 void sheet_box(struct sheet *sheet, const char *kind, struct box box, const char *fill)
 {
-    fprintf(
-        sheet->file,
-        "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"3\" fill=\"%s\"/>\n",
-        kind, box.left, box.top, box.right - box.left, box.bottom - box.top, fill);
+    fprintf(sheet->file,
+            "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n", kind,
+            box.left, box.top, box.right - box.left, box.bottom - box.top, fill);
 }
 
 void sheet_write_text(struct sheet *sheet, const char *kind, struct point at, const char *anchor,
@@ -109,4 +108,11 @@ void sheet_arrowhead(struct sheet *sheet, struct arrowhead head, const char *col
     fprintf(sheet->file,
             "<polygon class=\"arrowhead\" points=\"%.1f,%.1f %.1f,%.1f %.1f,%.1f\" fill=\"%s\"/>\n",
             head.tip.x, head.tip.y, head.left.x, head.left.y, head.right.x, head.right.y, colour);
+}
+
+const char *side_colour(int32_t side)
+{
+    static const char *const colours[] = {"#e3f5ea", "#f0e9fc", "#fff1dc", "#e0f3f8", "#fce8f1", "#eef2d9"};
+
+    return colours[(size_t)side % COUNT_OF(colours)];
 }

@@ -81,6 +81,8 @@ static void draw_sample(struct sheet *sheet, const struct key *key, struct point
         sheet_line(sheet, "sample", left, key->shape == KEY_LINE ? right : short_of_it, key->pen);
     if (key->shape == KEY_ARROW)
         sheet_arrowhead(sheet, arrowhead_at(right, left, 10), key->pen.colour);
+    if (key->shape == KEY_RING)
+        sheet_disc(sheet, "sample", short_of_it, 3.5, key->pen, PAPER, NULL);
     if (key->shape == KEY_CROSS)
         sheet_cross(sheet, "sample", short_of_it, 4, (struct pen){key->pen.colour, 2});
 }

@@ -21,6 +21,9 @@
 #define WRONG "#dc2626"
 #define WRONG_FILL "#fee2e2"
 
+/* The tint of a side of a partition. */
+const char *side_colour(int32_t side);
+
 struct pen {
     const char *colour;
     double width;
@@ -29,7 +32,7 @@ struct pen {
 
 /* An entry of the legend. */
 struct key {
-    enum { KEY_WORDS, KEY_LINE, KEY_ARROW, KEY_CROSS, KEY_DISC } shape;
+    enum { KEY_WORDS, KEY_LINE, KEY_ARROW, KEY_CROSS, KEY_RING, KEY_DISC } shape;
     struct pen pen;
     const char *fill;
     const char *text;

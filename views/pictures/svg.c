@@ -9,8 +9,6 @@
 
 enum { NAME_SIZE = 15 };
 
-static const char *const side_colours[] = {"#e3f5ea", "#f0e9fc", "#fff1dc", "#e0f3f8", "#fce8f1", "#eef2d9"};
-
 struct drawing {
     const struct picture *picture;
     const struct look *looks;
@@ -45,13 +43,11 @@ static void draw_sides(struct drawing *drawing)
 
         if (!picture_cuts(picture, link))
             sheet_curve(&drawing->sheet, "side", curve,
-                        (struct pen){side_colours[(size_t)picture->sides[link.a] % COUNT_OF(side_colours)],
-                                     2 * reach},
-                        NULL);
+                        (struct pen){side_colour(picture->sides[link.a]), 2 * reach}, NULL);
     }
     for (int32_t node = 0; node < picture->topology->node_count; node++)
         sheet_disc(&drawing->sheet, "side", arrangement->nodes[node].centre, reach, (struct pen){"none"},
-                   side_colours[(size_t)picture->sides[node] % COUNT_OF(side_colours)], NULL);
+                   side_colour(picture->sides[node]), NULL);
 }
 
 static void draw_link(struct drawing *drawing, struct link link, const struct arranged_link *arranged)
