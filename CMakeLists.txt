@@ -93,17 +93,22 @@ set_source_files_properties(topology/formats/readers/graphml.c PROPERTIES COMPIL
 include(views/page/page.cmake)
 
 # Files that base/embed.h puts into the program.
-file(GLOB embedded CONFIGURE_DEPENDS examples/my_tree.c)
+file(GLOB embedded CONFIGURE_DEPENDS examples/my_tree.*)
 set_source_files_properties(cli/commands/new.c PROPERTIES
   OBJECT_DEPENDS "${embedded}" COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR};-fno-lto")
 
-# The program finds its header beside it in a build folder, and by this path once it is installed.
+# The program finds its header and its Python package beside it in a build folder, and by these paths once it is installed.
 include(GNUInstallDirs)
-if(NOT EXISTS ${PROJECT_BINARY_DIR}/include)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
-endif()
+set(ASYNET_INSTALL_PYTHONDIR lib/python3/dist-packages CACHE STRING "Where the Python package goes, below the prefix")
+foreach(folder include python)
+  if(NOT EXISTS ${PROJECT_BINARY_DIR}/${folder})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
+  endif()
+endforeach()
+file(RELATIVE_PATH python_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${ASYNET_INSTALL_PYTHONDIR})
 file(RELATIVE_PATH include_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-target_compile_definitions(cli PRIVATE ASYNET_INCLUDE_FROM_BIN="${include_from_bin}")
+target_compile_definitions(cli PRIVATE
+  ASYNET_INCLUDE_FROM_BIN="${include_from_bin}" ASYNET_PYTHON_FROM_BIN="${python_from_bin}")
 
 add_executable(asynet cli/main.c)
 target_link_options(asynet PRIVATE "LINKER:--export-dynamic-symbol=asynet_*")

@@ -1,13 +1,13 @@
 #include "cli/commands.h"
 
 const struct command commands[] = {
-    {"run", "ALGORITHM", "run an algorithm, or your own ./FILE.c, once and check its theorems", command_run,
-     GROUPS_OF_A_RUN | GROUP_HOSTING | GROUPS_OF_OUTPUT},
+    {"run", "ALGORITHM", "run an algorithm, or your own ./FILE.py or ./FILE.c, once and check its theorems",
+     command_run, GROUPS_OF_A_RUN | GROUP_HOSTING | GROUPS_OF_OUTPUT},
     {"studio", "[ALGORITHM]...", "a page on which to vary a run by hand, and see what changes",
      command_studio, GROUPS_OF_A_RUN | GROUP_STUDIO},
     {"list", "", "the catalogue of algorithms", command_list, GROUP_DATA},
     {"explain", "ALGORITHM", "its model, settings, theorems and experiments", command_explain, GROUP_DATA},
-    {"new", "NAME", "write NAME.c, a small algorithm to start from", command_new, 0},
+    {"new", "NAME", "write NAME.c or NAME.py, a small algorithm to start from", command_new, GROUP_NEW},
     {"topology", "SPEC", "describe, draw or convert a topology", command_topology,
      GROUP_GRAPH | GROUP_LINKS | GROUP_CONVERT | GROUP_DATA | GROUP_SVG | GROUP_DOT},
     {"sweep", "ALGORITHM", "many runs, as a table, CSV, JSON Lines or a plot", command_sweep,

@@ -10,13 +10,25 @@ configure_file(packaging/asynet.pc.in asynet.pc @ONLY)
 
 install(TARGETS asynet)
 install(DIRECTORY include/asynet TYPE INCLUDE)
+install(DIRECTORY python/asynet DESTINATION ${ASYNET_INSTALL_PYTHONDIR} PATTERN __pycache__ EXCLUDE)
+# Debian's Python looks there only below /usr. Any other that keeps packages below the prefix is told of the folder.
+install(CODE "set(python_dir \"${ASYNET_INSTALL_PYTHONDIR}\")")
+install(CODE [[
+  file(GLOB sites "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/python3.*/*-packages")
+  foreach(site IN LISTS sites)
+    if(NOT site STREQUAL "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${python_dir}")
+      file(WRITE "${site}/asynet.pth" "../../../${python_dir}\n")
+      list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${site}/asynet.pth")
+    endif()
+  endforeach()
+]])
 install(FILES ${PROJECT_BINARY_DIR}/asynet.pc DESTINATION ${pkgconfig_dir})
 install(FILES ${PROJECT_BINARY_DIR}/asynet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/asynet.bash RENAME asynet
   DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions)
 install(FILES ${PROJECT_BINARY_DIR}/_asynet DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/zsh/site-functions)
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
@@ -28,6 +40,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beyond the libraries: Graphviz's layouts are plug-ins, users' algorithms need a compiler, and the studio loads its HTTP.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "graphviz, gcc | c-compiler, libc6-dev | libc-dev, libmicrohttpd12")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS xdg-utils)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.9)")
 # Only newer releases package neato's plug-in apart, and a .deb cannot depend on what its release lacks.
 set(neato_package libgvplugin-neato-layout8)
 execute_process(COMMAND dpkg-query --show "--showformat=\${db:Status-Status}" ${neato_package}
@@ -35,6 +48,6 @@ execute_process(COMMAND dpkg-query --show "--showformat=\${db:Status-Status}" ${
 if(neato_status STREQUAL "installed")
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${neato_package}")
 else()
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ${neato_package})
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${neato_package}")
 endif()
 include(CPack)

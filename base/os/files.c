@@ -139,3 +139,20 @@ void draft_close(struct draft *draft)
         fclose(draft->file);
     draft->file = NULL;
 }
+
+char *find_near_program(const char *when_built, const char *when_installed, const char *file)
+{
+    const char *const places[] = {when_built, when_installed};
+    char *program = realpath("/proc/self/exe", NULL), *found = NULL;
+
+    if (program)
+        *strrchr(program, '/') = '\0';
+    for (size_t i = 0; program && !found && i < COUNT_OF(places); i++) {
+        char *path = format_text("%s/%s/%s", program, places[i], file);
+
+        found = access(path, R_OK) == 0 ? format_text("%s/%s", program, places[i]) : NULL;
+        free(path);
+    }
+    free(program);
+    return found;
+}

@@ -25,4 +25,8 @@ bool draft_open(struct draft *draft, const char *path, struct failure *failure);
 bool draft_commit(struct draft *draft, struct failure *failure); /* does nothing to one never opened */
 void draft_close(struct draft *draft);
 
+/* Of two folders, given from this program's own, the first that holds the file. For the caller to free; or
+ * NULL. */
+char *find_near_program(const char *when_built, const char *when_installed, const char *file);
+
 #endif

@@ -20,6 +20,13 @@ static bool has_compiler(void)
     return system("command -v ${CC:-cc} >/dev/null") == 0;
 }
 
+static bool has_python(void)
+{
+    return system(
+               "\"${ASYNET_PYTHON:-python3}\" -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null") ==
+           0;
+}
+
 int command_doctor(const struct arguments *arguments, struct failure *failure)
 {
     enum { FILES_PER_NODE = 2, OTHER_FILES = 64 };
@@ -27,7 +34,8 @@ int command_doctor(const struct arguments *arguments, struct failure *failure)
     bool namespaces = !support.namespaces.status, netem = !support.netem.status, compiler = has_compiler();
     const char *net = net_names[namespaces ? NET_NETNS : NET_UDP],
                *shaper = shaper_names[netem ? SHAPER_NETEM : SHAPER_BUILTIN];
-    char *include = plugin_include_folder();
+    bool python = has_python();
+    char *include = plugin_include_folder(), *package = plugin_python_package();
     struct rlimit files, processes;
 
     getrlimit(RLIMIT_NOFILE, &files);
@@ -38,11 +46,11 @@ int command_doctor(const struct arguments *arguments, struct failure *failure)
                                      (int64_t)(processes.rlim_cur & INT64_MAX)));
 
     if (option_value(arguments, OPTION_JSON)) {
-        print_json(json_pack("{sb sb sb sb ss ss sI so* so*}", "namespaces", namespaces, "netem", netem,
-                             "netem_seeded", support.netem_seeded, "compiler", compiler && include, "net",
-                             net, "shaper", shaper, "most_nodes", (json_int_t)nodes, "namespaces_advice",
-                             namespaces ? NULL : text_to_json(support.namespaces.text), "netem_advice",
-                             netem ? NULL : text_to_json(support.netem.text)));
+        print_json(json_pack("{sb sb sb sb sb ss ss sI so* so*}", "namespaces", namespaces, "netem", netem,
+                             "netem_seeded", support.netem_seeded, "compiler", compiler && include, "python",
+                             python && package, "net", net, "shaper", shaper, "most_nodes", (json_int_t)nodes,
+                             "namespaces_advice", namespaces ? NULL : text_to_json(support.namespaces.text),
+                             "netem_advice", netem ? NULL : text_to_json(support.netem.text)));
     } else {
         tell("namespaces", namespaces,
              namespaces ? "--net netns and `asynet lab` work" : support.namespaces.text);
@@ -55,10 +63,16 @@ int command_doctor(const struct arguments *arguments, struct failure *failure)
              !compiler ? "your own algorithms in C need one; install gcc, or set CC"
              : include ? "`asynet run ./FILE.c` works"
                        : "<asynet/asynet.h> is not near this program; install both with `cmake --install`");
+        tell("python", python && package,
+             !python
+                 ? "your own algorithms in Python need 3.9 or later; install python3, or set ASYNET_PYTHON"
+             : package ? "`asynet run ./FILE.py` works"
+                       : "the Python package is not near this program; install both with `cmake --install`");
         print(stdout, PLAIN,
               "\n`asynet run` will use --net %s --shaper %s, for up to %s. --net sim works anywhere.\n", net,
               shaper, show_count(nodes, "node").text);
     }
     free(include);
+    free(package);
     return STATUS_OK;
 }

@@ -10,9 +10,10 @@
 
 #define PLACEHOLDER "my_tree"
 
-EMBED(starter, "examples/my_tree.c");
+EMBED(c_starter, "examples/my_tree.c");
+EMBED(python_starter, "examples/my_tree.py");
 
-static void write_starter(const char *name, FILE *file)
+static void write_starter(const char *starter, const char *name, FILE *file)
 {
     const char *rest = starter;
 
@@ -21,10 +22,10 @@ static void write_starter(const char *name, FILE *file)
     fputs(rest, file);
 }
 
-static bool create(const char *stem, struct failure *failure)
+static bool create(const char *stem, bool in_python, struct failure *failure)
 {
     const char *name = basename(stem);
-    char *path = format_text("%s.c", stem);
+    char *path = format_text("%s.%s", stem, in_python ? "py" : "c");
     struct draft draft = {0};
     bool well = ((*name && *name != '-' &&
                   !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")]) ||
@@ -33,7 +34,7 @@ static bool create(const char *stem, struct failure *failure)
                 draft_open(&draft, path, failure);
 
     if (well)
-        write_starter(name, draft.file);
+        write_starter(in_python ? python_starter : c_starter, name, draft.file);
     well = well && draft_commit(&draft, failure);
     if (well)
         remark("wrote %s; try `asynet run %s%s`", path, strchr(path, '/') ? "" : "./", path);
@@ -42,14 +43,31 @@ static bool create(const char *stem, struct failure *failure)
     return well;
 }
 
+/* Takes the ending off, if it is there. */
+static bool cut_ending(char *name, const char *ending)
+{
+    char *dot = strrchr(name, '.');
+    bool is_there = dot && dot > name && strcmp(dot, ending) == 0;
+
+    if (is_there)
+        *dot = '\0';
+    return is_there;
+}
+
 int command_new(const struct arguments *arguments, struct failure *failure)
 {
-    const char *word = arguments->words.count == 1 ? arguments->words.at[0] : NULL;
-    size_t length = word ? strlen(word) : 0;
-    char *stem =
-        format_text("%.*s", (int)(length > 2 && strcmp(word + length - 2, ".c") == 0 ? length - 2 : length),
-                    word ? word : "");
-    bool well = word ? create(stem, failure) : REFUSE(failure, "give one name, as in `asynet new mine`");
+    if (arguments->words.count != 1) {
+        failure_set(failure, STATUS_BAD_INPUT, "give one name, as in `asynet new mine`");
+        return STATUS_BAD_INPUT;
+    }
+
+    char *stem = format_text("%s", arguments->words.at[0]);
+    bool in_python = cut_ending(stem, ".py") || option_value(arguments, OPTION_PYTHON);
+
+    if (!in_python)
+        cut_ending(stem, ".c");
+
+    bool well = create(stem, in_python, failure);
 
     free(stem);
     return well ? STATUS_OK : (int)failure->status;

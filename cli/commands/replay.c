@@ -6,6 +6,7 @@
 #include "cli/run/configure.h"
 #include "cli/run/outputs.h"
 #include "cli/run/problems.h"
+#include "drivers/python/python.h"
 #include "engine/trace/header.h"
 #include "views/terminal.h"
 
@@ -40,7 +41,10 @@ static bool prepare(const struct arguments *arguments, struct trace *trace, stru
     if (!trace_open(trace, arguments->words.at[0], arguments->words.at[0], failure) ||
         !(algorithm = recorded_algorithm(arguments, trace, failure)))
         return false;
-    setup->source = plugin_path(algorithm);
+    plugin_prepare_setup(setup, algorithm);
+    if (json_object_get(trace->header, "checks") &&
+        !plugin_add_checks(setup, text_at(trace->header, "checks"), failure))
+        return WITHIN(failure, "%s was recorded with --checks", trace->name);
     return (header_read_setup(trace->header, algorithm, standard_problems, setup, failure) ||
             WITHIN(failure, "%s:1", trace->name)) &&
            option_duration(arguments, OPTION_TIMEOUT, &setup->timeout_us, failure);
@@ -79,6 +83,7 @@ int command_replay(const struct arguments *arguments, struct failure *failure)
     bool ready = outputs_open(&outputs, arguments, failure) && prepare(arguments, &trace, &setup, failure) &&
                  run_init(&run, &setup, failure) && outputs_attach(&outputs, &run);
 
+    python_allow_breakpoints(&run);
     if (ready && !outputs.tracer.run)
         tracer_attach(&outputs.tracer, &run);
     if (ready && setup.net != NET_SIM)

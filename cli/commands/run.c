@@ -3,6 +3,7 @@
 #include "cli/run/drive.h"
 #include "cli/run/hosted.h"
 #include "cli/run/outputs.h"
+#include "drivers/python/python.h"
 
 int command_run(const struct arguments *arguments, struct failure *failure)
 {
@@ -18,6 +19,8 @@ int command_run(const struct arguments *arguments, struct failure *failure)
                  configure_run(&setup, algorithm, arguments, failure) &&
                  drive_prepare(&run, &setup, failure) && outputs_attach(&outputs, &run);
 
+    if (setup.net == NET_SIM)
+        python_allow_breakpoints(&run);
     if (ready)
         drive(&run);
 

@@ -10,6 +10,7 @@
 #include "cli/plugin/plugin.h"
 #include "cli/run/configure.h"
 #include "drivers/explore/fingerprint.h"
+#include "drivers/python/python.h"
 #include "engine/run/result.h"
 #include "engine/values/value_json.h"
 #include "views/explore/answer.h"
@@ -73,9 +74,7 @@ bool exploration_prepare(struct exploration *exploration, const struct asynet_al
 /* What only the loader knows of a user's file. */
 static void describe_calls(struct explorer *explorer, struct setup *setup)
 {
-    const char *impurity = plugin_impurity(setup->algorithm);
-
-    explorer->impurity = impurity ? arena_format(&setup->arena, "the file %s", impurity) : NULL;
+    explorer->impurity = plugin_impurity(setup);
     explorer->chooser.sees_steps =
         plugin_calls(setup->algorithm, "asynet_step") || plugin_calls(setup->algorithm, "asynet_in_flight");
 }
@@ -97,9 +96,11 @@ bool exploration_search(struct exploration *exploration, struct failure *failure
     const char *pointer = exploration->explorer.pointers.finding;
 
     describe_calls(&exploration->explorer, &exploration->setup);
+    python_mute(true);
 
     bool well = search_run(&exploration->search, failure);
 
+    python_mute(false);
     if (*pointer)
         remark("%s; keep a copy of the value, with a field", pointer);
     return well && check_marked(exploration, failure);
@@ -135,9 +136,11 @@ bool exploration_follow_schedule(struct exploration *exploration, const char *te
 void exploration_tell(struct exploration *exploration)
 {
     exploration->story = account_story(&exploration->account);
+    python_mute(true);
     if (exploration->search.found && !exploration->run.failed)
         exploration->command =
             recipe_find(exploration->arguments, &exploration->explorer, &exploration->account);
+    python_mute(false);
 }
 
 bool exploration_found_violation(const struct exploration *exploration)

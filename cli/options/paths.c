@@ -114,6 +114,7 @@ static bool spares_option(const struct output *output, const struct argument *ar
     switch (argument->option) {
     case OPTION_TOPOLOGY:
     case OPTION_KEY_FILE:
+    case OPTION_CHECKS:
         return spares(output, argument->value);
     case OPTION_SET:
         return spares_setting(output, argument->value);

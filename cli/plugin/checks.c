@@ -1,7 +1,5 @@
 #include "cli/plugin/checks.h"
 
-#include <inttypes.h>
-
 #include "drivers/guard.h"
 #include "engine/run/run.h"
 #include "engine/supervisor.h"
@@ -41,29 +39,13 @@ bool guarded_check_globals(const struct guarded_algorithm *guarded, struct failu
                 guarded->algorithm.name);
 }
 
-static void blame(const struct call *call)
-{
-    struct asynet_run *run = call->run;
-    const struct world *world = &run->world;
-
-    run->failed = true;
-    if (run->is_stepping)
-        failure_prefix(run->failure, "step %" PRId64 ": %s: the check \"%s\"", world->step.number,
-                       describe_step(world->setup, &run->last_cause, &run->scratch), call->name);
-    else if (world->step.number)
-        failure_prefix(run->failure, "after step %" PRId64 ": the check \"%s\"", world->step.number,
-                       call->name);
-    else
-        failure_prefix(run->failure, "before the run: \"%s\"", call->name);
-}
-
 static void perform(void (*code)(void *call), struct call *call)
 {
     struct asynet_run *run = call->run;
 
     if (!run->failed && !(guard_call(world_lend_stepper(&run->world), code, call, run->failure) &&
                           guarded_check_globals(guarded_of(run), run->failure)))
-        blame(call);
+        run_blame_check(run, call->name);
 }
 
 static void run_check(void *context)
@@ -81,7 +63,7 @@ static void check(struct asynet_run *run, const char *name, check_function *func
     if (run->is_stepping || (run->world.setup->explored && run->skips_report))
         perform(run_check, &call);
     else if (!run->failed && !guard_call(world_lend_stepper(&run->world), run_check, &call, run->failure))
-        blame(&call);
+        run_blame_check(run, name);
 }
 
 /* A report judges nothing, so a static buffer does no harm there. */

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -16,19 +15,7 @@
 
 char *plugin_include_folder(void)
 {
-    static const char *const places[] = {"include",
-                                         ASYNET_INCLUDE_FROM_BIN}; /* in a build folder, and installed */
-    char *program = realpath("/proc/self/exe", NULL), *found = NULL;
-    const char *folder = program ? dirname(program) : NULL;
-
-    for (size_t i = 0; folder && !found && i < COUNT_OF(places); i++) {
-        char *header = format_text("%s/%s/asynet/asynet.h", folder, places[i]);
-
-        found = access(header, R_OK) == 0 ? format_text("%s/%s", folder, places[i]) : NULL;
-        free(header);
-    }
-    free(program);
-    return found;
+    return find_near_program("include", ASYNET_INCLUDE_FROM_BIN, "asynet/asynet.h");
 }
 
 const char *plugin_compiler(void)

@@ -1,10 +1,8 @@
-/* A user's own algorithm: a C file, which the system's compiler builds, or a shared object. */
+/* A user's own algorithm: a C file, which the system's compiler builds, a shared object, or a Python file. */
 #ifndef CLI_PLUGIN_PLUGIN_H
 #define CLI_PLUGIN_PLUGIN_H
 
-#include <asynet/asynet.h>
-
-#include "base/failure.h"
+#include "engine/scenario/setup.h"
 
 /* NULL after a failure. It stays loaded. */
 const struct asynet_algorithm *plugin_load(const char *path, struct failure *failure);
@@ -13,11 +11,13 @@ const struct asynet_algorithm *plugin_load(const char *path, struct failure *fai
  */
 bool plugin_precompile(const char *path, int descriptor, struct failure *failure);
 void plugin_use_precompiled(int descriptor);
-/* The absolute path from which it was loaded; NULL for one of the catalogue. */
-const char *plugin_path(const struct asynet_algorithm *algorithm);
+/* Gives a setup the source and the program of the algorithm that it is about to adopt. */
+void plugin_prepare_setup(struct setup *setup, const struct asynet_algorithm *algorithm);
+/* Gives it the checks in a Python file, which stays loaded. */
+bool plugin_add_checks(struct setup *setup, const char *path, struct failure *failure);
 
-/* What it does that asynet cannot vouch for, as in "calls fopen, which ..."; or NULL. */
-const char *plugin_impurity(const struct asynet_algorithm *algorithm);
+/* What a run's files do that asynet cannot vouch for, as in "the file calls fopen, which ..."; or NULL. */
+const char *plugin_impurity(struct setup *setup);
 bool plugin_calls(const struct asynet_algorithm *algorithm, const char *function);
 
 /* False once it has written to a global or a static variable, which nodes and runs would share. */
@@ -25,6 +25,7 @@ bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failu
 
 /* The folder that holds asynet/asynet.h, found relative to the program, for the caller to free; or NULL. */
 char *plugin_include_folder(void);
+char *plugin_python_package(void); /* likewise */
 const char *plugin_compiler(void);
 
 #endif

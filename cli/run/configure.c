@@ -44,6 +44,21 @@ const struct asynet_algorithm *find_algorithm(const char *name, struct failure *
     return NULL;
 }
 
+static bool add_checks(struct setup *setup, const struct arguments *arguments, struct failure *failure)
+{
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const struct argument *argument = &arguments->options.at[i];
+
+        if (argument->option != OPTION_CHECKS)
+            continue;
+        if (setup->marking.file.path)
+            return REFUSE(failure, "--checks takes one file, which can import others");
+        if (!plugin_add_checks(setup, argument->value, failure))
+            return WITHIN(failure, "--checks");
+    }
+    return true;
+}
+
 bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *algorithm,
                          const struct arguments *arguments, struct failure *failure)
 {
@@ -58,9 +73,9 @@ bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *alg
         if (scenario_has_option(name))
             choices[scenario.choice_count++] = (struct scenario_choice){name, argument->value};
     }
-    setup->source = plugin_path(algorithm);
+    plugin_prepare_setup(setup, algorithm);
 
-    bool built = scenario_build(&scenario, setup, failure);
+    bool built = add_checks(setup, arguments, failure) && scenario_build(&scenario, setup, failure);
 
     free(choices);
     return built;

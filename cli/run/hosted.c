@@ -124,7 +124,7 @@ static bool configure(const struct arguments *arguments, struct session *session
     if (net && strcasecmp(net, net_names[NET_SIM]) == 0)
         return REFUSE(
             failure,
-            "a hosted program runs in real time only, so --net sim cannot run it; use udp or netns, or write the algorithm in C");
+            "a hosted program runs in real time only, so --net sim cannot run it; use udp or netns, or write the algorithm in Python or C");
     if (!read_session(arguments, session, failure))
         return false;
     session->advice = advice;

@@ -132,7 +132,7 @@ uint64_t rank_setup_hash(const struct setup *setup)
     size_t size, code_size;
     FILE *file = open_memstream(&header, &size);
 
-    placeless.source = NULL;
+    placeless.source = placeless.marking.file.path = NULL;
     placeless.topology_name = "";
     header_write(&placeless, file);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "engine/node/program.h"
 #include "engine/supervisor.h"
 
 static void survey_checks(struct explorer *explorer, const struct asynet_checks *checks)
@@ -15,6 +16,14 @@ static void survey_checks(struct explorer *explorer, const struct asynet_checks 
         explorer->has_own_invariants |= property->invariant != NULL;
 }
 
+/* These see only the nodes, so they need no more steps than the catalogue's. But a crash is no step, and a
+ * state to which it leads must be reached by a step as well. */
+static bool has_python_invariants(const struct setup *setup)
+{
+    return setup->marking.file.checks ||
+           (setup->program != &c_handlers && setup->algorithm->checks.properties);
+}
+
 bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal, int crashes,
                    bool reduces)
 {
@@ -24,7 +33,9 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
     explorer->seeks_fact = goal.kind != GOAL_VIOLATION && strcmp(goal.name, "messages") != 0;
     explorer->counts_breaches =
         goal.name && TEXT_IS_ANY(goal.name, "fifo-channels", "fifo_channels", "lost_messages");
-    if (setup->source) {
+    if (crashes || setup->faults.count)
+        explorer->has_own_invariants = has_python_invariants(setup);
+    if (runs_users_c(setup)) {
         survey_checks(explorer, setup->algorithm->problem);
         survey_checks(explorer, &setup->algorithm->checks);
         explorer->pointers.run = run;

@@ -15,6 +15,7 @@
 #include "drivers/real/auditor.h"
 #include "drivers/real/node_process.h"
 #include "drivers/real/real_network.h"
+#include "engine/node/program.h"
 #include "engine/world/flight.h"
 
 enum { POLL_US = 1000, STUCK_US = 100000, RECORDS_PER_POLL = 4096, LAUNCHER = -1 };
@@ -73,6 +74,15 @@ static void on_roll_call(uv_signal_t *signal, int number)
     node_process_call(&child->process, child->notices->roll_call, child->notices->thorough);
 }
 
+static void close_others(const struct setup *setup, int first)
+{
+    int kept = setup->program->descriptor ? setup->program->descriptor(setup) : first - 1;
+
+    for (int descriptor = first; descriptor < kept; descriptor++)
+        close(descriptor);
+    closefrom(kept + 1);
+}
+
 static _Noreturn void live(struct launcher *launcher, int32_t number)
 {
     enum { SOCKET = 3, GATE };
@@ -94,10 +104,12 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
         end_child(&child, &failure);
     dup2(launcher->network.sockets[life->node], SOCKET);
     dup2(launcher->gate[0], GATE);
-    closefrom(GATE + 1);
+    close_others(setup, GATE + 1);
     snprintf(title, sizeof title, "asynet node %s", NAME_OF(&setup->topology, life->node));
     uv_set_process_title(title);
     guard_resume();
+    if (setup->program->get_ready && !setup->program->get_ready(setup, &failure))
+        end_child(&child, &failure);
     uv_loop_init(&loop);
     uv_signal_init(&loop, &roll_call);
     uv_signal_start(&roll_call, on_roll_call, SIGUSR1);

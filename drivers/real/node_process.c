@@ -235,7 +235,7 @@ bool node_process_init(struct node_process *process, uv_loop_t *loop, struct add
     process->loop = loop;
     process->starts_due = true;
     process->answer_us = NEVER;
-    process->stepper->owner = (struct owner){on_effect, process};
+    process->stepper->owner = (struct owner){on_effect, process, .is_audited = true};
     transport_init(&process->transport, &process->stepper->conditions, addressing,
                    (struct transport_owner){on_message, on_datagram, turn, process});
     return alarm_open(&process->alarm, loop, on_alarm, process, failure);

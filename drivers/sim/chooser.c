@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/node/layers/rounds.h"
+#include "engine/node/program.h"
 #include "engine/supervisor.h"
 #include "engine/values/gaps.h"
 #include "engine/world/flight.h"
@@ -56,7 +57,7 @@ static void on_effect(void *context, const struct event *event)
     chooser->sends += message->view.type < setup->own_messages;
     chooser->sampled |= setup_strategy(setup, event->node) == RANDOM_LIES;
     message->digest = message_hash(setup, message) + (uint64_t)message->colour;
-    if (setup->source && !is_built_in(setup->messages[message->view.type].record))
+    if (runs_users_c(setup) && !is_built_in(setup->messages[message->view.type].record))
         message->digest = gaps_hash(setup->messages[message->view.type].record, message->body,
                                     setup_extent(setup), message->digest);
     for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++)
@@ -348,7 +349,7 @@ bool chooser_take(struct chooser *chooser, const struct choice *choice)
     case CHOOSE_START:
     case CHOOSE_DELIVERY:
     case CHOOSE_TIMER:
-        (world->setup->source ? take_step_keeping_bodies : take_step)(chooser, choice);
+        (runs_users_c(world->setup) ? take_step_keeping_bodies : take_step)(chooser, choice);
         break;
     case CHOOSE_WAIT:
         world_set_time(world, list_messages(chooser, &ignored).message_us);

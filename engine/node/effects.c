@@ -1,6 +1,7 @@
 #include "engine/node/effects.h"
 
 #include "engine/node/layers/layer.h"
+#include "engine/values/document.h"
 
 void node_set_timer(struct asynet_node *node, int timer, int64_t due_us)
 {
@@ -24,33 +25,46 @@ void node_crash(struct asynet_node *node, bool while_sending)
     node_tell(node, (struct event){.kind = EVENT_CRASH, .while_sending = while_sending});
 }
 
-static void forge(const struct asynet_record *record, void *value, struct extent extent,
-                  const struct node_fault *traitor, asynet_port port, struct random *random)
+struct liar {
+    const struct node_fault *traitor;
+    asynet_port port;
+    struct random random;
+};
+
+static int64_t next_lie(void *context)
+{
+    struct liar *liar = context;
+
+    return liar->traitor->strategy == ALWAYS      ? liar->traitor->lie
+           : liar->traitor->strategy == TWO_FACED ? liar->port % 2
+                                                  : random_below(&liar->random, 2);
+}
+
+static void forge(const struct asynet_record *record, void *value, struct extent extent, struct liar *liar)
 {
     FOR_EACH_FIELD (field, record) {
         struct items items = field_items(field, value, extent);
 
+        if (field_is_document(field))
+            document_forge(field, value, next_lie, liar);
         for (int i = 0; i < items.count && (field->forgeable || field->type == ASYNET_STRUCT); i++) {
             char *item = items.at + (size_t)i * field->size;
 
             if (field->type == ASYNET_STRUCT)
-                forge(field->record, item, extent, traitor, port, random);
+                forge(field->record, item, extent, liar);
             else
-                item_write(field, item,
-                           traitor->strategy == ALWAYS      ? traitor->lie
-                           : traitor->strategy == TWO_FACED ? port % 2
-                                                            : random_below(random, 2));
+                item_write(field, item, next_lie(liar));
         }
     }
 }
 
 static void lie(const struct setup *setup, struct message *message, asynet_port port)
 {
-    struct random random =
-        random_stream(setup->seed, STREAM_LIES, mix((uint64_t)message->arc, message->serial));
+    struct liar liar = {
+        &setup->node_faults[message->view.from], port,
+        random_stream(setup->seed, STREAM_LIES, mix((uint64_t)message->arc, message->serial))};
 
-    forge(setup->messages[message->view.type].record, message->body, setup_extent(setup),
-          &setup->node_faults[message->view.from], port, &random);
+    forge(setup->messages[message->view.type].record, message->body, setup_extent(setup), &liar);
 }
 
 static void intercept(struct conditions *conditions, struct message *message)

@@ -20,6 +20,7 @@ struct owner {
     void (*hear)(void *context, const struct event *event);
     void *context;
     int64_t (*draw)(void *context, int64_t seeded, int64_t below, bool for_timer); /* or NULL */
+    bool is_audited; /* another stepper will take each step again */
 };
 
 struct stepper {

@@ -20,9 +20,20 @@ struct cause {
 struct node_program {
     void (*act)(struct asynet_node *node, const struct cause *cause);
     bool (*has_work)(struct asynet_node *node); /* for the round that begins */
+
+    /* For a program that runs outside this process; else NULL. A new process keeps that descriptor open, and
+     * gets ready before its clock starts. */
+    int (*descriptor)(const struct setup *setup);
+    bool (*get_ready)(const struct setup *setup, struct failure *failure);
 };
 
 /* Calls the handlers in the algorithm's own tables. */
 extern const struct node_program c_handlers;
+
+/* Only then can a value hold more than its fields, or a handler write where it should not. */
+static inline bool runs_users_c(const struct setup *setup)
+{
+    return setup->source && setup->program == &c_handlers;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "engine/node/walk.h"
 
+#include "engine/node/program.h"
 #include "engine/supervisor.h"
 #include "engine/values/gaps.h"
 
@@ -12,7 +13,7 @@ char *walk_stack_grow(struct walk_stack *stack, size_t used, size_t more)
 
 static bool may_hide_members(const struct setup *setup, const struct asynet_record *record)
 {
-    return setup->source && !is_built_in(record);
+    return runs_users_c(setup) && !is_built_in(record);
 }
 
 static void copy_fields(struct walk *walk, const struct asynet_record *record, void *value,
@@ -23,10 +24,8 @@ static void copy_fields(struct walk *walk, const struct asynet_record *record, v
             any_list *list = (any_list *)((char *)value + field->offset);
             int count = (int)walk_count(walk, (size_t)list->count);
 
-            while (list->count > count)
-                asynet_remove(list, list->count - 1);
-            while (list->count < count)
-                asynet_append(list, NULL);
+            if (list->count != count)
+                list_resize(list, count);
         }
 
         struct items items = field_items(field, value, extent);

@@ -56,7 +56,7 @@ static inline bool has_foreground_work(const struct world *world)
 /* The algorithm says what is background, and could hide there what breaks the command's problem. */
 static bool is_watched_to_the_stop(const struct setup *setup)
 {
-    return setup->marking.problem && setup->until_us != NEVER;
+    return (setup->marking.problem || setup->marking.file.checks) && setup->until_us != NEVER;
 }
 
 static bool lingers(const struct world *world)

@@ -89,6 +89,20 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
     return !run->failed;
 }
 
+void run_blame_check(struct asynet_run *run, const char *name)
+{
+    const struct world *world = &run->world;
+
+    run->failed = true;
+    if (run->is_stepping)
+        failure_prefix(run->failure, "step %" PRId64 ": %s: the check \"%s\"", world->step.number,
+                       describe_step(world->setup, &run->last_cause, &run->scratch), name);
+    else if (world->step.number)
+        failure_prefix(run->failure, "after step %" PRId64 ": the check \"%s\"", world->step.number, name);
+    else
+        failure_prefix(run->failure, "before the run: \"%s\"", name);
+}
+
 static const char *tell_last_step(struct asynet_run *run)
 {
     const struct world *world = &run->world;

@@ -97,6 +97,8 @@ static inline void run_reset_scratch(struct asynet_run *run)
 /* These are false once the run has failed. */
 bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause);
 bool run_pulse(struct asynet_run *run); /* looks for Ctrl-C and the timeout */
+/* Fails the run, whose failure is set, and says which check of a user's was running. */
+void run_blame_check(struct asynet_run *run, const char *name);
 
 enum rest {
     REST_BUSY,

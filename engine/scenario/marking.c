@@ -5,34 +5,45 @@
 #include "base/text.h"
 #include "engine/checks/bounds.h"
 #include "engine/scenario/setup.h"
+#include "engine/values/document.h"
 
 static bool check_fit(const struct asynet_algorithm *algorithm, const struct problem *problem,
                       struct failure *failure)
 {
     const struct asynet_field *field = record_find(algorithm->state, problem->field);
 
+    if (!field && record_document(algorithm->state))
+        return REFUSE(failure, "%s never sets self.%s, which the problem %s reads", algorithm->name,
+                      problem->field, problem->name);
     if (!field || field->type != problem->type || field->shape != ASYNET_ONE)
         return REFUSE(failure, "the state of %s has %s field \"%s\"%s; declare it with %s", algorithm->name,
                       field ? "a" : "no", problem->field, field ? " of another type" : "",
                       problem->declaration);
     return !problem->takes_inputs || algorithm->inputs_below >= 2 ||
-           REFUSE(failure, "every node of %s has the same input; give it an .inputs_below of 2 or more",
-                  algorithm->name);
+           REFUSE(failure, "every node of %s has the same input; give it an %sinputs_below of 2 or more",
+                  algorithm->name, record_document(algorithm->state) ? "" : ".");
+}
+
+const struct problem *problem_choose(const struct problem *problems, const char *name,
+                                     const struct asynet_algorithm *algorithm, struct failure *failure)
+{
+    struct arena arena = {0};
+    const char *known = NULL;
+
+    for (const struct problem *problem = problems; problem->name; problem++)
+        if (strcasecmp(name, problem->name) == 0)
+            return check_fit(algorithm, problem, failure) ? problem : NULL;
+    for (const struct problem *problem = problems; problem->name; problem++)
+        known = known ? arena_format(&arena, "%s, %s", known, problem->name) : problem->name;
+    failure_set(failure, STATUS_BAD_INPUT, "\"%s\" is none of %s", name, known);
+    arena_free(&arena);
+    return NULL;
 }
 
 bool marking_set_problem(struct setup *setup, const struct problem *problems, const char *name,
                          struct failure *failure)
 {
-    const char *known = NULL;
-
-    for (const struct problem *problem = problems; problem->name; problem++) {
-        if (strcasecmp(name, problem->name) == 0) {
-            setup->marking.problem = problem;
-            return check_fit(setup->algorithm, problem, failure);
-        }
-        known = known ? arena_format(&setup->arena, "%s, %s", known, problem->name) : problem->name;
-    }
-    return REFUSE(failure, "\"%s\" is none of %s", name, known);
+    return (setup->marking.problem = problem_choose(problems, name, setup->algorithm, failure));
 }
 
 bool marking_set_bound(struct setup *setup, enum cost cost, const char *formula, struct failure *failure)
@@ -92,6 +103,8 @@ bool marking_finish(struct setup *setup, struct failure *failure)
     if (marking->problem && marking->problem->effort)
         marking->checks[count++] = marking->problem->effort;
     marking->checks[count++] = bounds_make_checks(setup);
+    if (marking->file.checks)
+        marking->checks[count++] = marking->file.checks;
     for (; marking->chosen_checks < count; marking->chosen_checks++)
         marking->chosen_properties += count_properties(marking->checks[marking->chosen_checks]);
     if (setup->algorithm->problem)

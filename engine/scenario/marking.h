@@ -1,5 +1,5 @@
-/* Checks that the command chooses, whatever the algorithm declares: a standard problem, and bounds on the
- * cost. docs/marking.md describes them. */
+/* Checks that the command chooses, whatever the algorithm declares: a standard problem, bounds on the
+ * cost, and a file. docs/marking.md describes them. */
 #ifndef ENGINE_SCENARIO_MARKING_H
 #define ENGINE_SCENARIO_MARKING_H
 
@@ -20,15 +20,25 @@ struct problem {
     const struct asynet_checks *effort;
 };
 
+/* The one of this name, among those up to one without a name. NULL if the algorithm cannot be held to it. */
+const struct problem *problem_choose(const struct problem *problems, const char *name,
+                                     const struct asynet_algorithm *algorithm, struct failure *failure);
+
 enum cost { COST_MESSAGES, COST_ROUNDS, COSTS };
-enum {
-    MOST_CHECKS = 5
-}; /* the problem, its effort, the bounds, and the algorithm's problem and own checks */
+/* The problem, its effort, the bounds, a file, and the algorithm's problem and own checks. */
+enum { MOST_CHECKS = 6 };
+
+/* Whoever builds the setup loads it, before the marking is finished. */
+struct file_of_checks {
+    const char *path;
+    const struct asynet_checks *checks; /* or NULL */
+};
 
 /* It starts as zeros, and what it points to lasts as long as its setup. */
 struct marking {
     const struct problem *problem; /* or NULL */
     const char *bounds[COSTS];     /* formulas, or NULL */
+    struct file_of_checks file;
     /* Once it is finished, and if anything was chosen: all the checks of the run, up to NULL. */
     const struct asynet_checks *checks[MOST_CHECKS + 1];
     size_t chosen_checks, chosen_properties; /* so many come first, and are not the algorithm's own */
@@ -44,7 +54,8 @@ bool marking_finish(struct setup *setup, struct failure *failure);
 
 static inline bool marking_is_chosen(const struct marking *marking)
 {
-    return marking->problem || marking->bounds[COST_MESSAGES] || marking->bounds[COST_ROUNDS];
+    return marking->problem || marking->file.checks || marking->bounds[COST_MESSAGES] ||
+           marking->bounds[COST_ROUNDS];
 }
 
 #endif

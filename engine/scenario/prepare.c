@@ -16,7 +16,7 @@ static bool check_tables(struct setup *setup, struct failure *failure)
     if (!algorithm->state)
         return REFUSE(failure, "it declares no state");
     for (const struct asynet_message_type *type = algorithm->messages; type && type->name; type++) {
-        if (!type->receive)
+        if (!type->receive && setup->program == &c_handlers)
             return REFUSE(failure, "the message \"%s\" has no handler, or the table does not end with {0}",
                           type->name);
         if (!record_validate(type->record, false, failure))
@@ -27,7 +27,7 @@ static bool check_tables(struct setup *setup, struct failure *failure)
         setup->own_messages++;
     }
     for (const struct asynet_timer_type *type = algorithm->timers; type && type->name; type++) {
-        if (!type->fire)
+        if (!type->fire && setup->program == &c_handlers)
             return REFUSE(failure, "the timer \"%s\" has no handler, or the table does not end with {0}",
                           type->name);
         setup->own_timers++;
@@ -45,9 +45,9 @@ bool setup_adopt_algorithm(struct setup *setup, const struct asynet_algorithm *a
                            struct failure *failure)
 {
     setup->algorithm = algorithm;
+    setup->program = setup->program ? setup->program : &c_handlers;
     if (!check_tables(setup, failure))
         return WITHIN(failure, "%s", algorithm->name);
-    setup->program = setup->program ? setup->program : &c_handlers;
     setup->has_flat_state = record_is_flat(algorithm->state);
     layers_add_types(setup);
     setup->settings = value_create(algorithm->settings, NULL, setup_extent(setup));
@@ -156,6 +156,9 @@ static void sort_faults(struct setup *setup)
 
 bool setup_finish(struct setup *setup, struct failure *failure)
 {
+    static int64_t finished;
+
+    setup->number = ++finished;
     if (!check_graph(setup, failure) || !choose_round_time(setup, survey_links(setup), failure))
         return false;
     sort_faults(setup);

@@ -71,6 +71,7 @@ struct setup {
     struct layer_place layers[LAYER_COUNT];
     const struct layer *top_layer; /* or NULL */
 
+    int64_t number;      /* from 1; it tells this setup from one that lay at the same address */
     bool has_flat_state; /* it points to nothing, so its bytes can be copied */
     int32_t *ring_ports;
     int64_t largest_delay_us;

@@ -83,6 +83,8 @@ static json_t *describe_marking(const struct marking *marking)
     for (enum cost cost = 0; cost < COSTS; cost++)
         if (marking->bounds[cost])
             json_object_set_new(json, bound_keys[cost], text_to_json(marking->bounds[cost]));
+    if (marking->file.path)
+        json_object_set_new(json, "checks", text_to_json(marking->file.path));
     return json;
 }
 

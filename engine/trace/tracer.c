@@ -6,6 +6,7 @@
 #include "engine/run/result.h"
 #include "engine/trace/events.h"
 #include "engine/trace/header.h"
+#include "engine/values/document.h"
 #include "engine/values/value_json.h"
 
 /* An array that is longer is looked at only every few steps, so that a trace grows as its run does. */
@@ -29,7 +30,33 @@ static void emit(const struct tracer *tracer, const char *name, asynet_id node, 
     }
 }
 
-static void emit_state(const struct tracer *tracer, asynet_id node, bool in_full)
+/* A member that is gone, as after a restart, is written as null. */
+static json_t *changed_members(const struct tracer *tracer, const struct asynet_field *document,
+                               asynet_id node)
+{
+    const void *state = asynet_state_of(tracer->run, node);
+    struct traced_field *last = &tracer->fields[(size_t)node * tracer->field_count];
+    uint64_t hash = field_hash(document, state, (struct extent){0}, 0) | 1;
+
+    if (hash == last->hash)
+        return NULL;
+
+    json_t *before = json_array_get(tracer->documents, (size_t)node), *now = document_show(document, state);
+    json_t *changes = json_object(), *member;
+    const char *name;
+
+    json_object_foreach (now, name, member)
+        if (!json_equal(member, json_object_get(before, name)))
+            json_object_set(changes, name, member);
+    json_object_foreach (before, name, member)
+        if (!json_object_get(now, name))
+            json_object_set_new(changes, name, json_null());
+    json_array_set_new(tracer->documents, (size_t)node, now);
+    last->hash = hash;
+    return changes;
+}
+
+static json_t *changed_fields(const struct tracer *tracer, asynet_id node, bool in_full)
 {
     const struct setup *setup = tracer->run->world.setup;
     const void *state = asynet_state_of(tracer->run, node);
@@ -52,8 +79,18 @@ static void emit_state(const struct tracer *tracer, asynet_id node, bool in_full
                            field_to_json(field, state, &setup->topology, node));
         *last = (struct traced_field){hash};
     }
-    if (changes)
-        emit(tracer, event_types[EVENT_STEP_END].name, node, json_pack("{so}", "state", changes));
+    return changes;
+}
+
+static void emit_state(const struct tracer *tracer, asynet_id node, bool in_full)
+{
+    const struct asynet_field *document = record_document(tracer->run->world.setup->algorithm->state);
+    json_t *changes =
+        document ? changed_members(tracer, document, node) : changed_fields(tracer, node, in_full);
+
+    if (json_object_size(changes))
+        emit(tracer, event_types[EVENT_STEP_END].name, node, json_pack("{sO}", "state", changes));
+    json_decref(changes);
 }
 
 static json_t *describe_cargo(const struct tracer *tracer, const struct datagram_event *datagram)
@@ -104,6 +141,9 @@ void tracer_attach(struct tracer *tracer, struct asynet_run *run)
         tracer->field_count++;
     tracer->fields =
         allocate((size_t)setup->topology.node_count * tracer->field_count, sizeof *tracer->fields);
+    tracer->documents = record_document(setup->algorithm->state) ? json_array() : NULL;
+    for (asynet_id node = 0; tracer->documents && node < setup->topology.node_count; node++)
+        json_array_append_new(tracer->documents, json_null());
     manifest_init(&tracer->manifest, world_conditions(&run->world));
     world_add_listener(&run->world, (struct listener){hear, tracer});
     if (tracer->file)
@@ -131,4 +171,5 @@ void tracer_free(struct tracer *tracer)
 {
     manifest_free(&tracer->manifest);
     free(tracer->fields);
+    json_decref(tracer->documents);
 }

@@ -20,7 +20,8 @@ struct tracer {
     struct traced_field {
         uint64_t hash; /* of the value last written */
         int32_t steps_unseen;
-    } * fields; /* per node and field of its state */
+    } * fields;        /* per node and field of its state */
+    json_t *documents; /* if the state is one: an array of each node's, as last written */
 };
 
 /* Writes the header, and listens to the run. */

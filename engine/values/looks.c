@@ -26,6 +26,11 @@ static const struct asynet_record customary = ASYNET_RECORD(struct customary,
     ASYNET_FIELD(struct customary, max_uid, ASYNET_MAYBE, .look = ASYNET_LOOK_PROGRESS));
 /* clang-format on */
 
+const struct asynet_field *looks_customary_field(const char *name)
+{
+    return record_find(&customary, name);
+}
+
 /* The field that says how this one looks: itself, or its customary namesake. NULL if it does not show. */
 static const struct asynet_field *model_of(const struct asynet_field *field)
 {
@@ -36,7 +41,7 @@ static const struct asynet_field *model_of(const struct asynet_field *field)
     if (field->look)
         return field;
 
-    const struct asynet_field *namesake = record_find(&customary, field->name);
+    const struct asynet_field *namesake = looks_customary_field(field->name);
 
     /* An enum always has a label, so it would count as set from the start. */
     return namesake && (field->type != ASYNET_ENUM || namesake->type == ASYNET_ENUM) ? namesake : NULL;

@@ -16,6 +16,8 @@ json_t *looks_by_custom(void);
 /* For the name of each fixed-point field, in the state, a message or a note: what to divide its values by. */
 json_t *looks_scales(const struct asynet_algorithm *algorithm, const void *settings);
 
+const struct asynet_field *looks_customary_field(const char *name); /* or NULL */
+
 /* The visible port that looks like a parent, or NULL. */
 const struct asynet_field *looks_parent_field(const struct asynet_record *state);
 

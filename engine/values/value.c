@@ -277,6 +277,22 @@ void asynet_clear(void *list)
     items->count = 0;
 }
 
+void list_resize(any_list *list, int count)
+{
+    const struct asynet_field *field = list->owner.field;
+    struct extent extent = {.nodes = list->owner.nodes};
+
+    if (count > list->owner.capacity)
+        list->at = reallocate(list->at, (size_t)(list->owner.capacity = count), field->size);
+    if (count > list->count)
+        copy_items(field, (struct items){list->at + (size_t)list->count * field->size, count - list->count},
+                   NULL, extent);
+    else if (count < list->count)
+        release_items(field, (struct items){list->at + (size_t)count * field->size, list->count - count},
+                      extent);
+    list->count = count;
+}
+
 bool record_is_flat(const struct asynet_record *record)
 {
     FOR_EACH_FIELD (field, record)

@@ -58,6 +58,9 @@ void value_release(const struct asynet_record *record, void *value, struct exten
 void *value_create(const struct asynet_record *record, const void *source, struct extent extent);
 void value_free(const struct asynet_record *record, void *value, struct extent extent);
 
+/* Of a list that a field declares. The items that it gains are fresh. */
+void list_resize(any_list *list, int count);
+
 uint64_t field_hash(const struct asynet_field *field, const void *value, struct extent extent, uint64_t hash);
 uint64_t value_hash(const struct asynet_record *record, const void *value, struct extent extent,
                     uint64_t hash);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "engine/values/document.h"
 
 enum { BYTES_SHOWN = 16 };
 
@@ -147,6 +148,11 @@ void field_set_json(json_t *object, const struct asynet_field *field, json_t *va
 json_t *value_to_json(const struct asynet_record *record, const void *value, const struct topology *topology,
                       asynet_id node)
 {
+    const struct asynet_field *document = record_document(record);
+
+    if (document)
+        return document_show(document, value);
+
     json_t *object = json_object();
 
     FOR_EACH_FIELD (field, record)

@@ -125,4 +125,6 @@ Test(install, the_manual_the_completions_and_the_deb_are_sound)
                "cpack --config \"$BUILD/CPackConfig.cmake\" -B deb >&2 && dpkg-deb --field deb/*.deb Depends")
             .out,
         "libuv1");
+    assert_contains(expect(0, "dpkg-deb --contents deb/*.deb").out,
+                    "./usr/lib/python3/dist-packages/asynet/py.typed");
 }

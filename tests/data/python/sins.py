@@ -1,0 +1,60 @@
+"""Node 1 makes the mistake that `--set sin=NAME` chooses, when the root's ping arrives."""
+import random
+import time
+
+from asynet import Node, invariant, setting
+
+pings = 0
+
+
+def divide(number):
+    return number / 0
+
+
+class Sins(Node):
+    sample = "line:2"
+    sin = setting("none")
+    seen = []
+
+    def start(self):
+        self.parent = None
+        if self.is_root:
+            self.send_all("ping", hops=1)
+
+    def on_ping(self, sender, hops):
+        global pings
+        self.parent = sender
+        if self.sin == "exception":
+            divide(hops)
+        if self.sin == "handler":
+            self.send(sender, "pong", hops=2)
+        if self.sin == "field":
+            self.send(sender, "ping", hopps=2)
+        if self.sin == "stranger":
+            self.send("7", "ping", hops=2)
+        if self.sin == "state":
+            self.later = [lambda: None]
+        if self.sin == "parent":
+            self.parent = 0
+        if self.sin == "random":
+            random.choice([1, 2])
+        if self.sin == "time":
+            time.time()
+        if self.sin == "global":
+            pings += 1
+        if self.sin == "shared":
+            self.seen.append(sender)
+        if self.sin == "huge":
+            self.blob = "x" * 20_000_000
+        if self.sin == "print":
+            print("got", hops, "\033[2J")
+        if self.sin == "breakpoint":
+            breakpoint()
+        while self.sin == "loop":
+            pass
+
+
+@invariant
+def looks_at_nodes(nodes):
+    if nodes["1"].sin == "check" and nodes["1"].parent:
+        nodes["1"].missing
