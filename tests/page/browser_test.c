@@ -19,6 +19,11 @@ Test(browser, the_page_tells_the_story)
     run_in_node("story");
 }
 
+Test(browser, the_studio_follows_the_hand)
+{
+    run_in_node("studio");
+}
+
 Test(browser, violations_are_marked)
 {
     run_in_node("violations");

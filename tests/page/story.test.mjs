@@ -1,11 +1,11 @@
 /* The page tells what happened, and can be used from the keyboard alone. */
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import test from 'node:test';
 import { scrubTo } from './measure.mjs';
 import {
     centreOf,
-    folder,
+    downloaded,
     newPage,
     OPENING,
     openRun,
@@ -195,13 +195,14 @@ test('past its limit the page summarises, and says so', async (t) => {
 
 test('a name stays text, on the page and in the picture that it saves', async (t) => {
     const page = await openRun(t, `spanning-tree -t 'a-"</script><b>""=1+1"-c'`);
-    const saved = `${folder}/spanning-tree-graph.svg`;
 
     await press(page, 'ArrowDown', 'ArrowDown');
     assert.equal(await textOf(page, '#state-title'), 'Node </script><b>"=1+1');
     assert.equal(await page.$('b'), null);
     await page.click('#graph-save');
-    while (!existsSync(saved)) await new Promise((done) => setTimeout(done, 20));
+
+    const saved = await downloaded('spanning-tree-graph.svg');
+
     assert.doesNotMatch(readFileSync(saved, 'utf8'), /var\(/);
     assert.match(
         shell(

@@ -1,10 +1,11 @@
 /* What the browser tests share: a folder to run asynet in, and pages that fail their test on any error. */
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import puppeteer from 'puppeteer-core';
 
 export const OPENING = 'spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms';
@@ -93,6 +94,12 @@ export async function openRun(t, words, options) {
     return show(await newPage(t, options), `asynet run ${words} --net sim`);
 }
 
+/** The path of a file that the page saves, once it is whole. */
+export async function downloaded(name) {
+    while (!existsSync(join(folder, name))) await setTimeout(20);
+    return join(folder, name);
+}
+
 export function textOf(page, selector) {
     return page.$eval(selector, (element) => element.innerText);
 }
@@ -118,6 +125,8 @@ export async function until(page, selector, words) {
     const holds = (selector, words) => document.querySelector(selector)?.innerText.includes(words);
 
     await page
-        .waitForFunction(holds, { timeout: 60000, polling: 20 }, selector, words)
-        .catch(async () => assert.fail(`${selector} lacks "${words}":\n${await textOf(page, 'body')}`));
+        .waitForFunction(holds, { timeout: 40000, polling: 20 }, selector, words)
+        .catch(async () =>
+            assert.fail(`${selector} lacks "${words}":\n${await textsOf(page, `${selector}, #trouble`)}`),
+        );
 }

@@ -15,9 +15,12 @@ EMBED(base_style, "views/page/base.css");
 EMBED(run_style, "views/page/run.css");
 EMBED(run_markup, "views/page/run.html");
 EMBED(history_style, "views/page/history.css");
+EMBED(studio_style, "views/studio/studio.css");
+EMBED(studio_markup, "views/studio/studio.html");
 /* The build bundles these from the modules of the same names. */
 EMBED(run_script, "bundles/run.js");
 EMBED(history_script, "bundles/history.js");
+EMBED(studio_script, "bundles/studio.js");
 
 /* In JSON, < occurs only in strings, where an escape keeps it from ending the script. */
 static int write_escaped(const char *bytes, size_t size, void *file)
@@ -140,8 +143,12 @@ bool page_write_run(struct trace *trace, struct scene *scene, FILE *file, struct
 
 void page_write_studio(FILE *file)
 {
-    begin_page("asynet studio", "", "", file);
-    end_page("", file);
+    struct arena arena = {0};
+
+    begin_page("asynet studio", arena_format(&arena, "%s%s", run_style, studio_style),
+               arena_format(&arena, "%s%s", studio_markup, run_markup), file);
+    end_page(studio_script, file);
+    arena_free(&arena);
 }
 
 void page_write_histories(const json_t *histories, FILE *file)

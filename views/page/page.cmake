@@ -3,7 +3,7 @@ find_program(ESBUILD esbuild REQUIRED)
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS views/*.ts)
 file(GLOB_RECURSE page_parts CONFIGURE_DEPENDS views/*.css views/*.html)
 
-foreach(entry page/run page/history)
+foreach(entry page/run page/history studio/studio)
   get_filename_component(name ${entry} NAME)
   set(bundle ${PROJECT_BINARY_DIR}/bundles/${name}.js)
   add_custom_command(OUTPUT ${bundle} DEPENDS ${modules} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -15,7 +15,7 @@ import type { Labels } from '../drawing/labels.ts';
 import { type Entry, lineEntry } from '../drawing/legend.ts';
 import { arrowhead, curve, line, path, Sheet, type Style } from '../drawing/svg.ts';
 import type { Look } from '../model/looks.ts';
-import { isCut, type Link, type LinkState } from '../model/network.ts';
+import { isCut, isDead, type Link, type LinkState } from '../model/network.ts';
 import type { Run } from '../model/run.ts';
 import { tellLink } from '../model/telling.ts';
 import type { View } from '../model/view.ts';
@@ -24,10 +24,6 @@ import type { Projection } from './projection.ts';
 const SPEEDS: Style[] = [{ width: 4 }, { width: 1.6 }, { width: 1.6, dashes: '7 5' }];
 const SHARES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82];
 const [FEW_LINKS, CLEAR_OF_OTHERS] = [12, 13];
-
-function isDead({ extras }: LinkState): boolean {
-    return extras.includes('loss 100%');
-}
 
 /** The delays of a whole run, in three classes if they differ much. */
 export class Delays {

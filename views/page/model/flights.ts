@@ -40,6 +40,9 @@ export interface Datagram extends Flight {
 
 export type Traveller = Message | Datagram;
 
+/** A real node takes a moment to hand a message to the network, and that is no wait. */
+const LEAST_WAIT_MS = 1;
+
 /** Nothing tells of a datagram's loss, but it has not come by the time that the run ends. */
 export function settleDatagram(datagram: Datagram, last: number): void {
     if (datagram.fate !== 'pending') return;
@@ -80,6 +83,7 @@ export function settleMessage(message: Message, last: number): void {
     } else {
         message.end = message.lands;
     }
+    if (message.leaves - message.start < LEAST_WAIT_MS) message.leaves = message.start;
 }
 
 /** A list in the order of starting, from which those under way are found without a walk through all. */

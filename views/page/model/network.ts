@@ -26,6 +26,10 @@ export function isCut({ sides }: Conditions, a: number, b: number): boolean {
     return !!sides && sides[a] !== sides[b];
 }
 
+export function isDead({ extras }: LinkState): boolean {
+    return extras.includes('loss 100%');
+}
+
 function firstStates(header: Header): LinkState[] {
     const varies = (setting: 'loss' | 'rate_bps') =>
         new Set(header.links.map((link) => link[setting])).size > 1;

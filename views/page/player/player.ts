@@ -59,8 +59,10 @@ export class Player {
         const [old, next] = [this.view, this.viewOf(data)];
         const { network, duration } = next.run;
         const again = (node: number) => network.id(old.run.network.names[node]);
-        const link = old.link && network.between(again(old.link.a), again(old.link.b));
+        const link =
+            old.link && next.run.timed ? network.between(again(old.link.a), again(old.link.b)) : undefined;
 
+        for (const picture of [this.graph, this.ideal, this.diagram]) picture.canvas.showTip();
         if (old.run.data.header.title !== data.header.title) {
             this.graph.camera = this.ideal.camera = OVERVIEW;
             this.diagram.overview();

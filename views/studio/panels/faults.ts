@@ -1,0 +1,116 @@
+/* The buttons that make a fault at the present moment. */
+import { add, element, emptied, setText } from '../../page/common/dom.ts';
+import { disc, Sheet } from '../../page/drawing/svg.ts';
+import type { Tool } from '../../page/graph/view.ts';
+import { isDead } from '../../page/model/network.ts';
+import type { View } from '../../page/model/view.ts';
+import { withFaults } from '../core/command.ts';
+import { quoted, roundedUp, spellLink } from '../core/spelling.ts';
+import type { Panel, Workbench } from '../core/workbench.ts';
+
+interface Action {
+    words: string;
+    /** Nothing, while it cannot be done. */
+    fault?: string;
+}
+
+function actionsIn({ run, moment, node, link }: View): Record<string, Action> {
+    const { names } = run.network;
+    const conditions = run.conditionsAt(moment);
+    const isDown = node >= 0 && run.stateAt(node, moment).crashed;
+    const isCut = link && isDead(conditions.links[link.index]);
+    const ownLoss = link && run.data.header.links[link.index].loss;
+    const loss = !isCut ? 100 : ownLoss === 1 ? 0 : +(100 * (ownLoss ?? 0)).toPrecision(6);
+
+    return {
+        crash: {
+            words: isDown ? 'Restart node' : 'Crash node',
+            fault: node < 0 ? undefined : `${isDown ? 'restart' : 'crash'} ${quoted(names[node])}`,
+        },
+        cut: {
+            words: isCut ? 'Mend link' : 'Cut link',
+            fault: link && `link ${spellLink([names[link.a], names[link.b]])}:loss=${loss}%`,
+        },
+        heal: { words: 'Heal', fault: conditions.sides && 'heal' },
+    };
+}
+
+export class FaultPanel implements Panel {
+    /** While the nodes of one side of a partition are being picked. */
+    private boxes: HTMLInputElement[] = [];
+
+    readonly tool: Tool = {
+        click: ({ node }) => {
+            this.boxes[node]?.click();
+            return this.boxes.length > 0;
+        },
+        draw: ({ points, radii }) => {
+            const sheet = new Sheet();
+
+            for (const node of this.side)
+                sheet.add(disc(points[node], radii[node] + 3), { stroke: 'gold', width: 3 });
+            return `${sheet}`;
+        },
+    };
+
+    constructor(private readonly bench: Workbench) {
+        for (const id of Object.keys(actionsIn(bench.view)))
+            element(id).onclick = () => this.make(actionsIn(bench.view)[id].fault!);
+        element('partition').onclick = () => (this.boxes.length ? this.interrupt() : this.pickSide());
+        element('part').onclick = () => {
+            const names = bench.view.run.network.names.map(quoted);
+            const { side } = this;
+
+            this.make(
+                `partition ${side.map((node) => names[node]).join()}/${names.filter((_, node) => !side.includes(node)).join()}`,
+            );
+        };
+    }
+
+    private get side(): number[] {
+        return [...this.boxes.keys()].filter((node) => this.boxes[node].checked);
+    }
+
+    private make(fault: string): void {
+        const when = roundedUp(this.bench.view.moment.time);
+        const isAtEnd = this.bench.view.moment.time >= this.bench.view.run.duration;
+
+        this.bench.edit(withFaults(this.bench.command, `${when}ms ${fault}`), isAtEnd ? Infinity : when);
+    }
+
+    private pickSide(): void {
+        const { player, view } = this.bench;
+        const list = emptied('side');
+
+        this.boxes = view.run.network.names.map((name, node) => {
+            const label = add(list, 'label');
+            const box = Object.assign(add(label, 'input'), {
+                type: 'checkbox',
+                checked: node === view.node,
+                onchange: () => player.show({}),
+            });
+
+            add(label, 'span', name);
+            return box;
+        });
+        player.choose({ moment: view.moment });
+    }
+
+    interrupt(): void {
+        if (!this.boxes.length) return;
+        this.boxes = [];
+        this.bench.player.show({});
+    }
+
+    showView(view: View): void {
+        for (const [id, { words, fault }] of Object.entries(actionsIn(view))) {
+            setText(element(id), words);
+            element<HTMLButtonElement>(id).disabled = !fault;
+        }
+        setText(element('faults-title'), `Make a fault at ${roundedUp(view.moment.time)} ms`);
+        element('hint').hidden = view.node >= 0 || !!view.link;
+        element('sides').hidden = !this.boxes.length;
+        element('partition').ariaPressed = `${this.boxes.length > 0}`;
+        element<HTMLButtonElement>('part').disabled = [0, this.boxes.length].includes(this.side.length);
+    }
+}
