@@ -1,4 +1,4 @@
-"""The studio's server under a class that drags a link's delay, beside the commands that it stands in for."""
+"""The studio under one hand, and under a class, that drags a link's delay, beside the commands that it stands in for."""
 import http.client
 import json
 import re
@@ -84,8 +84,17 @@ def command_ms(topology: str) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
+def in_browser(topology: str, target_ms: int) -> None:
+    with serve() as server:
+        times = run(f"node bench/gesture.mjs http://127.0.0.1:{server.port}{server.path} {topology}").json()
+    row(f"{topology}, ms from a gesture to its picture, p95", f"median {statistics.median(times['studio']):.3g}; "
+        f"the command with --html, and opening that, {statistics.median(times['command']):.3g}",
+        percentile(times["studio"], 95), at_most=target_ms)
+
+
 def studio() -> None:
     for topology, target_ms in ("ring:6", 50), ("grid:10x10", 150):
+        in_browser(topology, target_ms)
         with serve() as server, ThreadPoolExecutor(CLIENTS) as pool:
             alone = drag(server, topology, 0)
             began = time.perf_counter()
@@ -94,7 +103,7 @@ def studio() -> None:
             seconds = time.perf_counter() - began
         alone_ms, together_ms = ([gesture.ms for gesture in gestures] for gestures in (alone, together))
         peer_ms = statistics.median(command_ms(topology) for _ in range(21))
-        row(f"{topology}, ms to answer a gesture, p99", f"median {statistics.median(alone_ms):.3g}; "
+        row("  ms to answer a gesture, p99", f"median {statistics.median(alone_ms):.3g}; "
             f"the command with --html {peer_ms:.3g}", percentile(alone_ms, 99), at_most=target_ms)
         row(f"  errors, with {CLIENTS} clients at once",
             f"{len(together):,} answers, {len(together) / seconds:.0f} a second; "
