@@ -89,6 +89,15 @@ test('values are told as the algorithm means them', async (t) => {
     assert.match((await textsOf(await openRun(t, 'kv-store'), '#diagram .note')).join(), /invoke write k0 1/);
 });
 
+test('a headline that the report wraps is whole', async (t) => {
+    const page = await openRun(
+        t,
+        "kv-store --set consistency=causal --delay 100ms --set 'script=0 write x 1; 1 at 50ms read x'",
+    );
+
+    assert.match(await textOf(page, '#headline'), /^This run is .* can account for it\.$/);
+});
+
 test('a crash is a step of the story', async (t) => {
     assert.match(
         (await allSteps(await openRun(t, "bully --at '200ms crash 4'"))).join(),

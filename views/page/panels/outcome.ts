@@ -3,9 +3,30 @@ import { add, addButton, element, emptied, setText } from '../common/dom.ts';
 import { showCount, verdictMark } from '../common/words.ts';
 import type { PageData, Property } from '../model/data.ts';
 
+/** Of a line whose sentence goes on in the next. views/figure/headline.c follows the same rules. */
+const SHORTEST_WRAPPED = 60;
+
 /** The lines of trees and tables have runs of spaces, or no full stop. */
+function isProse(line: string): boolean {
+    return /^\S+( \S+)+$/.test(line);
+}
+
 function isSentence(line: string): boolean {
-    return /^\S+( \S+)+[.!?]$/.test(line);
+    return isProse(line) && /[.!?]$/.test(line);
+}
+
+/** The report, with each sentence on one line. */
+function linesOf({ end }: PageData): string[] {
+    const lines: string[] = [];
+
+    for (const line of end?.report ?? []) {
+        const last = lines.at(-1) ?? '';
+        const goesOn =
+            last.length >= SHORTEST_WRAPPED && isProse(last) && !isSentence(last) && isProse(`… ${line}`);
+
+        lines.push(goesOn ? `${lines.pop()} ${line}` : line);
+    }
+    return lines;
 }
 
 function noticeFor({ layout, omitted, events, end, nodeLimit, linkLimit }: PageData): string {
@@ -22,7 +43,8 @@ export function showNotice(text: string): void {
     element('notice').hidden = !text;
 }
 
-function showHeadline({ header, end }: PageData): void {
+function showHeadline(data: PageData): void {
+    const { header, end } = data;
     const where = header.explored
         ? 'a chosen schedule'
         : header.net === 'sim'
@@ -34,7 +56,7 @@ function showHeadline({ header, end }: PageData): void {
     setText(element('title'), header.title);
     setText(element('subtitle'), [where, `${header.channel} channel`, `seed ${header.seed}`].join(' · '));
     if (violated) add(headline, 'span', `✗ ${violated.name}: ${violated.detail}. `, 'violated');
-    add(headline, 'span', end?.report?.find(isSentence) ?? '');
+    add(headline, 'span', linesOf(data).find(isSentence) ?? '');
 }
 
 function showProperties({ end, layout }: PageData, point: (property: Property) => void): void {
@@ -56,11 +78,11 @@ function showProperties({ end, layout }: PageData, point: (property: Property) =
 }
 
 /** Sentences wrap. Trees and tables keep their lines, and scroll. */
-function showReport({ end }: PageData): void {
+function showReport(data: PageData): void {
     const report = emptied('report');
     let block: HTMLElement | undefined;
 
-    for (const line of end?.report ?? []) {
+    for (const line of linesOf(data)) {
         if (isSentence(line)) add(report, 'p', line);
         block =
             !line || isSentence(line)
