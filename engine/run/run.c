@@ -109,7 +109,8 @@ static const char *tell_last_step(struct asynet_run *run)
     struct message message = {.view = run->last_message};
     struct event cause = run->last_cause;
 
-    cause.message = &message;
+    if (cause.kind == EVENT_DELIVER)
+        cause.message = &message;
     return world->step.number ? asynet_text(run, " (step %s was %s)", show_number(world->step.number).text,
                                             describe_step(world->setup, &cause, &run->scratch))
                               : "";

@@ -56,6 +56,16 @@ Test(python, a_loop_is_stopped_where_it_is)
     assert_contains(err, ", in on_ping");
 }
 
+Test(python, a_timer_that_is_always_set_again_is_named_at_the_timeout)
+{
+    assert_contains(
+        expect(
+            3,
+            "asynet run \"$DATA/python/features.py\" --net sim --set beats-wanted=1000000000 --timeout 300ms")
+            .err,
+        "on its timer \"beat\"");
+}
+
 Test(python, no_python_process_outlives_a_killed_asynet)
 {
     expect(
