@@ -74,14 +74,20 @@ class Node:
         """False against a one-way link."""
         return self._port(neighbour) in self._knows["out"]
 
-    def send(self, to: str, type: str, /, **fields: object) -> None:
+    def send(self, to: str = "", type: str = "", /, **fields: Any) -> None:
         """The neighbour's on_TYPE(self, sender, **fields) gets the fields as they are now."""
+        # Both may be given by name, and where they are not, a field may have that name.
+        to = to or fields.pop("to", to)
+        type = type or fields.pop("type", type)
         if not self.can_send(to):
             raise ValueError(f"the link between {self.name} and {to} goes only the other way")
         self._step.send([self._port(to)], type, fields)
 
-    def send_all(self, type: str, /, but: str | None = None, **fields: object) -> None:
+    def send_all(self, type: str = "", /, but: str | None = None, **fields: Any) -> None:
         """Sends to every neighbour that it can, or to all but one."""
+        type = type or fields.pop("type", type)
+        if but is not None and not isinstance(but, str):
+            raise TypeError(f"the fields of a message have names, as in send_all({type!r}, value={but!r})")
         spared = None if but is None or but == self.name else self._port(but)
         self._step.send([port for port in self._knows["out"] if port != spared], type, fields)
 

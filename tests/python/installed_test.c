@@ -3,7 +3,7 @@
 Test(python, the_installed_program_serves_an_ordinary_user_in_a_virtual_environment)
 {
     const char *run =
-        "user=(); ((EUID)) || user=(setpriv --reuid=65534 --regid=65534 --clear-groups)\n"
+        "unset ASYNET_PYTHON; user=(); ((EUID)) || user=(setpriv --reuid=65534 --regid=65534 --clear-groups)\n"
         "PATH=\"$PWD/some where/bin:$PWD/venv/bin:$PATH\"; \"${user[@]}\" asynet run ./mine.py --delay 1ms --json";
 
     expect(

@@ -19,6 +19,8 @@ Test(python, a_mistake_is_told_with_its_node_its_step_and_the_students_own_lines
         {"time", "time.time() reads the computer's clock"},
         {"global", "it changed pings, which is global"},
         {"shared", "it changed Sins.seen, which is global"},
+        {"typo", "no attribute 'neighbors'"},
+        {"verdict", "it returned a list; a check uses `assert`"},
         {"huge", "more than 16 MiB"},
         {"check", "the check \"looks_at_nodes\": AttributeError"},
     };

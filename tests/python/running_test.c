@@ -125,6 +125,14 @@ Test(python, snapshots_and_background_work_survive_a_bad_link)
     cr_assert_leq(integer(result, "nodes.2.beats"), 51);
 }
 
+Test(python, any_file_can_be_snapshotted)
+{
+    json_t *result = expect(0, "asynet run " TREE " --net sim --delay 10ms --snapshot 5ms --json").json;
+
+    assert_ok(result);
+    assert_json(result, "nodes.1.snapshot.state", "{\"parent\":\"0\",\"depth\":1}");
+}
+
 Test(python, the_examples_elect_in_rounds_and_with_timers)
 {
     const char *floodmax = "\"$SOURCE/examples/floodmax.py\"", *bully = "\"$SOURCE/examples/bully.py\"";

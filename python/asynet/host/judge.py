@@ -36,14 +36,15 @@ class Judge:
         if kind == "settled":
             return {"answer": bool(function(nodes))}
         try:
-            if function(nodes) is False:
-                return {"answer": False, "why": f"{function.__name__} returned False"}
+            answer = function(nodes)
         except AssertionError as error:
             suspects = [value.name for value in find_suspects(error) if isinstance(value, Node)]
             return {"answer": False, "why": tell_violation(error),
                     "witnesses": [number for number in range(request["size"])
                                   if self.knowledge[number]["name"] in suspects]}
-        return {"answer": True}
+        if answer is not None and type(answer) is not bool:
+            raise Mistake(f"it returned a {type(answer).__name__}; a check uses `assert`, or returns True or False")
+        return {"answer": answer is not False, "why": f"{function.__name__} returned False"}
 
     def rebuild(self, told: dict[str, Any]) -> Node:
         node = object.__new__(self.node_class)

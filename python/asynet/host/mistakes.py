@@ -2,12 +2,15 @@
 from __future__ import annotations
 
 import ast
+import difflib
 import linecache
 import os
 import reprlib
 import traceback
 from types import FrameType
 from typing import Iterable
+
+from ..node import Node
 
 FRAMES_SHOWN = 3
 VALUES_SHOWN = 4
@@ -29,8 +32,17 @@ def tell_error(error: BaseException) -> str:
     elif isinstance(error, SystemExit):
         headline = "it called exit(); a node that is done just returns"
     else:
-        headline = traceback.format_exception_only(type(error), error)[-1].strip()
+        headline = f"{type(error).__name__}: {error}".removesuffix(": ") + advise(error)
     return shorten(headline, 320) + tell_frames(traceback.walk_tb(error.__traceback__))
+
+
+def advise(error: BaseException) -> str:
+    """On an attribute that a node lacks. Python tells which only from 3.10 on."""
+    node, name = getattr(error, "obj", None), getattr(error, "name", "")
+    if not isinstance(error, AttributeError) or not isinstance(node, Node):
+        return ""
+    similar = difflib.get_close_matches(name, [known for known in dir(node) if not known.startswith("_")], 1, 0.8)
+    return f"; did you mean {similar[0]}?" if similar and similar != [name] else f"; set self.{name} in start()"
 
 
 def tell_frames(frames: Iterable[tuple[FrameType, int]]) -> str:

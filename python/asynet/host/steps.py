@@ -46,7 +46,7 @@ class Step:
             handler.function(self.node, sender, **revive_fields(self.request["body"]))
         elif cause == "timer":
             self.algorithm.timers[self.request["timer"]].function(self.node)
-        elif cause == "recorded":
+        elif cause == "recorded" and cause in self.algorithm.handlers:
             self.algorithm.handlers[cause](self.node, self.read_cut(self.request["cut"]))
         elif cause == "pending":
             return self.ask_if_pending()

@@ -19,6 +19,7 @@ from .steps import Step, learn
 
 TICK_SECONDS = 0.1
 LOOP_SECONDS = 2
+NODES_PER_TICK = 2000  # a check of a large network gets longer
 
 
 class Watchdog:
@@ -87,6 +88,7 @@ class Worker:
 
     def check(self, request: dict[str, Any]) -> dict[str, Any]:
         self.console.begin(checks.marked[request["check"]][1].__name__, request["output"])
+        self.watchdog.ticks = -(request["size"] // NODES_PER_TICK)
         for node in request["nodes"]:
             self.recall(node)
         reply = self.judge.check(request)

@@ -19,7 +19,7 @@ class Features(Node):
         self.note("tossed", coin=self.coin, side=self.side)
         for neighbour in self.neighbours:
             self.sent += 1
-            self.send(neighbour, "toss", coin=self.coin, honest=7)
+            self.send(to=neighbour, type="toss", coin=self.coin, honest=7)
         if self.reads_clock:
             self.born_ms = self.clock_ms
         if self.beats_wanted:

@@ -44,6 +44,8 @@ class Sins(Node):
             pings += 1
         if self.sin == "shared":
             self.seen.append(sender)
+        if self.sin == "typo":
+            self.send(to=self.neighbors[0], type="ping", hops=2)
         if self.sin == "huge":
             self.blob = "x" * 20_000_000
         if self.sin == "print":
@@ -58,3 +60,4 @@ class Sins(Node):
 def looks_at_nodes(nodes):
     if nodes["1"].sin == "check" and nodes["1"].parent:
         nodes["1"].missing
+    return [] if nodes["1"].sin == "verdict" else None
