@@ -42,6 +42,14 @@ static bool check_looks(const json_t *looks, const struct asynet_record *members
     return true;
 }
 
+static bool is_listed(const char *name, const json_t *names)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strcmp(text_of(json_array_get(names, i)), name) == 0)
+            return true;
+    return false;
+}
+
 bool state_declare(struct loaded_file *file, struct failure *failure)
 {
     const json_t *names = json_object_get(file->description, "attributes"),
@@ -57,6 +65,7 @@ bool state_declare(struct loaded_file *file, struct failure *failure)
         const json_t *look = json_object_get(looks, name);
 
         members[i] = customary ? *customary : (struct asynet_field){name, .size = SLOT, .type = ASYNET_MAYBE};
+        members[i].stable = is_listed(name, json_object_get(file->description, "stable"));
         if (look && !read_look(look, &members[i], failure))
             return false;
         if (customary || look || text_find(name, optional_members) >= 0) {

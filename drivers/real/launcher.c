@@ -1,5 +1,5 @@
 /* Every life of every node is forked before the start, from a world that is still fresh, so a restart costs
- * no time and shares no state. Forking is also four times cheaper than executing. */
+ * no time and shares no state but its disk. Forking is also four times cheaper than executing. */
 #include "drivers/real/launcher.h"
 
 #include <errno.h>
@@ -10,12 +10,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/os/files.h"
 #include "base/os/processes.h"
 #include "drivers/guard.h"
 #include "drivers/real/auditor.h"
 #include "drivers/real/node_process.h"
 #include "drivers/real/real_network.h"
 #include "engine/node/program.h"
+#include "engine/node/stable.h"
 #include "engine/world/flight.h"
 
 enum { POLL_US = 1000, STUCK_US = 100000, RECORDS_PER_POLL = 4096, LAUNCHER = -1 };
@@ -42,12 +44,14 @@ struct launcher {
     struct notices *notices;
     size_t life_count;
     pid_t *children;
-    int gate[2]; /* a pipe, closed to start all nodes at once */
+    struct draft *disks; /* per node; open for one that restarts and has stable fields */
+    int gate[2];         /* a pipe, closed to start all nodes at once */
 };
 
 struct child {
     struct notices *notices;
     struct node_process process;
+    struct disk disk;
 };
 
 static void end_child(void *context, const struct failure *failure)
@@ -85,7 +89,7 @@ static void close_others(const struct setup *setup, int first)
 
 static _Noreturn void live(struct launcher *launcher, int32_t number)
 {
-    enum { SOCKET = 3, GATE };
+    enum { SOCKET = 3, DISK, GATE };
     const struct setup *setup = launcher->run->world.setup;
     const struct life *life = &launcher->notices->lives[number];
     struct child child = {launcher->notices,
@@ -103,7 +107,13 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
     if (launcher->network.fabric && !fabric_enter(launcher->network.fabric, life->node, &failure))
         end_child(&child, &failure);
     dup2(launcher->network.sockets[life->node], SOCKET);
+    if (launcher->disks[life->node].file) {
+        child.disk.descriptor = dup2(fileno(launcher->disks[life->node].file), DISK);
+        child.process.disk = &child.disk;
+    }
     dup2(launcher->gate[0], GATE);
+    if (!child.process.disk)
+        close(DISK);
     close_others(setup, GATE + 1);
     snprintf(title, sizeof title, "asynet node %s", NAME_OF(&setup->topology, life->node));
     uv_set_process_title(title);
@@ -144,7 +154,29 @@ static void plan_lives(struct launcher *launcher)
                 (struct life){fault->node, ++restarts[fault->node]};
     }
     launcher->children = allocate(launcher->life_count, sizeof *launcher->children);
+    launcher->disks = allocate(nodes, sizeof *launcher->disks);
     free(restarts);
+}
+
+static bool open_disks(struct launcher *launcher)
+{
+    const struct setup *setup = launcher->run->world.setup;
+
+    for (size_t i = 0; stable_is_used(setup) && i < launcher->life_count; i++) {
+        const struct life *life = &launcher->notices->lives[i];
+
+        if (life->restarts == 1 && !draft_open(&launcher->disks[life->node], NULL, launcher->run->failure))
+            return WITHIN(launcher->run->failure, "the stable fields of node %s",
+                          NAME_OF(&setup->topology, life->node));
+    }
+    return true;
+}
+
+static void close_disks(struct launcher *launcher)
+{
+    for (asynet_id node = 0; node < asynet_nodes(launcher->run); node++)
+        draft_close(&launcher->disks[node]);
+    free(launcher->disks);
 }
 
 static void call_process(void *context, int32_t process, int64_t roll_call, bool thorough)
@@ -289,12 +321,13 @@ bool launch(struct asynet_run *run)
     plan_lives(&launcher);
     auditor_init(&launcher.auditor, run, (int32_t)launcher.life_count,
                  (struct auditor_owner){call_process, links_are_busy, &launcher});
-    run->failed = !real_network_open(&launcher.network, setup, run->failure) ||
+    run->failed = !real_network_open(&launcher.network, setup, run->failure) || !open_disks(&launcher) ||
                   !start_children(&launcher, &deaths) || !supervise(&launcher, &deaths);
     if (run->failed)
         blame_open_step(&launcher);
     processes_end(launcher.children, launcher.life_count);
     sigprocmask(SIG_SETMASK, &before, NULL);
+    close_disks(&launcher);
     real_network_close(&launcher.network);
     auditor_free(&launcher.auditor);
     journal_free(launcher.journal);

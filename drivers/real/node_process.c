@@ -58,10 +58,11 @@ static void post(struct node_process *process, int64_t now_us)
 }
 
 /* A fault that falls between the cause and the step's own time may take the cause away. */
-static void step(struct node_process *process, const struct event *cause, uint32_t epoch)
+static void take_step(struct node_process *process, const struct event *cause, uint32_t epoch)
 {
     struct stepper *stepper = process->stepper;
     const struct message *message = cause->kind == EVENT_DELIVER ? cause->message : NULL;
+    void *state = stepper_state(stepper, cause->node);
     struct record *record = begin_record(process);
     int64_t now_us = record->time_us;
 
@@ -69,6 +70,11 @@ static void step(struct node_process *process, const struct event *cause, uint32
     if (!is_alive(process, cause->node) ||
         stepper->nodes[cause->node].started == (cause->kind == EVENT_START) ||
         (message && epoch != conditions_epoch(&stepper->conditions, message->arc))) {
+        journal_finish(record, RECORD_TICK);
+        return;
+    }
+    if (process->disk && cause->kind == EVENT_START &&
+        !disk_load(process->disk, stepper->setup, cause->node, state, &process->failure)) {
         journal_finish(record, RECORD_TICK);
         return;
     }
@@ -80,11 +86,21 @@ static void step(struct node_process *process, const struct event *cause, uint32
     process->digest = 0;
     journal_finish(record, RECORD_OPEN_STEP);
     record->has_failed = !stepper_step(stepper, now_us, cause, &process->failure);
-    record->digest = record->has_failed ? 0
-                                        : journal_digest_state(stepper->setup, process->digest, cause->node,
-                                                               stepper_state(stepper, cause->node));
+    record->digest =
+        record->has_failed ? 0 : journal_digest_state(stepper->setup, process->digest, cause->node, state);
     journal_finish(record, RECORD_STEP);
+    if (process->disk && !process->failure.status)
+        disk_save(process->disk, stepper->setup, cause->node, state, &process->failure);
     post(process, now_us);
+}
+
+static void step(struct node_process *process, const struct event *cause, uint32_t epoch)
+{
+    if (process->disk)
+        disk_hold(process->disk);
+    take_step(process, cause, epoch);
+    if (process->disk)
+        disk_let_go(process->disk);
 }
 
 static void on_message(void *context, struct message *message)

@@ -4,6 +4,7 @@
 #ifndef DRIVERS_REAL_NODE_PROCESS_H
 #define DRIVERS_REAL_NODE_PROCESS_H
 
+#include "drivers/real/disk.h"
 #include "drivers/real/journal.h"
 #include "drivers/real/transport.h"
 #include "engine/node/stepper.h"
@@ -25,7 +26,8 @@ struct node_process {
     struct journal *journal;
     struct node_process_owner owner;
     int32_t number;
-    int life; /* how many restarts come before it */
+    int life;          /* how many restarts come before it */
+    struct disk *disk; /* NULL unless the node has stable fields, and other lives in other processes */
 
     uv_loop_t *loop;
     struct transport transport;

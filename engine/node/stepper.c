@@ -5,14 +5,16 @@
 
 #include "engine/node/effects.h"
 #include "engine/node/layers/layer.h"
+#include "engine/node/stable.h"
 
-static void create_node(struct stepper *stepper, asynet_id id)
+/* Its state is a copy of this one, or fresh. */
+static void create_node(struct stepper *stepper, asynet_id id, const void *state)
 {
     const struct setup *setup = stepper->setup;
     struct asynet_node *node = &stepper->nodes[id];
 
     *node = (struct asynet_node){.stepper = stepper, .id = id};
-    value_copy(setup->algorithm->state, stepper_state(stepper, id), NULL, setup_extent_at(setup, id));
+    value_copy(setup->algorithm->state, stepper_state(stepper, id), state, setup_extent_at(setup, id));
     FOR_EACH_USED_LAYER (layer, setup)
         if (layer->init)
             layer->init(node);
@@ -47,7 +49,7 @@ void stepper_init(struct stepper *stepper, const struct setup *setup, struct own
     for (size_t i = 0; i < timers; i++)
         stepper->deadlines[i] = NEVER;
     for (asynet_id id = 0; id < setup->topology.node_count; id++)
-        create_node(stepper, id);
+        create_node(stepper, id, NULL);
 }
 
 void stepper_free(struct stepper *stepper)
@@ -66,10 +68,13 @@ void stepper_free(struct stepper *stepper)
 
 static void revive(struct stepper *stepper, asynet_id node)
 {
-    const struct topology *topology = &stepper->setup->topology;
+    const struct setup *setup = stepper->setup;
+    const struct topology *topology = &setup->topology;
+    void *remains = stable_is_used(setup) ? stable_remains(setup, node, stepper_state(stepper, node)) : NULL;
 
     destroy_node(stepper, node);
-    create_node(stepper, node);
+    create_node(stepper, node, remains);
+    value_free(setup->algorithm->state, remains, setup_extent_at(setup, node));
     for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++)
         stepper->serials[arc] = stepper->serials[topology->reverse[arc]] = 0;
 }

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/units.h"
 #include "engine/node/layers/layer.h"
+#include "engine/node/stable.h"
 #include "engine/scenario/settings.h"
 #include "topology/graph.h"
 
@@ -38,7 +39,7 @@ static bool check_tables(struct setup *setup, struct failure *failure)
         setup->note_count++;
     }
     return record_validate(algorithm->state, true, failure) &&
-           record_validate(algorithm->settings, false, failure);
+           record_validate(algorithm->settings, false, failure) && stable_validate(algorithm, failure);
 }
 
 bool setup_adopt_algorithm(struct setup *setup, const struct asynet_algorithm *algorithm,

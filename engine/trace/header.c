@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "engine/node/layers/layer.h"
+#include "engine/node/stable.h"
 #include "engine/run/result.h"
 #include "engine/scenario/faults/node_faults.h"
 #include "engine/scenario/settings.h"
@@ -107,6 +108,7 @@ json_t *header_describe_looks(const struct setup *setup)
     json_t *looks = looks_to_json(setup->algorithm->state);
 
     json_object_set_new(looks, "scales", looks_scales(setup->algorithm, setup->settings));
+    json_object_set_new(looks, "stable", stable_names(setup));
     return looks;
 }
 

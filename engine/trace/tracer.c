@@ -1,8 +1,10 @@
 #include "engine/trace/tracer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/json.h"
+#include "engine/node/stable.h"
 #include "engine/run/result.h"
 #include "engine/trace/events.h"
 #include "engine/trace/header.h"
@@ -93,6 +95,23 @@ static void emit_state(const struct tracer *tracer, asynet_id node, bool in_full
     json_decref(changes);
 }
 
+/* All that a restarted node begins with, before its handler has run. */
+static void emit_recovery(const struct tracer *tracer, asynet_id node)
+{
+    const struct setup *setup = tracer->run->world.setup;
+    const struct asynet_field *document = record_document(setup->algorithm->state);
+
+    memset(&tracer->fields[(size_t)node * tracer->field_count], 0,
+           tracer->field_count * sizeof *tracer->fields);
+
+    json_t *state = document ? changed_members(tracer, document, node) : changed_fields(tracer, node, true);
+
+    if (document)
+        json_object_update(state, json_array_get(tracer->documents, (size_t)node));
+    emit(tracer, event_types[EVENT_STEP_END].name, node,
+         json_pack("{so sb}", "state", state ? state : json_object(), "recovered", true));
+}
+
 static json_t *describe_cargo(const struct tracer *tracer, const struct datagram_event *datagram)
 {
     if (tracer->original)
@@ -130,6 +149,9 @@ static void hear(void *context, const struct event *event)
     if (event->kind == EVENT_DATAGRAM)
         json_object_update_new(details, describe_cargo(tracer, event->datagram));
     emit(tracer, type->name, type->subject == OF_THE_NETWORK ? ASYNET_NO_NODE : event->node, details);
+    if (event->kind == EVENT_START && asynet_restarts(tracer->run, event->node) &&
+        stable_is_used(world->setup))
+        emit_recovery(tracer, event->node);
 }
 
 void tracer_attach(struct tracer *tracer, struct asynet_run *run)

@@ -49,6 +49,27 @@ static json_t *read_document(const struct asynet_field *field, const void *value
     return json_loadb(text.at, (size_t)text.count, 0, NULL);
 }
 
+/* Takes the reference. */
+static void write_document(const struct asynet_field *field, void *value, json_t *document)
+{
+    char *text = document_spell(document);
+
+    document_write(field, value, text, strlen(text));
+    free(text);
+    json_decref(document);
+}
+
+void document_copy_stable(const struct asynet_field *field, void *value, const void *source)
+{
+    json_t *document = read_document(field, source), *kept = json_object();
+
+    FOR_EACH_FIELD (known, field->record)
+        if (known->stable && json_object_get(document, known->name))
+            json_object_set(kept, known->name, json_object_get(document, known->name));
+    write_document(field, value, kept);
+    json_decref(document);
+}
+
 json_t *document_contents(json_t *member)
 {
     while (json_object_get(member, "$") && json_object_get(member, "is"))
@@ -117,10 +138,5 @@ void document_forge(const struct asynet_field *field, void *value, int64_t (*lie
         if (known->forgeable && member)
             json_object_set_new(document, known->name, forged(member, lie, context));
     }
-
-    char *text = document_spell(document);
-
-    document_write(field, value, text, strlen(text));
-    free(text);
-    json_decref(document);
+    write_document(field, value, document);
 }

@@ -12,7 +12,7 @@
 #include "engine/values/value.h"
 
 /* `members` has no size, and names those that are foreseen: they show first and in that order, and each may
- * be forgeable or have labels. */
+ * be forgeable or stable, or have labels. */
 struct asynet_field document_field(const struct asynet_record *members, size_t offset);
 
 static inline bool field_is_document(const struct asynet_field *field)
@@ -27,6 +27,9 @@ char *document_spell(const json_t *object);
 /* The text of a fresh value is "{}". */
 struct items document_text(const struct asynet_field *field, const void *value);
 void document_write(const struct asynet_field *field, void *value, const char *text, size_t size);
+
+/* Gives a fresh value the stable members of another. */
+void document_copy_stable(const struct asynet_field *field, void *value, const void *source);
 
 /* A new reference. */
 json_t *document_show(const struct asynet_field *field, const void *value);

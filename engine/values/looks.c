@@ -70,8 +70,7 @@ static void describe_labels(const struct asynet_field *field, json_t *descriptio
     json_object_set_new(description, "when", when);
 }
 
-/* The name under which a state shows the field; a duration's ends in _ms. */
-static json_t *key_of(const struct asynet_field *field)
+json_t *looks_key_of(const struct asynet_field *field)
 {
     json_t *state = json_object();
 
@@ -85,7 +84,7 @@ static json_t *key_of(const struct asynet_field *field)
 
 static json_t *describe_field(const struct asynet_field *field)
 {
-    json_t *description = json_pack("{so}", "field", key_of(field));
+    json_t *description = json_pack("{so}", "field", looks_key_of(field));
 
     if (field->shape == ASYNET_MANY)
         json_object_set_new(description, "count", json_true());

@@ -16,6 +16,9 @@ json_t *looks_by_custom(void);
 /* For the name of each fixed-point field, in the state, a message or a note: what to divide its values by. */
 json_t *looks_scales(const struct asynet_algorithm *algorithm, const void *settings);
 
+/* The name under which a state shows the field; a duration's ends in _ms. A new reference. */
+json_t *looks_key_of(const struct asynet_field *field);
+
 const struct asynet_field *looks_customary_field(const char *name); /* or NULL */
 
 /* The visible port that looks like a parent, or NULL. */

@@ -55,6 +55,8 @@ static const char *field_flaw(const struct asynet_field *field, bool is_state, i
         return "is a port, which means something only in a node's own state";
     if (field->shape == ASYNET_EACH_PORT && (!is_state || depth))
         return "is an array per port, which belongs at the top of a node's state";
+    if (field->stable && is_state && depth)
+        return "is stable, which only a field at the top of a node's state can be";
     return depth > DEEPEST_RECORD ? "nests more than 8 deep" : NULL;
 }
 

@@ -210,3 +210,33 @@ struct message *codec_decode(const struct setup *setup, int32_t arc, const void 
     message_release(setup, message);
     return NULL;
 }
+
+void codec_encode_state(const struct setup *setup, asynet_id node, const void *state, msgpack_sbuffer *buffer)
+{
+    msgpack_packer packer = {buffer, msgpack_sbuffer_write};
+
+    msgpack_sbuffer_clear(buffer);
+    pack_value(&packer, setup->algorithm->state, state, setup_extent_at(setup, node));
+    gaps_visit(setup->algorithm->state, state, setup_extent_at(setup, node), pack_gap, &packer);
+}
+
+bool codec_decode_state(const struct setup *setup, asynet_id node, void *state, const char *bytes,
+                        size_t size)
+{
+    const struct asynet_record *record = setup->algorithm->state;
+    struct extent extent = setup_extent_at(setup, node);
+    msgpack_unpacked unpacked;
+    size_t field_bytes = 0, gap_bytes = 0;
+
+    msgpack_unpacked_init(&unpacked);
+
+    bool valid = msgpack_unpack_next(&unpacked, bytes, size, &field_bytes) == MSGPACK_UNPACK_SUCCESS &&
+                 unpack_value(&unpacked.data, record, state, extent);
+
+    msgpack_unpacked_destroy(&unpacked);
+    gaps_visit(record, state, extent, count_gap, &gap_bytes);
+    if (!valid || field_bytes + gap_bytes != size)
+        return false;
+    gaps_visit(record, state, extent, unpack_gap, &(const char *){bytes + field_bytes});
+    return true;
+}

@@ -13,4 +13,10 @@ void codec_encode(const struct setup *setup, const struct message *message, msgp
 struct message *codec_decode(const struct setup *setup, int32_t arc, const void *bytes, size_t size,
                              msgpack_zone *zone);
 
+/* A node's state, likewise: [field, ...], and then the bytes of its gaps. Decoding is into a fresh one. */
+void codec_encode_state(const struct setup *setup, asynet_id node, const void *state,
+                        msgpack_sbuffer *buffer);
+bool codec_decode_state(const struct setup *setup, asynet_id node, void *state, const char *bytes,
+                        size_t size);
+
 #endif

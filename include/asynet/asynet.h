@@ -90,7 +90,8 @@ struct asynet_algorithm {
     /* Once, before the run: fills in defaults that depend on the network, or refuses. */
     void (*configure)(struct asynet_run *run, void *settings);
 
-    /* At time 0 on every node, and again after a restart, before anything is received. */
+    /* At time 0 on every node, and again after a restart, before anything is received. The state is fresh,
+     * but for its stable fields. */
     void (*start)(struct asynet_node *node);
 
     /* A round is: `round`, which sends; the round's messages, in the order of their ports; `compute`. What is

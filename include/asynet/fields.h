@@ -43,6 +43,13 @@ enum asynet_look {
         8, /* a number that moves towards the answer; a caption too, if there is no other */
 };
 
+/* With `.stable = true`, a field at the top of the state outlives a crash: `start` finds it as it was left.
+ * What is assigned to it is stored at once. So a node that dies in the middle of a step, just after a send,
+ * keeps what it assigned before that send, and nothing after.
+ *
+ * With this in place of true, the field is stable only while the algorithm's setting `stable` is yes. */
+enum { ASYNET_BY_SETTING = 2 };
+
 struct asynet_field {
     const char *name;
     size_t offset;
@@ -56,6 +63,7 @@ struct asynet_field {
     uint8_t look;   /* in the state: of enum asynet_look */
     uint8_t chosen; /* with a colour, of an enum: the value, if not the first, that makes a node stand out */
     bool fixed_point; /* an integer, in which the value of the algorithm's setting `unit` stands for 1 */
+    uint8_t stable;   /* in the state: false, true or ASYNET_BY_SETTING */
 
     /* For settings only. */
     const char *help;

@@ -50,6 +50,7 @@ class Node:
     inputs_below: ClassVar[int] = 2  # inputs that come from the seed lie in range(inputs_below)
     causal: ClassVar[bool] = False  # whether notes carry their causal past
     background: ClassVar[Sequence[str]] = ()  # messages and timers that do not keep a run alive
+    stable: ClassVar[Sequence[str]] = ()  # the attributes that outlive a crash
     forgeable: ClassVar[Sequence[str]] = ()  # the fields of messages that a traitor lies about
     looks: ClassVar[Mapping[str, str]] = {}  # for pictures, as {"depth": "caption"}
 

@@ -49,13 +49,16 @@ class Algorithm:
         self.timers: list[Handler] = []
         self.notes = sorted(source.notes)
         self.check_members()
+        self.stable = self.find_stable()
+        self.attributes = sorted(source.assigned, key=source.assigned.__getitem__)
+        self.attributes += [name for name in self.stable if name not in source.assigned]
         for name, member in self.members.items():
             if inspect.isfunction(member) and (name in HANDLERS or name.startswith("on_")):
                 self.add_handler(name, member)
         # A value in the body of the class, for an attribute that nodes assign, is where each of them begins.
         self.first_state = flatten_fields(
             {name: member for name, member in self.members.items()
-             if name in source.assigned and not hasattr(member, "__get__") and not hasattr(Node, name)},
+             if name in self.attributes and not hasattr(member, "__get__") and not hasattr(Node, name)},
             f"{self.node_class.__name__}.{{}} cannot be state")
 
     def check_members(self) -> None:
@@ -64,8 +67,18 @@ class Algorithm:
             raise Mistake(f"{name} has an __init__, which asynet never calls; set the state in start(self)")
         if "__slots__" in self.members:
             raise Mistake(f"{name} has __slots__, which would hide its state; leave them out")
-        if "stable" in self.members and isinstance(self.members["stable"], (tuple, list)):
-            raise Mistake(f"{name} has `stable`, but no attribute outlives a crash: a restart begins with none")
+
+    def find_stable(self) -> list[str]:
+        """An algorithm may have a `stable` of its own, such as a flag or a method."""
+        name, declared = self.node_class.__name__, self.node_class.stable
+        if not isinstance(declared, (str, tuple, list, set, frozenset)):
+            return []
+        words = [declared] if isinstance(declared, str) else list(declared)
+        for word in words:
+            is_state = type(word) is str and not hasattr(Node, word) and not hasattr(self.members.get(word), "__get__")
+            if not is_state or (word not in self.source.assigned and word not in self.members):
+                raise Mistake(f"{name}.stable names {word!r}, which is no attribute that it sets")
+        return sorted(set(words))
 
     def add_handler(self, name: str, function: Callable[..., object]) -> None:
         check_is_plain(function)
@@ -114,7 +127,8 @@ class Algorithm:
             "tolerates": self.list_of("tolerates"),
             "inputs_below": self.declared("inputs_below", int) if takes_inputs else 0,
             "causal": self.declared("causal", bool),
-            "attributes": sorted(self.source.assigned, key=self.source.assigned.__getitem__),
+            "attributes": self.attributes,
+            "stable": self.stable,
             "looks": self.declared("looks", dict),
             "handlers": list(self.handlers),
             "messages": [{"name": handler.name, "fields": handler.fields,

@@ -36,7 +36,8 @@ class Step:
         self.node: Node = object.__new__(algorithm.node_class)
         self.node._knows = knows
         self.node._step = self
-        vars(self.node).update(revive_fields(algorithm.first_state if request["do"] == "start" else request["state"]))
+        first_state = algorithm.first_state if request["do"] == "start" else {}
+        vars(self.node).update(revive_fields(first_state | request["state"]))
 
     def take(self) -> dict[str, Any]:
         cause = self.request["do"]
