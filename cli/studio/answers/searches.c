@@ -109,8 +109,8 @@ bool answer_search(struct reply *reply)
     if (!check_budget(reply, &reply->failure) ||
         !exploration_prepare(exploration, reply->algorithm, &reply->failure))
         return false;
-    /* The table of states is copied as it grows, and gestures come first. */
-    search->memory_bytes = (size_t)STUDIO_MEMORY_MIB << 20 >> 1;
+    /* Its tables are copied as they grow, and reserve more than they use. Gestures come first. */
+    search->memory_bytes = (size_t)STUDIO_MEMORY_MIB << 20 >> 2;
     search->jobs = (int)most(1, search->jobs / reply->studio->runs_at_once[PACE_LONG]);
     search->progress = send_progress;
     setpriority(PRIO_PROCESS, 0, (int)most(NICENESS, getpriority(PRIO_PROCESS, 0)));
