@@ -22,7 +22,7 @@ Test(python, the_installed_program_serves_an_ordinary_user_in_a_virtual_environm
         "venv/lib/python3/dist-packages/asynet/__init__.py");
 }
 
-Test(python, the_studio_runs_a_file_and_follows_its_changes, .fini = studio_stop)
+StudioTest(python, the_studio_runs_a_file_and_follows_its_changes)
 {
     expect(0, "asynet new mine --python");
     studio_start("./mine.py");

@@ -70,7 +70,7 @@ int studio_signal(int number)
 void studio_stop(void)
 {
     if (studio.id)
-        cr_expect_eq(studio_signal(SIGINT), 0, "%s", shell("cat studio.err").out);
+        cr_assert_eq(studio_signal(SIGINT), 0, "%s", shell("cat studio.err").out);
 }
 
 void await_processes(int count)

@@ -18,10 +18,20 @@ void studio_start(const char *words);
 void studio_start_with(const char *command);
 /* Signals its process group, as a terminal does. Returns the exit status, as a shell gives it. */
 int studio_signal(int number);
-/* For a suite's `fini`. The studio must have lived until now, and must end well. */
+/* By Ctrl-C. The studio must have lived until now, and must end well. */
 void studio_stop(void);
 /* Until the studio and all that it started are so many processes. */
 void await_processes(int count);
+
+/* A test that ends with studio_stop(). In a suite's `fini`, a failed assertion would fail nothing. */
+#define StudioTest(suite, name) \
+    static void name(void);     \
+    Test(suite, name)           \
+    {                           \
+        name();                 \
+        studio_stop();          \
+    }                           \
+    static void name(void)
 
 struct response {
     int code;

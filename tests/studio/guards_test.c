@@ -5,8 +5,6 @@
 
 #define RUN "{\"algorithm\": \"spanning-tree\"}"
 
-TestSuite(studio_guards, .fini = studio_stop);
-
 static void assert_turned_away(int connection, int code, const char *cause)
 {
     struct response response = http_receive(connection);
@@ -28,7 +26,7 @@ static void assert_bad(const char *name, const json_t *json, const char *cause)
     assert_contains(text_at(ask(2, name, json), "error"), cause);
 }
 
-Test(studio_guards, every_request_needs_the_token_of_this_start)
+StudioTest(studio_guards, every_request_needs_the_token_of_this_start)
 {
     studio_start("");
 
@@ -46,7 +44,7 @@ Test(studio_guards, every_request_needs_the_token_of_this_start)
     }
 }
 
-Test(studio_guards, a_foreign_host_or_origin_is_refused)
+StudioTest(studio_guards, a_foreign_host_or_origin_is_refused)
 {
     studio_start("");
 
@@ -76,7 +74,7 @@ Test(studio_guards, a_foreign_host_or_origin_is_refused)
     receive(run_with("Host: [::1]:8080\r\n"));
 }
 
-Test(studio_guards, what_is_no_request_is_refused)
+StudioTest(studio_guards, what_is_no_request_is_refused)
 {
     static const char *const bodies[] = {
         "", "[]", "{", "{} {}", "{\"algorithm\": \"a\\u0000\"}", "{\"\xff\": 1}"};
@@ -95,11 +93,11 @@ Test(studio_guards, what_is_no_request_is_refused)
         assert_bad("choose", request("paxos", members[i][0]), members[i][1]);
 }
 
-Test(studio_guards, a_request_names_no_program_and_no_output)
+StudioTest(studio_guards, a_request_names_no_program_and_no_output)
 {
-    static const char *const names[] = {"exec",    "html",   "trace",    "svg",    "dot",
-                                        "history", "logs",   "output",   "csv",    "key-file",
-                                        "jobs",    "memory", "schedule", "--exec", "exec=x"};
+    static const char *const names[] = {"exec",     "html",   "trace",  "svg",      "dot",    "history",
+                                        "logs",     "output", "csv",    "key-file", "jobs",   "memory",
+                                        "schedule", "--exec", "exec=x", "checks",   "diagram"};
 
     studio_start("");
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -120,7 +118,7 @@ Test(studio_guards, a_request_names_no_program_and_no_output)
     cr_assert_str_eq(expect(0, "ls").out, "studio.err\n");
 }
 
-Test(studio_guards, a_request_reads_no_file_but_those_on_the_command_line)
+StudioTest(studio_guards, a_request_reads_no_file_but_those_on_the_command_line)
 {
     const char *folder =
         expect(
@@ -149,7 +147,7 @@ Test(studio_guards, a_request_reads_no_file_but_those_on_the_command_line)
     cr_assert_str_eq(expect(0, "cat secret.txt").out, "hidden words\n");
 }
 
-Test(studio_guards, an_oversized_request_is_refused)
+StudioTest(studio_guards, an_oversized_request_is_refused)
 {
     enum { LIMIT = 2 << 20 };
 
@@ -171,7 +169,7 @@ Test(studio_guards, an_oversized_request_is_refused)
     }
 }
 
-Test(studio_guards, a_name_that_holds_html_stays_text)
+StudioTest(studio_guards, a_name_that_holds_html_stays_text)
 {
     json_t *dropped =
         request("spanning-tree",
@@ -190,7 +188,7 @@ Test(studio_guards, a_name_that_holds_html_stays_text)
     cr_assert_null(strstr(http_receive(http_send("GET", path_of("<marquee>"), NULL, "")).body, "marquee"));
 }
 
-Test(studio_guards, it_listens_only_on_loopback_unless_told)
+StudioTest(studio_guards, it_listens_only_on_loopback_unless_told)
 {
     studio_start("");
     cr_assert_str_eq(expect(0, "ss -Hltn 'sport = :%d' | awk '{print $4}'", studio.port).out,
@@ -198,7 +196,7 @@ Test(studio_guards, it_listens_only_on_loopback_unless_told)
     assert_refused("asynet studio --no-browser --listen 127.0.0.1:8000", "and --port the port");
 }
 
-Test(studio_guards, a_shared_studio_offers_only_the_simulator_and_the_search)
+StudioTest(studio_guards, a_shared_studio_offers_only_the_simulator_and_the_search)
 {
     expect(0, "asynet new mine");
     studio_start("./mine.c --listen 127.0.0.1");
@@ -217,7 +215,7 @@ Test(studio_guards, a_shared_studio_offers_only_the_simulator_and_the_search)
     assert_turned_away(http_send("POST", "/run", NULL, RUN), 403, "token");
 }
 
-Test(studio_guards, a_laptop_in_another_namespace_reaches_a_shared_studio)
+StudioTest(studio_guards, a_laptop_in_another_namespace_reaches_a_shared_studio)
 {
     cr_assert_str_eq(expect(0, "unshare -rn \"$DATA/classroom.sh\"").out, "catalogue 200\nrun 200\nreal 403\n"
                                                                           "without --listen: refused\n");

@@ -8,8 +8,6 @@
 
 #define ENDLESS_REAL "spanning-tree -t ring:4 --delay 50s"
 
-TestSuite(studio_limits, .fini = studio_stop);
-
 static json_t *assert_error(int status, const char *name, const json_t *json, const char *cause)
 {
     json_t *answer = ask(status, name, json);
@@ -46,7 +44,7 @@ static void start_with_a_hang(const char *options)
     ask(0, "explain", request("./sin.c", ""));
 }
 
-Test(studio_limits, too_many_nodes_links_or_values_are_refused)
+StudioTest(studio_limits, too_many_nodes_links_or_values_are_refused)
 {
     studio_start("--timeout 100s");
     ask(0, "run", request(text("spanning-tree -t ring:%d", limit("nodes")), ""));
@@ -75,7 +73,7 @@ Test(studio_limits, too_many_nodes_links_or_values_are_refused)
     assert_error(2, "outcomes", outcomes, "101 values, and the studio takes 100");
 }
 
-Test(studio_limits, a_run_of_too_many_events_is_shown_up_to_there)
+StudioTest(studio_limits, a_run_of_too_many_events_is_shown_up_to_there)
 {
     json_t *multiply =
         request("./faulty.c --set sin=multiply", "'link': '0-1', 'setting': 'delay', 'values': ['1ms']");
@@ -91,7 +89,7 @@ Test(studio_limits, a_run_of_too_many_events_is_shown_up_to_there)
     assert_integer(ask(0, "outcomes", multiply), "outcomes.0.status", 3);
 }
 
-Test(studio_limits, a_run_of_too_heavy_a_trace_is_stopped)
+StudioTest(studio_limits, a_run_of_too_heavy_a_trace_is_stopped)
 {
     char name[250] = "";
 
@@ -102,16 +100,23 @@ Test(studio_limits, a_run_of_too_heavy_a_trace_is_stopped)
 }
 
 #ifndef __SANITIZE_ADDRESS__ /* under which the studio sets no limit on memory */
-Test(studio_limits, a_run_gets_no_more_than_its_memory)
+StudioTest(studio_limits, a_run_gets_no_more_than_its_memory)
 {
     write_sin("asynet_scratch(node, 1100, 1 << 20)");
     studio_start("./sin.c --timeout 100s");
     assert_error(3, "run", request("./sin.c", ""), "limit of 1,024 MiB of memory");
     assert_serves();
 }
+
+StudioTest(studio_limits, a_search_that_fills_its_memory_still_answers)
+{
+    studio_start("");
+    assert_contains(text_at(ask(0, "search", request("paxos -t complete:60 --timeout 8s", "")), "report"),
+                    "That is no proof");
+}
 #endif
 
-Test(studio_limits, time_runs_out_with_the_way_to_more)
+StudioTest(studio_limits, time_runs_out_with_the_way_to_more)
 {
     studio_start("--timeout 1s");
 
@@ -125,7 +130,7 @@ Test(studio_limits, time_runs_out_with_the_way_to_more)
     await_processes(1);
 }
 
-Test(studio_limits, a_handler_that_misbehaves_costs_one_request)
+StudioTest(studio_limits, a_handler_that_misbehaves_costs_one_request)
 {
     static const char *const cases[][2] = {{"crash", "its handler crashed"},
                                            {"loop", "its handler loops for ever"},
@@ -146,7 +151,7 @@ Test(studio_limits, a_handler_that_misbehaves_costs_one_request)
     await_processes(1);
 }
 
-Test(studio_limits, a_process_that_dies_hangs_or_chatters_costs_one_request)
+StudioTest(studio_limits, a_process_that_dies_hangs_or_chatters_costs_one_request)
 {
     start_with_a_hang("--timeout 3s");
 
@@ -165,7 +170,7 @@ Test(studio_limits, a_process_that_dies_hangs_or_chatters_costs_one_request)
     await_processes(1);
 }
 
-Test(studio_limits, a_newer_request_ends_the_older_of_its_client_and_lane)
+StudioTest(studio_limits, a_newer_request_ends_the_older_of_its_client_and_lane)
 {
     start_with_a_hang("--timeout 200s");
 
@@ -184,7 +189,7 @@ Test(studio_limits, a_newer_request_ends_the_older_of_its_client_and_lane)
     cr_assert(!http_has_ended(other_lane) && !http_has_ended(other_client));
 }
 
-Test(studio_limits, a_request_that_was_overtaken_ends_itself)
+StudioTest(studio_limits, a_request_that_was_overtaken_ends_itself)
 {
     start_with_a_hang("--timeout 200s");
 
@@ -198,7 +203,7 @@ Test(studio_limits, a_request_that_was_overtaken_ends_itself)
     assert_integer(receive(newer).answer, "cancelled", true);
 }
 
-Test(studio_limits, a_closed_connection_ends_its_run)
+StudioTest(studio_limits, a_closed_connection_ends_its_run)
 {
     start_with_a_hang("--timeout 1000s");
 
@@ -213,7 +218,7 @@ Test(studio_limits, a_closed_connection_ends_its_run)
     assert_serves();
 }
 
-Test(studio_limits, long_runs_hold_up_no_gesture)
+StudioTest(studio_limits, long_runs_hold_up_no_gesture)
 {
     studio_start("--timeout 200s");
 
@@ -257,7 +262,7 @@ static void await_room(void)
     assert_serves();
 }
 
-Test(studio_limits, a_full_queue_refuses_and_then_drains)
+StudioTest(studio_limits, a_full_queue_refuses_and_then_drains)
 {
     start_with_a_hang("--timeout 200s");
 
@@ -275,7 +280,7 @@ Test(studio_limits, a_full_queue_refuses_and_then_drains)
         assert_integer(receive(waiting[i]).answer, "outcome.messages", 1 + i % 10);
 }
 
-Test(studio_limits, too_many_bytes_in_waiting_are_refused)
+StudioTest(studio_limits, too_many_bytes_in_waiting_are_refused)
 {
     studio_start("--timeout 200s");
 
@@ -292,7 +297,7 @@ Test(studio_limits, too_many_bytes_in_waiting_are_refused)
     await_room();
 }
 
-Test(studio_limits, too_many_connections_are_refused)
+StudioTest(studio_limits, too_many_connections_are_refused)
 {
     studio_start("");
 
@@ -307,7 +312,7 @@ Test(studio_limits, too_many_connections_are_refused)
     await_room();
 }
 
-Test(studio_limits, a_signal_leaves_no_process_and_no_file)
+StudioTest(studio_limits, a_signal_leaves_no_process_and_no_file)
 {
     static const int signals[][2] = {{SIGINT, 0}, {SIGTERM, 0}, {SIGHUP, 0}, {SIGKILL, 128 + SIGKILL}};
 
@@ -333,7 +338,30 @@ Test(studio_limits, a_signal_leaves_no_process_and_no_file)
     }
 }
 
-Test(studio_limits, no_other_command_loads_the_http_library)
+StudioTest(studio_limits, no_python_outlives_its_request_or_the_studio)
+{
+    expect(0, "asynet new mine --python");
+    studio_start("./mine.py --timeout 200s");
+    for (const char *const *kind = (const char *[]){"run", "real", "choose", "search", "page", NULL}; *kind;
+         kind++)
+        ask(0, *kind, request("./mine.py -t ring:3", ""));
+    expect(0, "await has_processes python 0");
+
+    int left = post("search", request("./mine.py -t complete:9 --timeout 200s", ""));
+
+    http_await(left, "progress");
+    close(left);
+    expect(0, "await has_processes python 0");
+    for (int i = 0; i < 2; i++) {
+        http_await(post("real", request("./mine.py -t ring:3 --delay 50s", "")), "\"event\":\"send\"");
+        expect(0, "processes_here python | grep .");
+        studio_signal(i ? SIGKILL : SIGINT);
+        expect(0, "await has_processes python 0");
+        studio_start("./mine.py --timeout 200s");
+    }
+}
+
+StudioTest(studio_limits, no_other_command_loads_the_http_library)
 {
     const char *loaded = expect(0, "LD_DEBUG=files asynet run spanning-tree --net sim").err;
 

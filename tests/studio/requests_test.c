@@ -3,8 +3,6 @@
 
 #define OPENING "spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms"
 
-TestSuite(studio_requests, .fini = studio_stop);
-
 static json_t *in_shell(const json_t *answer, const char *more)
 {
     return expect((int)integer(answer, "status"), "%s %s", text_at(answer, "command"), more).json;
@@ -48,7 +46,7 @@ static const json_t *named(const json_t *list, const char *name)
     return NULL;
 }
 
-Test(studio_requests, the_address_gives_the_page)
+StudioTest(studio_requests, the_address_gives_the_page)
 {
     studio_start("");
 
@@ -63,7 +61,17 @@ Test(studio_requests, the_address_gives_the_page)
     assert_contains(bare.headers, text("Location: %s\r\n", path_of("")));
 }
 
-Test(studio_requests, the_catalogue_tells_what_the_commands_tell)
+StudioTest(studio_requests, the_browser_is_opened_at_that_address_unless_declined)
+{
+    expect(0, "mkdir bin; printf '#!/bin/sh\\necho \"$1\" >>opened' >bin/xdg-open; chmod +x bin/xdg-open");
+    studio_start_with("PATH=$PWD/bin:$PATH exec asynet studio --no-browser");
+    studio_stop();
+    studio_start_with("PATH=$PWD/bin:$PATH exec asynet studio");
+    cr_assert_str_eq(expect(0, "await test -s opened; cat opened").out,
+                     text("http://127.0.0.1:%d%s\n", studio.port, path_of("")));
+}
+
+StudioTest(studio_requests, the_catalogue_tells_what_the_commands_tell)
 {
     studio_start("");
 
@@ -97,7 +105,7 @@ Test(studio_requests, the_catalogue_tells_what_the_commands_tell)
     assert_same(at(catalogue, "start"), request(OPENING, ""), "start");
 }
 
-Test(studio_requests, the_command_line_says_what_to_open_with)
+StudioTest(studio_requests, the_command_line_says_what_to_open_with)
 {
     studio_start("paxos -t complete:3 --at '1s crash 0' --timeout 20s");
     assert_same(at(ask(0, "catalogue", request("", "")), "start"),
@@ -110,7 +118,7 @@ Test(studio_requests, the_command_line_says_what_to_open_with)
                     "choose another --port");
 }
 
-Test(studio_requests, every_algorithm_and_experiment_runs_as_in_a_shell)
+StudioTest(studio_requests, every_algorithm_and_experiment_runs_as_in_a_shell)
 {
     size_t i, j, count = 0;
     json_t *algorithm, *experiment;
@@ -136,7 +144,7 @@ Test(studio_requests, every_algorithm_and_experiment_runs_as_in_a_shell)
     cr_assert_geq(count, 100);
 }
 
-Test(studio_requests, a_run_has_the_data_of_its_page)
+StudioTest(studio_requests, a_run_has_the_data_of_its_page)
 {
     studio_start("");
 
@@ -157,7 +165,7 @@ Test(studio_requests, a_run_has_the_data_of_its_page)
     cr_assert(json_is_null(at(ask(0, "run", request(OPENING, "'layout': false")), "data.layout")));
 }
 
-Test(studio_requests, bad_input_has_the_error_of_the_command_and_what_can_be_drawn)
+StudioTest(studio_requests, bad_input_has_the_error_of_the_command_and_what_can_be_drawn)
 {
     static const char *const cases[] = {
         "--link 0-9:delay=1ms", "--at '1s explode'", "--set nothing=1", "--root 77", "--seed x", "-t ring:0"};
@@ -171,7 +179,7 @@ Test(studio_requests, bad_input_has_the_error_of_the_command_and_what_can_be_dra
     }
 }
 
-Test(studio_requests, a_network_needs_no_algorithm)
+StudioTest(studio_requests, a_network_needs_no_algorithm)
 {
     studio_start("");
 
@@ -186,7 +194,7 @@ Test(studio_requests, a_network_needs_no_algorithm)
     assert_text(ask(0, "network", request("paxos", "")), "command", "asynet topology -t complete:5");
 }
 
-Test(studio_requests, a_dropped_file_is_the_topology)
+StudioTest(studio_requests, a_dropped_file_is_the_topology)
 {
     studio_start("");
 
@@ -208,7 +216,7 @@ Test(studio_requests, a_dropped_file_is_the_topology)
     assert_contains(text_at(ask(2, "run", request("paxos", "'file': {'text': 'a b'}")), "error"), "`name`");
 }
 
-Test(studio_requests, outcomes_show_where_the_tree_changes)
+StudioTest(studio_requests, outcomes_show_where_the_tree_changes)
 {
     studio_start("");
 
@@ -237,7 +245,7 @@ Test(studio_requests, outcomes_show_where_the_tree_changes)
                     "`setting`");
 }
 
-Test(studio_requests, a_real_run_comes_as_it_goes)
+StudioTest(studio_requests, a_real_run_comes_as_it_goes)
 {
     studio_start("");
 
@@ -265,7 +273,7 @@ Test(studio_requests, a_real_run_comes_as_it_goes)
     assert_same_outcome(at(answer, "outcome"), in_shell(answer, "--json"));
 }
 
-Test(studio_requests, a_real_run_tells_of_a_fallback)
+StudioTest(studio_requests, a_real_run_tells_of_a_fallback)
 {
     studio_start_with(
         "exec unshare -r bash -c 'echo 0 >/proc/sys/user/max_net_namespaces && exec asynet studio --no-browser'");
@@ -277,7 +285,7 @@ Test(studio_requests, a_real_run_tells_of_a_fallback)
     assert_contains(text_at(first, "remarks"), "udp");
 }
 
-Test(studio_requests, choices_lead_to_rest_as_in_a_shell)
+StudioTest(studio_requests, choices_lead_to_rest_as_in_a_shell)
 {
     studio_start("");
 
@@ -301,7 +309,7 @@ Test(studio_requests, choices_lead_to_rest_as_in_a_shell)
     assert_refused(text_at(answer, "command"), text_at(answer, "error"));
 }
 
-Test(studio_requests, crashes_timers_losses_and_draws_can_be_chosen)
+StudioTest(studio_requests, crashes_timers_losses_and_draws_can_be_chosen)
 {
     static const char *const cases[][2] = {{"paxos -t complete:3 --crashes 1", "crash"},
                                            {"paxos -t complete:3", "timer"},
@@ -331,7 +339,7 @@ Test(studio_requests, crashes_timers_losses_and_draws_can_be_chosen)
     assert_integer(ask(0, "choose", fork), "taken.0.draws.0.value", integer(other, "value"));
 }
 
-Test(studio_requests, what_a_search_finds_can_be_chosen_again)
+StudioTest(studio_requests, what_a_search_finds_can_be_chosen_again)
 {
     static const struct {
         const char *words;
@@ -356,7 +364,7 @@ Test(studio_requests, what_a_search_finds_can_be_chosen_again)
     }
 }
 
-Test(studio_requests, a_search_proves_or_tells_its_progress)
+StudioTest(studio_requests, a_search_proves_or_tells_its_progress)
 {
     studio_start("");
 
@@ -375,7 +383,7 @@ Test(studio_requests, a_search_proves_or_tells_its_progress)
                  integer(spent.lines, "0.progress.schedules"));
 }
 
-Test(studio_requests, a_saved_file_is_compiled_once_and_told_of)
+StudioTest(studio_requests, a_saved_file_is_compiled_once_and_told_of)
 {
     expect(
         0,
@@ -407,7 +415,7 @@ Test(studio_requests, a_saved_file_is_compiled_once_and_told_of)
     assert_shell_agrees(ask(0, "run", request("./mine.c", "")));
 }
 
-Test(studio_requests, a_topology_on_the_command_line_is_read_again)
+StudioTest(studio_requests, a_topology_on_the_command_line_is_read_again)
 {
     expect(0, "echo a b >map.txt");
     studio_start("-t map.txt");
