@@ -98,6 +98,60 @@ test('a headline that the report wraps is whole', async (t) => {
     assert.match(await textOf(page, '#headline'), /^This run is .* can account for it\.$/);
 });
 
+test("every message's arrow ends on a step, however it was held up or doubled", async (t) => {
+    for (const words of [
+        'total-order-multicast --loss 20%',
+        'spanning-tree -t line:3 --delay 20ms --jitter 15ms --channel raw --duplicate 90%',
+    ]) {
+        const page = await openRun(t, words);
+        const deliveries = Number(
+            shell(`asynet run ${words} --net sim --trace t >&2; grep -c '"event":"deliver"' t`),
+        );
+        const [dots, heads] = await Promise.all(
+            ['steps', 'arrowheads'].map(async (role) =>
+                (
+                    await page.$$eval(`#diagram .${role}`, (paths) =>
+                        paths.map((path) => path.getAttribute('d')).join(''),
+                    )
+                )
+                    .split('M')
+                    .slice(1)
+                    .map((outline) => outline.match(/-?[\d.]+/g).map(Number)),
+            ),
+        );
+        const tips = new Set(
+            heads.filter(([, , x, y]) =>
+                dots.some(([left, middle, radius]) => Math.hypot(left + radius - x, middle - y) < 4),
+            ),
+        );
+
+        assert.equal(tips.size, heads.length, words);
+        assert.ok(heads.length >= deliveries, words);
+    }
+});
+
+test('two nodes that name each other as parent show as a cycle', async (t) => {
+    shell('asynet run spanning-tree -t line:3 --net sim --trace t');
+
+    const page = await show(
+        await newPage(t),
+        `sed 's/"state":{"parent":"0"}/"state":{"parent":"2"}/' t | asynet view -`,
+    );
+
+    assert.equal(await countOutlines(page, '#graph .arrowheads'), 2);
+    assert.deepEqual(await textsOf(page, '#graph .caption'), ['on a cycle', 'on a cycle']);
+});
+
+test('late messages and the cut of a snapshot are drawn', async (t) => {
+    const late = await openRun(
+        t,
+        'sync-bfs -t ring:4 --delay 10ms --link 0-1:delay=150ms --round-time 100ms',
+    );
+
+    assert.equal((await textsOf(late, '#diagram .note')).filter((note) => note === 'too late').length, 2);
+    assert.equal(await countOutlines(await openRun(t, 'snapshot -t complete:4'), '#diagram > g > .cut'), 3);
+});
+
 test('a crash is a step of the story', async (t) => {
     assert.match(
         (await allSteps(await openRun(t, "bully --at '200ms crash 4'"))).join(),

@@ -99,11 +99,11 @@ test('a violated history opens with its red operations in sight', async (t) => {
         await newPage(t),
         'check() { asynet check "$@" || true; }; check long.edn odd.txt',
     );
-    const lefts = await page.$$eval('.witness span', (spans) =>
-        spans.map((span) => span.getBoundingClientRect().x),
+    const ends = await page.$$eval('.witness span', (spans) =>
+        spans.map((span) => span.getBoundingClientRect().right),
     );
 
     assert.equal((await textsOf(page, '.witness')).at(-1), 'reads 1');
-    assert.ok(lefts.at(-1) > 0 && lefts.at(-1) < 1200, `${lefts}`);
+    assert.ok(ends.at(-1) > 200 && ends.at(-1) < 1280, `${ends}`);
     assert.deepEqual(await textsOf(page, 'h1'), ['✗ long.edn', '! odd.txt']);
 });

@@ -26,8 +26,15 @@ export function showCount(count: number, noun: string): string {
     return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** The middle goes, since names that are alike often differ at the end. */
 export function shortened(text: string, most: number): string {
     const characters = text.length > most ? [...text] : [];
 
-    return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
+    const tail = Math.floor(most / 3);
+
+    return characters.length > most
+        ? [...characters.slice(0, most - 1 - tail), '…', ...characters.slice(characters.length - tail)].join(
+              '',
+          )
+        : text;
 }

@@ -1,5 +1,5 @@
 /* Messages and datagrams, as arrows from row to row. */
-import { clamp, nearest } from '../common/lists.ts';
+import { nearest } from '../common/lists.ts';
 import { shortened } from '../common/words.ts';
 import {
     angleOf,
@@ -25,6 +25,7 @@ import {
 import { arrowhead, cross, line, path, Sheet, type Style } from '../drawing/svg.ts';
 import type { Traveller } from '../model/flights.ts';
 import type { View } from '../model/view.ts';
+import { CUT, TRAITOR } from './backdrop.ts';
 import type { Frame } from './frame.ts';
 
 export interface Arrow {
@@ -38,12 +39,12 @@ export interface Arrow {
 const [MOST_LABELLED, MOST_AVOIDED] = [24, 400];
 const [WAITING, DATAGRAM] = ['1.5 3', '5 3'];
 
-/** The part of a line that is between the plot's sides. */
-function clipped([a, b]: Point[], { plot }: Frame): [Point, Point] {
-    const share = (x: number) => clamp((x - a.x) / (b.x - a.x), 0, 1);
-
-    return a.x === b.x ? [a, b] : [between(a, b, share(plot.left)), between(a, b, share(plot.right))];
-}
+/** How many of the rows to its receiver a lost one crosses. It ends between two, where no step can be taken for its delivery. */
+const LOST_AFTER: Record<string, (rows: number) => number> = {
+    cut: () => 0.3,
+    loss: (rows) => Math.ceil(rows / 2) - 0.5,
+    crash: (rows) => rows - 0.3,
+};
 
 export function arrowOf(traveller: Traveller, frame: Frame): Arrow {
     const { from, to, fate } = traveller;
@@ -53,20 +54,18 @@ export function arrowOf(traveller: Traveller, frame: Frame): Arrow {
     const sets = { x: frame.x(Math.min(leaves, last)), y: frame.y(from) + aside };
     const goal = leaves > last ? sets : frame.at(lands, to);
     const stop =
-        fate === 'loss'
-            ? 0.5
-            : fate === 'cut'
-              ? 0.3 / Math.abs(to - from)
-              : lands > last
-                ? Math.max(0, (last - leaves) / (lands - leaves) || 0)
-                : 1;
+        fate in LOST_AFTER
+            ? LOST_AFTER[fate](Math.abs(to - from)) / Math.abs(to - from)
+            : lands > last
+              ? Math.max(0, (last - leaves) / (lands - leaves) || 0)
+              : 1;
     const tip = between(sets, goal, leaves > last ? 0 : stop);
-    const shaft = clipped([sets, tip], frame);
+    const shaft = frame.clipped(sets, tip);
     const isWhole = distance(shaft[1], tip) < 0.5;
 
     return {
         traveller,
-        wait: clipped([{ x: frame.x(start), y: sets.y }, sets], frame),
+        wait: frame.clipped({ x: frame.x(start), y: sets.y }, sets),
         shaft,
         ending: !isWhole || fate === 'pending' ? 'none' : fate === 'arrived' ? 'head' : 'cross',
     };
@@ -124,12 +123,14 @@ export function drawArrows({ run }: View, arrows: Arrow[], frame: Frame, labels:
 
 /** Where they are few, and only beside no other line, so that a label cannot be taken for another's. */
 export function labelArrows({ run, looker, evidence }: View, arrows: Arrow[], labels: Labels): void {
+    if (arrows.length > MOST_LABELLED)
+        labels.leftOut += arrows.filter(({ traveller }) => traveller.kind === 'message').length;
     for (const { traveller, shaft } of arrows.length <= MOST_LABELLED ? arrows : []) {
         if (traveller.kind !== 'message' || distance(...shaft) < 20 || evidence.messages.has(traveller))
             continue;
         const words = shortened(looker.values.brief(traveller.type, traveller.body), 40);
 
-        labels.tryPlace(words, { role: 'message', size: 11, colour: colourOf(run, traveller.type) }, (size) =>
+        labels.place(words, { role: 'message', size: 11, colour: colourOf(run, traveller.type) }, (size) =>
             [0.5, 0.35, 0.65, 0.2, 0.8]
                 .flatMap((share) =>
                     [-1, 1].map((side) =>
@@ -169,6 +170,12 @@ export function arrowLegend({ run, layers, datagrams, causal }: View): Entry[] {
         ),
         ...(!causal && run.messages.all.some(({ start, leaves }) => leaves > start)
             ? [lineEntry('waits to get through', { stroke: 'faint', width: 1.5, dashes: WAITING })]
+            : []),
+        ...(run.steps.some(({ effects }) => effects.some(({ event }) => event === 'record'))
+            ? [lineEntry("the snapshot's cut", CUT)]
+            : []),
+        ...(run.data.header.nodes.some(({ byzantine }) => byzantine)
+            ? [lineEntry('Byzantine', TRAITOR)]
             : []),
         ...(run.messages.all.some(isLost) || shown.some(isLost) ? [crossEntry('lost')] : []),
     ];

@@ -41,7 +41,13 @@ function timeAxis(view: View): Axis {
                     ? `${+(place / 1000).toPrecision(9)} s`
                     : showTime(place),
         placeOf: (step) => step.t,
-        courseOf: (traveller) => traveller,
+        /* A message that waits in its receiver's channel for an earlier one has not overtaken it. */
+        courseOf: ({ start, leaves, lands, end, fate }) => ({
+            start,
+            leaves,
+            lands: fate === 'arrived' ? end : lands,
+            end,
+        }),
         stepsIn: ([from, to]) => steps.slice(upTo(from - 1e-6), upTo(to)),
         travellersIn: ([from, to]) => travellersBetween(view, from, to),
         frontAt: ({ time }) => network.names.map(() => time),

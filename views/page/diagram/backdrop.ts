@@ -1,16 +1,20 @@
 /* What lies behind the steps: each node's line, the rounds, and the faults. */
-import { appendAt, clamp, extent } from '../common/lists.ts';
+import { appendAt, clamp } from '../common/lists.ts';
 import { shortened, showTime } from '../common/words.ts';
 import { type Box, boxAround, type Size } from '../drawing/geometry.ts';
 import type { Labels } from '../drawing/labels.ts';
-import { cross, line, rectangle, Sheet, type TextStyle } from '../drawing/svg.ts';
+import { cross, line, rectangle, Sheet, type Style, type TextStyle } from '../drawing/svg.ts';
 import type { EventOf } from '../model/data.ts';
 import type { Step } from '../model/reader.ts';
 import type { Run } from '../model/run.ts';
 import { type Frame, STRIP } from './frame.ts';
 
+export const TRAITOR: Style = { stroke: 'type-3', width: 2.5, dashes: '4 2' };
+export const CUT: Style = { role: 'cut', stroke: 'good', width: 2, dashes: '7 4' };
+
 type FaultStep = Step & { cause: EventOf<'fault'> };
 
+const SIDES = ['past', 'tree', 'good', 'type-3'] as const;
 const FAULT: TextStyle = { role: 'fault', colour: 'gold', size: 11, bold: true };
 const ROUND: TextStyle = { role: 'round', colour: 'faint', size: 11, bare: true };
 
@@ -31,7 +35,7 @@ export function drawRounds(frame: Frame, labels: Labels): string {
     const sheet = new Sheet();
     const current = run.network.names.map(() => ({ round: 0, since: 0 }));
     /* The end of the last round begins one more, in which nothing is sent. */
-    const last = extent(run.messages.all.map(({ round = 0 }) => round))[1];
+    const last = run.data.end?.result?.rounds ?? Infinity;
     const spans = new Map<number, number[][]>();
     const close = (node: number, place: number) => {
         const { round, since } = current[node];
@@ -79,7 +83,7 @@ export function drawLifelines(frame: Frame, chosen: number, labels: Labels): str
             axis.length,
         ];
 
-        turns.forEach(({ value: { crashed } }, i) => {
+        turns.forEach(({ value: { crashed, byzantine } }, i) => {
             const ends = [places[i], places[i + 1]].map((place) => ({ x: frame.within(place), y }));
             const at = frame.at(places[i], node);
 
@@ -90,6 +94,7 @@ export function drawLifelines(frame: Frame, chosen: number, labels: Labels): str
                 width: clamp(rowHeight / 6, 0.2, 1.5),
                 dashes: crashed ? '1 5' : undefined,
             });
+            if (byzantine && !crashed) sheet.add(line(...ends), TRAITOR);
             if (rowHeight > 8 && !crashed) labels.addLine(ends);
             if (!crashed || at.x !== ends[0].x) return;
             sheet.add(cross(at, dotRadius + 2.5), { stroke: 'ink', width: 2.2 });
@@ -99,25 +104,42 @@ export function drawLifelines(frame: Frame, chosen: number, labels: Labels): str
     return `${sheet}`;
 }
 
-/** A dashed line parts neighbouring rows for as long as a partition parts their nodes. */
+/** Each snapshot's cut runs through the steps in which the nodes record their states. */
+export function drawCuts(frame: Frame): string {
+    const cuts = new Map<number, Step[]>();
+    const sheet = new Sheet();
+
+    for (const step of frame.run.steps)
+        for (const effect of step.effects)
+            if (effect.event === 'record') appendAt(cuts, effect.snapshot, step);
+    for (const steps of cuts.values()) {
+        const points = steps
+            .sort((a, b) => a.node - b.node)
+            .map((step) => frame.at(frame.axis.placeOf(step), step.node));
+
+        points.slice(1).forEach((point, i) => sheet.add(line(...frame.clipped(points[i], point)), CUT));
+    }
+    return `${sheet}`;
+}
+
+/** Each side's rows have a tint. Where those of each side lie together, a dashed line parts them. */
 function drawPartitions(frame: Frame, sheet: Sheet): void {
     const { conditions, duration } = frame.run;
 
     conditions.forEach(({ t, value: { sides } }, i) => {
         const [left, right] = [frame.within(t), frame.within(conditions[i + 1]?.t ?? duration)];
-
         if (!sides || left === right) return;
-        sheet.add(rectangle({ ...frame.plot, left, right }), { fill: 'gold', opacity: 0.07 });
-        for (let node = 1; node < sides.length; node++) {
-            const y = frame.y(node - 0.5);
+        const names = [...new Set(sides)];
+        const borders = [...sides.keys()].filter((node) => node && sides[node] !== sides[node - 1]);
 
-            if (sides[node] !== sides[node - 1])
-                sheet.add(line({ x: left, y }, { x: right, y }), {
-                    stroke: 'gold',
-                    width: 1.5,
-                    dashes: '6 4',
-                });
-        }
+        sides.forEach((side, node) =>
+            sheet.add(rectangle({ left, right, top: frame.y(node - 0.5), bottom: frame.y(node + 0.5) }), {
+                fill: SIDES[names.indexOf(side) % SIDES.length],
+                opacity: 0.12,
+            }),
+        );
+        for (const y of borders.length < names.length ? borders.map((node) => frame.y(node - 0.5)) : [])
+            sheet.add(line({ x: left, y }, { x: right, y }), { stroke: 'gold', width: 1.5, dashes: '6 4' });
     });
 }
 

@@ -1,10 +1,11 @@
 /* The diagram's rows and scale: where a node and a place on the axis are on the screen. */
 import { clamp, extent } from '../common/lists.ts';
 import { shortened } from '../common/words.ts';
-import { type Box, boxAround, type Point } from '../drawing/geometry.ts';
+import { between, type Box, boxAround, type Point } from '../drawing/geometry.ts';
 import { Labels } from '../drawing/labels.ts';
 import { line, measure, Sheet, type TextStyle } from '../drawing/svg.ts';
 import type { Run } from '../model/run.ts';
+import type { View } from '../model/view.ts';
 import type { Axis, Span } from './axis.ts';
 
 /** the height of a line of labels above the rows */
@@ -68,6 +69,14 @@ export class Frame {
         return { x: this.x(place), y: this.y(node) };
     }
 
+    /** The part of a line that is between the plot's sides. */
+    clipped(a: Point, b: Point): [Point, Point] {
+        const at = (x: number) => ({ ...between(a, b, clamp((x - a.x) / (b.x - a.x) || 0, 0, 1)), x });
+        const [first, last] = [a, b].map((end) => clamp(end.x, this.plot.left, this.plot.right));
+
+        return [first === a.x ? a : at(first), last === b.x ? b : at(last)];
+    }
+
     placeAt(x: number): number {
         return this.span[0] + (x - this.plot.left - INSET) / this.scale;
     }
@@ -89,7 +98,7 @@ export class Frame {
     }
 
     /** The names at the left, as many as fit, and the scale below. */
-    drawMargins(chosen: number): string {
+    drawMargins({ node: chosen, evidence }: View): string {
         const { area, plot } = this;
         const labels = new Labels(area);
         const sheet = new Sheet().add(
@@ -97,10 +106,17 @@ export class Frame {
             { stroke: 'link' },
         );
 
-        for (const node of new Set([...(chosen < 0 ? [] : [chosen]), ...this.names.keys()]))
+        for (const node of new Set([
+            ...(chosen < 0 ? [] : [chosen]),
+            ...evidence.nodes.keys(),
+            ...this.names.keys(),
+        ]))
             labels.tryPlace(
                 this.names[node],
-                { ...this.nameStyle, colour: node === chosen ? 'tree' : 'ink' },
+                {
+                    ...this.nameStyle,
+                    colour: evidence.nodes.has(node) ? 'wrong' : node === chosen ? 'tree' : 'ink',
+                },
                 ({ width, height }) => [
                     boxAround({ x: plot.left - 4 - width / 2, y: this.y(node) }, width, height),
                 ],

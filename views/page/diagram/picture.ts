@@ -4,7 +4,7 @@ import { Labels } from '../drawing/labels.ts';
 import { disc, Sheet, WITNESS } from '../drawing/svg.ts';
 import { showsStep, type View } from '../model/view.ts';
 import { type Arrow, arrowOf, drawArrow, drawArrows, labelArrows } from './arrows.ts';
-import { drawFaults, drawLifelines, drawRounds } from './backdrop.ts';
+import { drawCuts, drawFaults, drawLifelines, drawRounds } from './backdrop.ts';
 import type { Frame } from './frame.ts';
 import { drawSteps, labelSteps, type StepDot } from './steps.ts';
 
@@ -64,18 +64,19 @@ export function drawPicture(view: View, frame: Frame): Picture {
         drawRounds(frame, labels),
         axis.isTime ? drawFaults(frame, labels) : '',
         drawLifelines(frame, view.node, labels),
+        drawCuts(frame),
         drawArrows(view, arrows, frame, labels),
         drawSteps(dots, frame, labels),
     ];
     const evidence = drawEvidence(view, frame, labels);
 
-    labelSteps(view, dots, frame, labels);
+    shapes.push(labelSteps(view, dots, frame, labels));
     labelArrows(view, arrows, labels);
     return {
         dots,
         arrows,
         thinned: dots.length < steps.length || arrows.length < travellers.length,
-        shapes: shapes.join('') + frame.drawMargins(view.node),
+        shapes: shapes.join('') + frame.drawMargins(view),
         evidence,
         labels,
     };

@@ -1,9 +1,9 @@
 /* The steps, as dots: what they noted, and how they stand to a chosen one. */
-import { shortened } from '../common/words.ts';
-import { boxAround, centreOf, type Point, type Size } from '../drawing/geometry.ts';
-import { type Labels, spotsAround } from '../drawing/labels.ts';
+
+import { type Box, boxAround, closestIn, grown, type Point, type Size } from '../drawing/geometry.ts';
+import type { Labels } from '../drawing/labels.ts';
 import { dotEntry, type Entry } from '../drawing/legend.ts';
-import { disc, Sheet, type Style, type TextStyle } from '../drawing/svg.ts';
+import { disc, line, Sheet, type Style } from '../drawing/svg.ts';
 import { type Relation, relationsTo } from '../model/causality.ts';
 import type { Step } from '../model/reader.ts';
 import { momentAfter, momentBefore } from '../model/run.ts';
@@ -15,7 +15,7 @@ export interface StepDot {
     at: Point;
 }
 
-const MOST_LABELLED = 1500;
+const [MOST_LABELLED, MOST_NOTES, STALK] = [1500, 4, 5];
 const RELATIONS: Record<Relation, Style> = {
     concurrent: { role: 'concurrent', fill: 'paper', stroke: 'faint', width: 1.2 },
     after: { role: 'after', fill: 'tree', stroke: 'paper' },
@@ -46,6 +46,10 @@ export function drawSteps(dots: StepDot[], { dotRadius }: Frame, labels: Labels)
     return `${sheet}${above}`;
 }
 
+function endsInCrash({ cause, effects }: Step): boolean {
+    return [cause, ...effects].some(({ event }) => event === 'crash');
+}
+
 /** The marks are on the steps themselves. An area could not leave out a concurrent step that lies within it. */
 export function drawRelations({ run, step }: View, dots: StepDot[], { dotRadius }: Frame): string {
     if (!step || step.node < 0) return '';
@@ -54,15 +58,25 @@ export function drawRelations({ run, step }: View, dots: StepDot[], { dotRadius 
 
     for (const [relation, style] of Object.entries(RELATIONS))
         for (const dot of dots)
-            if (relationOf(dot.step) === relation) sheet.add(disc(dot.at, dotRadius + 1), style);
+            if (relationOf(dot.step) === relation && !endsInCrash(dot.step))
+                sheet.add(disc(dot.at, dotRadius + 1), style);
     return `${sheet}`;
 }
 
-function notesOf({ looker }: View, { effects }: Step): string[] {
-    return effects.flatMap((effect) => {
-        if (effect.event === 'record') return 'records';
-        return effect.event === 'note' ? shortened(looker.values.brief(effect.type, effect.body), 40) : [];
-    });
+/** All that a step noted, in order, as one label. */
+function notesOf({ looker }: View, { effects }: Step): string {
+    const notes = effects.flatMap((effect) =>
+        effect.event === 'note'
+            ? looker.values.brief(effect.type, effect.body)
+            : effect.event === 'late'
+              ? 'too late'
+              : [],
+    );
+
+    return [
+        ...notes.slice(0, MOST_NOTES),
+        ...(notes.length > MOST_NOTES ? [`${notes.length - MOST_NOTES} more`] : []),
+    ].join('; ');
 }
 
 function newCaption({ run, looker }: View, step: Step): string {
@@ -73,30 +87,37 @@ function newCaption({ run, looker }: View, step: Step): string {
     return after === before ? '' : after;
 }
 
-/** Notes, or if a run has none, changes of caption. */
-export function labelSteps(view: View, dots: StepDot[], frame: Frame, labels: Labels): void {
-    const notes = dots.map(({ step }) => notesOf(view, step));
-    const isPlain = notes.every((told) => told.every((words) => words === 'records'));
-    const style: TextStyle = { role: 'note', size: 11, colour: 'ink' };
-    /* A note may lie over an arrow. A caption is in the network's picture too, so it gives way. */
-    const spots = (at: Point, size: Size) => {
-        const inRow = spotsAround(at, frame.dotRadius + 1.5, size).filter((box) =>
-            isInRow(centreOf(box).y - at.y, frame),
-        );
+/** Above or below the dot, and nearer to its own line than to the next. */
+function spotsOver(at: Point, { width, height }: Size, { dotRadius, rowHeight }: Frame): Box[] {
+    const lift =
+        Math.min(dotRadius + STALK, Math.max(dotRadius + 2, rowHeight / 2 - height / 2)) + height / 2;
 
-        return isPlain ? inRow.filter((box) => !labels.isCrossed(box)) : labels.clearFirst(inRow);
-    };
-
-    dots.forEach(({ step, at }, i) => {
-        const told = notes[i].length || !isPlain ? notes[i] : [newCaption(view, step)];
-
-        for (const words of told.filter((words) => words && words !== view.evidence.steps.get(step)))
-            if (dots.length > MOST_LABELLED || frame.rowHeight < 17) labels.leftOut += Number(!isPlain);
-            else labels.place(words, style, (size) => spots(at, size));
-    });
+    return [0, 1, -1].flatMap((lean) =>
+        [-lift, lift].map((dy) =>
+            boxAround({ x: at.x + lean * (width / 2 - 4), y: at.y + dy }, width, height),
+        ),
+    );
 }
 
-/** Above or below its own line, and nearer to that than to the next. */
-function isInRow(offset: number, { rowHeight }: Frame): boolean {
-    return Math.abs(offset) > 6 && Math.abs(offset) <= Math.max(rowHeight / 2, 12);
+/** Notes, and in a run without any, changes of caption. A stalk ties each to its dot. */
+export function labelSteps(view: View, dots: StepDot[], frame: Frame, labels: Labels): string {
+    const hasNotes = dots.some(({ step }) => step.effects.some(({ event }) => event === 'note'));
+    const hasRoom = dots.length <= MOST_LABELLED && frame.rowHeight >= 17;
+    const stalks = new Sheet();
+
+    for (const { step, at } of dots) {
+        const notes = notesOf(view, step);
+        const words = notes || (hasNotes || !hasRoom ? '' : newCaption(view, step));
+        if (!words) continue;
+        /* A note may lie over an arrow. A caption is in the network's picture too, so it gives way. */
+        const spots = (size: Size) =>
+            notes
+                ? labels.clearFirst(spotsOver(at, size, frame))
+                : spotsOver(at, size, frame).filter((box) => !labels.isCrossed(box));
+        const box = hasRoom && labels.tryPlace(words, { role: 'note', size: 11 }, spots);
+
+        if (box) stalks.add(line(at, closestIn(grown(box, -1), at)), { stroke: 'ink', width: 1 });
+        else labels.leftOut++;
+    }
+    return `${stalks}`;
 }

@@ -103,14 +103,18 @@ export function drawArrow(sheet: Sheet, labels: Labels, arc: Curve, style: Style
     labels.block(grown(boxOver(head), 1));
 }
 
-/** Two stubs, each with a bar at its end. */
-function drawCut(sheet: Sheet, arc: Curve, style: Style): void {
-    for (const stub of [arc, arc.reversed()].map((way) =>
-        way.part(0, Math.min(0.3, 28 / (arc.length || 1))),
-    )) {
-        const across = stub.angleAt(1) + Math.PI / 2;
+function stubShare(arc: Curve): number {
+    return Math.min(0.3, 28 / (arc.length || 1));
+}
 
-        sheet.add(curve(stub) + line(moved(stub.to, across, 5), moved(stub.to, across, -5)), style);
+/** Two stubs, each with a bar at its end. */
+function drawCut(sheet: Sheet, labels: Labels, arc: Curve, style: Style): void {
+    for (const stub of [arc, arc.reversed()].map((way) => way.part(0, stubShare(arc)))) {
+        const across = stub.angleAt(1) + Math.PI / 2;
+        const bar = [moved(stub.to, across, 5), moved(stub.to, across, -5)];
+
+        sheet.add(curve(stub) + line(...bar), style);
+        labels.addLine([stub.from, stub.to, ...bar]);
     }
 }
 
@@ -130,22 +134,31 @@ export function drawLinks(
     for (const link of network.links) {
         const state = conditions.links[link.index];
         const { width = 1, dashes } = delays.styleOf(state);
-        const child = [link.b, link.a].find(
+        const children = [link.b, link.a].filter(
             (node) =>
                 looks[node].parent === link.a + link.b - node &&
                 network.between(looks[node].parent, node) === link,
         );
-        const arc = projection.arc(link, child === link.a ? link.b : link.a);
+        const arc = projection.arc(link, link.a);
         const style: Style = { stroke: 'link', width: width * weight * (isDense ? 0.45 : 1), dashes };
+        const isBroken = isCut(conditions, link.a, link.b) || isDead(state);
 
-        if (isCut(conditions, link.a, link.b) || isDead(state)) {
-            drawCut(plain, arc, { stroke: child === undefined ? 'faint' : 'tree', width: 1.6 * weight });
+        for (const child of children) {
+            const down = projection.arc(link, link.a + link.b - child);
+            const from = isBroken ? 1 - stubShare(arc) : children.length > 1 ? 0.5 : 0;
+
+            drawArrow(tree, labels, down.part(from, 1), {
+                stroke: 'tree',
+                width: Math.max(2.4, width) * weight,
+                dashes,
+            });
+        }
+        if (isBroken) {
+            drawCut(plain, labels, arc, { stroke: children.length ? 'tree' : 'faint', width: 1.6 * weight });
             continue;
         }
-        if (child !== undefined)
-            drawArrow(tree, labels, arc, { stroke: 'tree', width: Math.max(2.4, width) * weight, dashes });
-        else if (network.directed) drawArrow(plain, labels, arc, style);
-        else plain.add(curve(arc), style);
+        if (!children.length && network.directed) drawArrow(plain, labels, arc, style);
+        else if (!children.length) plain.add(curve(arc), style);
         if (projection.spacing > 12) labels.addLine(arc.corners, link);
     }
     return `${plain}${tree}`;

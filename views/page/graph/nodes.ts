@@ -22,29 +22,31 @@ const TONES: Record<Tone, Style> = {
     plain: { fill: 'paper', stroke: 'faint' },
     active: { fill: 'active', stroke: 'tree' },
     chosen: { fill: 'chosen', stroke: 'gold' },
-    'too-deep': { fill: 'wrong-fill', stroke: 'wrong' },
+    wrong: { fill: 'wrong-fill', stroke: 'wrong' },
     byzantine: { fill: 'panel', stroke: 'type-3', dashes: '4 2' },
     down: { fill: 'panel', stroke: 'link', dashes: '3 3' },
 };
 const CAPTIONED_SPACING = 34;
 
+/** Even the least is tinted, as white is for a node that has no value. */
 function shading(centre: Point, radius: number, shade: number): string {
-    return circle(centre, radius, { fill: 'shade', opacity: 0.06 + 0.94 * shade });
+    return circle(centre, radius, { fill: 'shade', opacity: 0.22 + 0.78 * shade });
 }
 
-export function progressLegend({ progress, values }: Looker): Entry[] {
+export function progressLegend(looker: Looker): Entry[] {
+    const { progress } = looker;
     if (!progress) return [];
     const { field, low, high } = progress;
     const sample = (shade: number) => (centre: Point) =>
         dotEntry('', TONES.plain).sample!(centre) + shading({ x: centre.x + 3, y: centre.y }, 4.5, shade);
 
     return [
-        { words: values.named(field, low), sample: sample(0) },
-        { words: values.named(field, high), sample: sample(1) },
+        { words: looker.tell(field, low), sample: sample(0) },
+        { words: looker.tell(field, high), sample: sample(1) },
     ];
 }
 
-export function drawNodes(looks: Look[], { points, radii }: Projection, labels: Labels): string {
+export function drawNodes(looks: Look[], { points, radii, nameSize }: Projection, labels: Labels): string {
     return looks
         .map(({ tone, shade }, node) => {
             const [centre, radius] = [points[node], radii[node]];
@@ -55,7 +57,9 @@ export function drawNodes(looks: Look[], { points, radii }: Projection, labels: 
                 width: radius > 6 ? 1.8 : 1,
             };
             const mark =
-                tone === 'down' ? path(cross(centre, radius * 0.7), { stroke: 'link', width: 1.5 }) : '';
+                tone === 'down' && !nameSize
+                    ? path(cross(centre, radius * 0.7), { stroke: 'link', width: 1.5 })
+                    : '';
 
             labels.block(boxAround(centre, 2 * radius + 3));
             return (
@@ -115,7 +119,7 @@ export function labelNodes(view: View, looks: Look[], projection: Projection, la
     for (const node of visible) {
         const { tone, caption } = looks[node];
         const name = unnamed.has(node) ? shortened(view.run.network.names[node], 28) : '';
-        const colour = tone === 'too-deep' ? 'wrong' : tone === 'chosen' ? 'gold' : 'ink';
+        const colour = tone === 'wrong' ? 'wrong' : tone === 'chosen' ? 'gold' : 'ink';
         const style: TextStyle = {
             role: 'caption',
             colour,

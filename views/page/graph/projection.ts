@@ -126,7 +126,7 @@ export class Projection {
 
         this.nameSize = [14, 13, 12, 11, 10, 9].find(fits) ?? 0;
         this.radii = gaps.map((gap) =>
-            clamp(gap / 2 - 1, 1, this.nameSize ? roomy : clamp(roomy, 3.5, DOT_RADIUS)),
+            clamp(gap / 2 - 1, 1, this.nameSize ? roomy : clamp(roomy, 2, DOT_RADIUS)),
         );
     }
 

@@ -107,6 +107,7 @@ export interface Property {
 export interface Result {
     messages: number;
     elapsed_ms: number;
+    rounds: number | null;
     facts: Fields;
     properties: Property[];
     broken_assumptions: string[];

@@ -28,6 +28,8 @@ export interface Message extends Flight {
     body?: Fields;
     round?: number;
     ofLayer: boolean;
+    /** It is a second delivery of a message with the same id. */
+    isCopy?: boolean;
     datagrams: Datagram[];
 }
 

@@ -3,10 +3,10 @@ import { extent } from '../common/lists.ts';
 import { shortened } from '../common/words.ts';
 import type { Fields, LookEntry, Looks, Value } from './data.ts';
 import type { Moment, Run } from './run.ts';
-import { breadthFirstLike, depthsIn, hopsFromRoot } from './tree.ts';
+import { breadthFirstLike, cyclesIn, depthsIn, hopsFromRoot } from './tree.ts';
 import { Values } from './values.ts';
 
-export type Tone = 'plain' | 'active' | 'chosen' | 'too-deep' | 'byzantine' | 'down';
+export type Tone = 'plain' | 'active' | 'chosen' | 'wrong' | 'byzantine' | 'down';
 
 export interface Look {
     /** or -1 */
@@ -39,6 +39,7 @@ export class Looker {
     readonly progress?: { field: string; low: number; high: number };
     private readonly looks: Looks;
     private readonly hops: number[];
+    private readonly lists: Set<string>;
 
     constructor(private readonly run: Run) {
         const looks = (this.looks = run.data.header.looks);
@@ -53,6 +54,13 @@ export class Looker {
         this.values = new Values(looks.scales);
         this.isTree = run.states.some((states) => !!looks.parent && looks.parent in states.at(-1)!.value);
         this.hops = hopsFromRoot(run.network);
+        this.lists = new Set(
+            [...looks.caption, ...looks.progress]
+                .map(({ field }) => field)
+                .filter((field) =>
+                    run.states.some((states) => states.some(({ value }) => Array.isArray(value[field]))),
+                ),
+        );
         if (entry && low < high) this.progress = { field: entry.field, low, high };
     }
 
@@ -66,17 +74,18 @@ export class Looker {
         const entry =
             this.chosenIn(state) ??
             [...this.looks.caption, ...this.looks.progress].find((entry) => isSet(entry, state));
-        if (!entry) return '';
+        if (!entry || state.byzantine) return '';
         const value = valueOf(entry, state);
 
         return shortened(
-            !entry.when
-                ? this.values.named(entry.field, value)
-                : typeof value === 'string'
-                  ? value
-                  : entry.field,
+            !entry.when ? this.tell(entry.field, value) : typeof value === 'string' ? value : entry.field,
             LONGEST_CAPTION,
         );
+    }
+
+    /** "dist 3", or for the length of a list, "|known| = 3". */
+    tell(field: string, value: Value | undefined): string {
+        return this.lists.has(field) ? `|${field}| = ${value}` : this.values.named(field, value);
     }
 
     parentIn(state: Fields): number {
@@ -92,7 +101,7 @@ export class Looker {
         if (this.chosenIn(state) || (this.isTree && node === this.run.network.root))
             return { parent, tone: 'chosen', caption };
         if (this.hops[node] >= 0 && depth > this.hops[node])
-            return { parent, tone: 'too-deep', caption: `depth ${depth}, not ${this.hops[node]}` };
+            return { parent, tone: 'wrong', caption: `depth ${depth}, not ${this.hops[node]}` };
         return {
             parent,
             caption,
@@ -105,13 +114,20 @@ export class Looker {
     }
 
     at(moment: Moment): Look[] {
+        const { root } = this.run.network;
         const states = this.run.states.map((_, node) => this.run.stateAt(node, moment));
-        const depths = depthsIn(
-            states.map((state) => this.parentIn(state)),
-            this.run.network.root,
+        const parents = states.map((state) => this.parentIn(state));
+        const depths = depthsIn(parents, root);
+        /* Some name themselves, to say that they have no parent. */
+        const onCycles = cyclesIn(
+            parents.map((parent, node) => (parent === node || states[node].crashed ? -1 : parent)),
         );
 
-        return states.map((state, node) => this.lookOf(node, state, depths[node]));
+        return states.map((state, node) =>
+            onCycles.has(node)
+                ? { parent: parents[node], tone: 'wrong', caption: 'on a cycle' }
+                : this.lookOf(node, state, depths[node]),
+        );
     }
 
     /** How the nodes would look in a breadth-first tree. */

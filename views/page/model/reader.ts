@@ -33,6 +33,7 @@ const CUSTOMARY_LAYERS = { messages: ['end-of-round', 'marker'], timers: ['round
 export class Reader {
     readonly steps: Step[] = [];
     readonly messages = new Map<number, Message>();
+    readonly copies: Message[] = [];
     readonly datagrams = new Map<string, Datagram>();
     readonly states: Since<Fields>[][];
     readonly conditions: Since<Conditions>[];
@@ -127,8 +128,16 @@ export class Reader {
         for (const message of messages) message.datagrams.push(datagram);
     }
 
+    private delivered(id: number): Message | undefined {
+        const message = this.messages.get(id);
+        if (message?.fate !== 'arrived') return message;
+
+        this.copies.push({ ...message, isCopy: true, datagrams: [] });
+        return this.copies.at(-1);
+    }
+
     private begin(cause: Cause, node: number): void {
-        const received = cause.event === 'deliver' ? this.messages.get(cause.id) : undefined;
+        const received = cause.event === 'deliver' ? this.delivered(cause.id) : undefined;
         const { t } = cause;
         const index = this.steps.length;
 
@@ -142,8 +151,7 @@ export class Reader {
             round: this.rounds[node] ?? 0,
             ofLayer: this.isOfLayer(cause),
         });
-        if (received && received.fate !== 'arrived')
-            Object.assign(received, { fate: 'arrived', end: t, receivedIn: index });
+        if (received) Object.assign(received, { fate: 'arrived', end: t, receivedIn: index });
         if (cause.event === 'start' && this.states[node]?.at(-1)!.value.crashed)
             this.change(node, t, { crashed: undefined });
         if (cause.event === 'fault')

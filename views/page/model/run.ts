@@ -67,7 +67,9 @@ export class Run {
         ({ steps: this.steps, states: this.states, conditions: this.conditions } = this.reader);
         this.duration = Math.max(last, data.omitted || !this.timed ? 0 : (data.end?.t ?? 0), 0.001);
 
-        const messages = [...this.reader.messages.values()];
+        const messages = [...this.reader.messages.values(), ...this.reader.copies].sort(
+            (a, b) => a.start - b.start,
+        );
         const datagrams = [...this.reader.datagrams.values()].sort((a, b) => a.start - b.start);
 
         for (const datagram of datagrams) settleDatagram(datagram, last);
@@ -157,6 +159,8 @@ export class Run {
             if (node >= 0) evidence.nodes.set(node, witness.name);
             if (message) evidence.messages.set(message, witness.name);
             if (step) evidence.steps.set(step, witness.name);
+            for (const copy of this.reader.copies)
+                if (copy.id === witness.message) evidence.messages.set(copy, 'its copy');
         }
         return evidence;
     }

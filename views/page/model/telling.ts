@@ -31,7 +31,7 @@ function tellCause(view: View, { cause, received, node }: Step): string {
         case 'timer':
             return `${name} wakes on its timer ${cause.timer}`;
         case 'deliver':
-            return `${name} receives ${view.looker.values.typed(cause.type, received?.body)} from ${cause.from}`;
+            return `${name} receives ${view.looker.values.typed(cause.type, received?.body)} from ${cause.from}${received?.isCopy ? ' again' : ''}`;
     }
 }
 
@@ -142,7 +142,7 @@ function tellMessage(view: View, message: Message): Telling {
     const waited = leaves > start && leaves < Infinity && view.run.timed;
 
     return {
-        when: `message ${message.id}`,
+        when: `${message.isCopy ? 'a copy of ' : ''}message ${message.id}`,
         what: `${view.looker.values.typed(type, body)} ${view.run.network.route(from, to)}`,
         details: [
             view.run.timed && `sent${tellTime(view, start)}`,

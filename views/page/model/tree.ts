@@ -31,6 +31,20 @@ export function depthsIn(parents: number[], root: number): number[] {
     return hopsAlong(children, root);
 }
 
+/** The nodes to which a walk along the parents comes back. */
+export function cyclesIn(parents: number[]): Set<number> {
+    const walkOf = parents.map(() => -1);
+    const found = new Set<number>();
+
+    for (const first of parents.keys()) {
+        let node = first;
+
+        for (; node >= 0 && walkOf[node] < 0; node = parents[node]) walkOf[node] = first;
+        for (; walkOf[node] === first && !found.has(node); node = parents[node]) found.add(node);
+    }
+    return found;
+}
+
 /** The parents of a breadth-first tree that agrees with these wherever it can. */
 export function breadthFirstLike(parents: number[], network: Network): number[] {
     const hops = hopsFromRoot(network);

@@ -56,7 +56,9 @@ function isUnderWay({ moment, run }: View, one: Traveller): boolean {
     );
 }
 
+/** The last moment of a page that omits events is the run's end, by which time those were long over. */
 export function underWay(view: View): Traveller[] {
+    if (view.run.data.omitted && isOver(view)) return [];
     return travellersBetween(view, view.moment.time, view.moment.time).filter((one) => isUnderWay(view, one));
 }
 

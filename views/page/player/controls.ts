@@ -94,7 +94,7 @@ export function connectControls(player: Player): void {
             player[name].canvas.save(`${player.view.run.data.header.algorithm}-${name}.svg`);
     }
     for (const name of SWITCHES)
-        element(name).onchange = () => player.show({ [name]: element<HTMLInputElement>(name).checked });
+        element(name).onchange = () => player.choose({ [name]: element<HTMLInputElement>(name).checked });
     element('compare').onchange = () => player.show({});
     scrub.oninput = () => player.seek((scrub.valueAsNumber / Number(scrub.max)) * player.view.run.duration);
     document.addEventListener('keydown', (event) => {

@@ -62,7 +62,7 @@ export class Player {
         const link =
             old.link && next.run.timed ? network.between(again(old.link.a), again(old.link.b)) : undefined;
 
-        for (const picture of [this.graph, this.ideal, this.diagram]) picture.canvas.showTip();
+        this.hideTips();
         if (old.run.data.header.title !== data.header.title) {
             this.graph.camera = this.ideal.camera = OVERVIEW;
             this.diagram.overview();
@@ -79,6 +79,10 @@ export class Player {
         this.present();
     }
 
+    private hideTips(): void {
+        for (const picture of [this.graph, this.ideal, this.diagram]) picture.canvas.showTip();
+    }
+
     get isPlaying(): boolean {
         return this.animation !== 0;
     }
@@ -93,7 +97,9 @@ export class Player {
         showStory(view);
         setText(
             element('clock'),
-            run.timed ? showTime(moment.time) : `${moment.taken} of ${run.steps.length}`,
+            run.timed
+                ? showTime(isOver(view) && run.data.omitted ? (run.data.end?.t ?? moment.time) : moment.time)
+                : `${moment.taken} of ${run.steps.length}`,
         );
         setText(element('play'), this.isPlaying ? 'Pause' : 'Play');
         for (const watcher of this.watchers) watcher(view);
@@ -102,6 +108,7 @@ export class Player {
     /** The same, by the viewer's hand. Choosing a moment or a message stops the play. */
     choose(change: Partial<View>): void {
         if (change.moment || change.traveller) this.pause();
+        this.hideTips();
         this.show(change);
     }
 
