@@ -7,9 +7,10 @@
 
 static void assert_json(const json_t *result, const char *path, const char *expected)
 {
-    const char *found = json_dumps(at(result, "%s", path), JSON_COMPACT | JSON_ENCODE_ANY);
+    char *found = json_dumps(at(result, "%s", path), JSON_COMPACT | JSON_ENCODE_ANY);
 
     cr_assert_str_eq(found ? found : "nothing", expected, "%s is %s", path, found);
+    free(found);
 }
 
 Test(python, a_file_runs_on_every_network_and_a_real_run_replays)
