@@ -83,7 +83,7 @@ int command_replay(const struct arguments *arguments, struct failure *failure)
     bool ready = outputs_open(&outputs, arguments, failure) && prepare(arguments, &trace, &setup, failure) &&
                  run_init(&run, &setup, failure) && outputs_attach(&outputs, &run);
 
-    python_allow_breakpoints(&run);
+    python_run_alone(&run);
     if (ready && !outputs.tracer.run)
         tracer_attach(&outputs.tracer, &run);
     if (ready && setup.net != NET_SIM)

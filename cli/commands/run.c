@@ -20,7 +20,7 @@ int command_run(const struct arguments *arguments, struct failure *failure)
                  drive_prepare(&run, &setup, failure) && outputs_attach(&outputs, &run);
 
     if (setup.net == NET_SIM)
-        python_allow_breakpoints(&run);
+        python_run_alone(&run);
     if (ready)
         drive(&run);
 

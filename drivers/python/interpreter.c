@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/personality.h>
@@ -22,19 +23,20 @@ enum {
     PATIENCE_US = 100000, /* between looks for Ctrl-C */
     LONGEST_REPLY = 16 << 20,
     LOADING_SECONDS = 30,
+    MANY_EXCHANGES = 2000,
 };
 
 static bool muted;
-static struct asynet_run *debugged_run;
+static struct asynet_run *lone_run;
 
 void python_mute(bool is_muted)
 {
     muted = is_muted;
 }
 
-void python_allow_breakpoints(struct asynet_run *run)
+void python_run_alone(struct asynet_run *run)
 {
-    debugged_run = run;
+    lone_run = run;
 }
 
 bool interpreter_is_muted(void)
@@ -44,7 +46,7 @@ bool interpreter_is_muted(void)
 
 const char *interpreter_output(void)
 {
-    return muted ? "muted" : debugged_run ? "debugged" : "shown";
+    return muted ? "muted" : lone_run ? "debugged" : "shown";
 }
 
 const char *python_interpreter(void)
@@ -232,6 +234,7 @@ static bool hire_worker(struct interpreter *interpreter, struct failure *failure
     json_t *greeting = asked ? receive(&interpreter->lines, link[0], NEVER, &cause) : NULL;
 
     interpreter->is_spoilt = !flag_at(greeting, "ready");
+    interpreter->worker = (pid_t)integer_at(greeting, "pid");
     json_decref(greeting);
     return !interpreter->is_spoilt ||
            FAIL(failure, "%s",
@@ -265,9 +268,23 @@ static void send_request(struct interpreter *interpreter)
 
 static void wait_for_debugger(struct interpreter *interpreter)
 {
-    debugged_run->wall_deadline_us = NEVER;
+    lone_run->wall_deadline_us = NEVER;
     supervisor_set_deadline(NEVER);
     putc('0', interpreter->request);
+}
+
+/* The two only take turns, and waking another processor for each turn costs a quarter of the time. Workers of
+ * a sweep or a search are left to the kernel, as two of them might settle on one processor. */
+static void share_processor(const struct interpreter *interpreter)
+{
+    int processor = sched_getcpu();
+    cpu_set_t only = {0};
+
+    if (!lone_run || processor < 0 || interpreter->worker <= 0)
+        return;
+    CPU_SET((size_t)processor, &only);
+    if (sched_setaffinity(interpreter->worker, sizeof only, &only) == 0)
+        sched_setaffinity(0, sizeof only, &only);
 }
 
 const json_t *interpreter_exchange(struct interpreter *interpreter, struct failure *failure)
@@ -275,6 +292,8 @@ const json_t *interpreter_exchange(struct interpreter *interpreter, struct failu
     struct failure cause;
     json_t *reply;
 
+    if (++interpreter->exchanges == MANY_EXCHANGES)
+        share_processor(interpreter);
     cause.status = STATUS_OK;
     interpreter->is_spoilt = true;
     for (;; wait_for_debugger(interpreter)) {
@@ -282,7 +301,7 @@ const json_t *interpreter_exchange(struct interpreter *interpreter, struct failu
         reply = receive(&interpreter->lines, interpreter->link, NEVER, &cause);
         json_decref(interpreter->reply);
         interpreter->reply = reply;
-        if (!debugged_run || !text_is(reply, "ask", "debugger"))
+        if (!lone_run || !text_is(reply, "ask", "debugger"))
             break;
     }
     if (reply && !json_object_get(reply, "error")) {

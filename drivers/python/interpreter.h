@@ -18,6 +18,8 @@ struct interpreter {
     /* The worker. */
     pid_t client;  /* the process that it serves; a child needs its own */
     int64_t count; /* of the workers so far */
+    pid_t worker;
+    int64_t exchanges;
     int link, lifeline;
     bool is_spoilt; /* it was left in the middle of a request, or its code failed */
     struct lines lines;

@@ -26,8 +26,10 @@ const char *python_interpreter(void); /* the command */
 /* For the setup of such an algorithm. */
 extern const struct node_program python_program;
 
-/* What becomes of print() and breakpoint(), from now on. At first they are shown and skipped. */
+/* Whether what print() writes is dropped, from now on. */
 void python_mute(bool is_muted);
-void python_allow_breakpoints(struct asynet_run *run); /* the first one lifts that run's --timeout */
+/* This process takes every step of this run, and of no other. Then breakpoint() works, and lifts the run's
+ * --timeout. */
+void python_run_alone(struct asynet_run *run);
 
 #endif

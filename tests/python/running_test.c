@@ -56,6 +56,8 @@ Test(python, a_search_counts_the_trees)
 
     assert_integer(result, "outcomes", 16);
     assert_json(result, "checked", "[\"spanning-tree\",\"parents_are_neighbours\"]");
+    assert_integer(expect(0, "asynet explore " TREE " -t complete:5 --jobs 1 --timeout 5min --json").json,
+                   "outcomes", 125);
 }
 
 Test(python, ranks_run_a_file_across_hosts)

@@ -58,7 +58,7 @@ class Worker:
         console.before_debugging = self.pause_limits
 
     def serve(self) -> NoReturn:
-        self.link.send({"ready": True})
+        self.link.send({"ready": True, "pid": os.getpid()})
         while True:
             request = self.link.receive()
             self.watchdog.ticks = 0
