@@ -8,7 +8,8 @@ from asynet import Node, at_end, setting
 class Bully(Node):
     """An election with timers: a node leads unless one with a larger UID answers it in time.
 
-    Silence is taken for a crash, so the wait must be longer than a message and its answer take.
+    Silence is taken for a crash, so the wait must be longer than a message and its answer take. This short
+    version survives only crashes that come before it starts; `asynet explain bully` has the whole one.
     """
 
     problem = "election"
