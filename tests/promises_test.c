@@ -1,5 +1,6 @@
 /* What was made with a release, or for it, goes on working. data/release-0.1 holds that release's headers,
  * its example, and what it wrote for the runs in `commands`. Never write those again with a later version. */
+#include "base/text.h"
 #include "tests/support.h"
 
 #define RELEASE "\"$DATA/release-0.1\""
@@ -23,8 +24,11 @@ static void assert_same_result(const json_t *now, json_t *then, const char *name
 
     cr_assert_gt(json_object_size(then), 10);
     json_object_foreach (then, key, value)
-        if (strcmp(key, "properties") != 0 && strcmp(key, "repeat") != 0)
+        if (!TEXT_IS_ANY(key, "properties", "repeat", "settings"))
             cr_expect(json_equal(value, at(now, "%s", key)), "%s: \"%s\" has changed", name, key);
+    json_object_foreach (at(then, "settings"), key, value)
+        cr_expect(json_equal(value, at(now, "settings.%s", key)), "%s: the setting %s has changed", name,
+                  key);
     cr_expect_str_eq(verdicts_of(now), verdicts_of(then));
 }
 

@@ -48,7 +48,8 @@ bool explore_finds(const struct asynet_algorithm *algorithm, const char *options
     struct arguments arguments = without_schedule(&given, algorithm);
 
     cr_assert(configure_run(&setup, algorithm, &arguments, &failure) && run_init(&run, &setup, &failure) &&
-                  explorer_init(&explorer, &run, (struct goal){GOAL_VIOLATION, property}, 0, true) &&
+                  explorer_init(&explorer, &run, (struct goal){GOAL_VIOLATION, property},
+                                (struct fault_budget){0}, true) &&
                   search_run(&search, &failure),
               "%s: %s", options, failure.text);
     search_free(&search);
@@ -71,20 +72,23 @@ struct walk_counts explore_walk(const struct asynet_algorithm *algorithm, const 
     struct goal goal =
         judges ? (struct goal){GOAL_VIOLATION} : (struct goal){GOAL_MAXIMUM, "messages", NULL, INFINITY};
     struct failure failure = {0};
-    int64_t crashes = 0;
+    int64_t crashes = 0, restarts = 0;
     wordexp_t words;
 
     cr_assert(wordexp(text("--net sim %s", options), &words, WRDE_NOCMD) == 0 &&
                   arguments_parse(&arguments, words.we_wordv, GROUPS_OF_A_RUN | GROUP_EXPLORE, &failure) &&
                   option_integer(&arguments, OPTION_CRASHES, 0, 9, &crashes, &failure) &&
+                  option_integer(&arguments, OPTION_RESTARTS, 0, 9, &restarts, &failure) &&
                   configure_run(&setup, algorithm, &arguments, &failure),
               "%s: %s", options, failure.text);
-    if (crashes && setup_has_rounds(&setup) && !setup.round_time_us)
+    if ((crashes || restarts) && setup_has_rounds(&setup) && !setup.round_time_us)
         setup.round_time_us = setup_default_round_time(&setup);
-    cr_assert(
-        run_init(&run, &setup, &failure) && explorer_init(&explorer, &run, goal, (int)crashes, reduces) &&
-            search_run(&search, &failure) && search.is_walked && !(judges && search.found),
-        "%s %s: %s %s", algorithm->name, options, failure.text, search.shortfall ? search.shortfall : "");
+    cr_assert(run_init(&run, &setup, &failure) &&
+                  explorer_init(&explorer, &run, goal, (struct fault_budget){(int)crashes, (int)restarts},
+                                reduces) &&
+                  search_run(&search, &failure) && search.is_walked && !(judges && search.found),
+              "%s %s: %s %s", algorithm->name, options, failure.text,
+              search.shortfall ? search.shortfall : "");
     search_free(&search);
     run_free(&run);
     setup_free(&setup);

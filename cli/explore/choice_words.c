@@ -6,7 +6,7 @@
 const char *const choice_verbs[] = {
     [CHOOSE_START] = "start", [CHOOSE_DELIVERY] = "deliver", [CHOOSE_TIMER] = "timer",
     [CHOOSE_WAIT] = "wait",   [CHOOSE_PLANNED] = "fault",    [CHOOSE_LOSS] = "lose",
-    [CHOOSE_CRASH] = "crash",
+    [CHOOSE_CRASH] = "crash", [CHOOSE_RESTART] = "restart",
 };
 
 static bool concerns_a_message(const struct choice *choice)

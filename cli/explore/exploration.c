@@ -43,12 +43,14 @@ bool exploration_prepare(struct exploration *exploration, const struct asynet_al
 {
     const struct arguments *arguments = exploration->arguments;
     struct setup *setup = &exploration->setup;
-    int64_t crashes = 0, jobs = processor_count(), memory_mib = 2048, budget_us = SEARCH_BUDGET_US;
+    int64_t crashes = 0, restarts = 0, jobs = processor_count(), memory_mib = 2048,
+            budget_us = SEARCH_BUDGET_US;
     struct goal goal;
 
     setup->explored = true;
     if (!read_goal(arguments, &setup->arena, &goal, failure) ||
         !option_integer(arguments, OPTION_CRASHES, 0, CHOOSER_NODE_LIMIT, &crashes, failure) ||
+        !option_integer(arguments, OPTION_RESTARTS, 0, CHOOSER_NODE_LIMIT, &restarts, failure) ||
         !option_integer(arguments, OPTION_JOBS, 1, 1024, &jobs, failure) ||
         !option_integer(arguments, OPTION_MEMORY, 1, 1 << 24, &memory_mib, failure) ||
         !option_duration(arguments, OPTION_TIMEOUT, &budget_us, failure) ||
@@ -62,12 +64,13 @@ bool exploration_prepare(struct exploration *exploration, const struct asynet_al
         return REFUSE(failure, "--until: a search has no clock to stop by; --timeout limits it");
     setup->net = NET_SIM;
     setup->shaper = SHAPER_BUILTIN;
-    if (crashes && setup_has_rounds(setup) && !setup->round_time_us)
+    if ((crashes || restarts) && setup_has_rounds(setup) && !setup->round_time_us)
         setup->round_time_us = setup_default_round_time(setup);
     exploration->search =
         (struct search){&exploration->explorer, budget_us, (size_t)memory_mib << 20, (int)jobs};
     return run_init(&exploration->run, setup, failure) &&
-           explorer_init(&exploration->explorer, &exploration->run, goal, (int)crashes,
+           explorer_init(&exploration->explorer, &exploration->run, goal,
+                         (struct fault_budget){(int)crashes, (int)restarts},
                          !option_value(arguments, OPTION_NO_REDUCTION));
 }
 

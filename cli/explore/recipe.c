@@ -1,5 +1,5 @@
-/* Crashes carry over exactly, as "after N sends". Delays are guessed, first from the schedule and then at
- * random, tried in the simulator, and then made as plain as they can be. */
+/* Crashes carry over exactly, as "after N sends". Restarts come at random times. Delays are guessed, first
+ * from the schedule and then at random, tried in the simulator, and then made as plain as they can be. */
 #include "cli/explore/recipe.h"
 
 #include <inttypes.h>
@@ -29,6 +29,7 @@ struct cook {
     int64_t *delays_us; /* per arc; for timed algorithms, 0 keeps the user's */
     uint64_t seed;
     int64_t hold_us;
+    int64_t *restarts_us; /* for each that was chosen, from 1, after a 0 */
     VECTOR(const char *) faults;
 };
 
@@ -135,6 +136,37 @@ static void time_sends(void *context, const struct event *event)
         timing->own_us = message->sent_us;
 }
 
+static bool is_planned(const struct cook *cook, asynet_id node)
+{
+    for (size_t i = 0; i < cook->setup->faults.count; i++)
+        if (cook->setup->faults.at[i].kind->kills && cook->setup->faults.at[i].node == node)
+            return true;
+    return false;
+}
+
+/* A crash counts its sends from the node's latest restart. One between steps is left to its own restart. */
+static void plan_crashes(struct cook *cook)
+{
+    int *births = arena_allocate(&cook->arena, (size_t)cook->setup->topology.node_count, sizeof *births);
+
+    for (size_t i = 0; i < cook->account->crashes.count; i++) {
+        const struct crash *crash = &cook->account->crashes.at[i];
+        const char *node = topology_spell_node(&cook->setup->topology, crash->node, &cook->arena);
+        const char *after = crash->sends ? arena_format(&cook->arena, " after %" PRId64 " send%s",
+                                                        crash->sends, crash->sends > 1 ? "s" : "")
+                                         : "";
+
+        if ((!crash->restart || crash->is_in_step) && !is_planned(cook, crash->node))
+            PUSH(cook->faults,
+                 arena_format(&cook->arena, "%s crash %s%s",
+                              spell_duration(cook->restarts_us[births[crash->node]]).text, node, after));
+        if (crash->restart)
+            PUSH(cook->faults, arena_format(&cook->arena, "%s restart %s",
+                                            spell_duration(cook->restarts_us[crash->restart]).text, node));
+        births[crash->node] = crash->restart;
+    }
+}
+
 /* A drop or a hold catches the next message of a type, so it is planned between that one and the one before.
  */
 static bool plan_faults(struct cook *cook)
@@ -142,20 +174,7 @@ static bool plan_faults(struct cook *cook)
     const struct account *account = cook->account;
 
     cook->faults.count = 0;
-    for (size_t i = 0; i < account->crashes.count; i++) {
-        int64_t sends = account->sends[account->crashes.at[i]];
-        bool planned = false;
-
-        for (size_t fault = 0; fault < cook->setup->faults.count; fault++)
-            planned |= cook->setup->faults.at[fault].node == account->crashes.at[i];
-        if (!planned)
-            PUSH(cook->faults, arena_format(&cook->arena, "0ms crash %s%s",
-                                            topology_spell_node(&cook->setup->topology,
-                                                                account->crashes.at[i], &cook->arena),
-                                            sends ? arena_format(&cook->arena, " after %" PRId64 " send%s",
-                                                                 sends, sends > 1 ? "s" : "")
-                                                  : ""));
-    }
+    plan_crashes(cook);
     for (size_t i = 0; i < account->mishaps.count; i++) {
         struct timing timing = {&account->mishaps.at[i], .previous_us = -1, .own_us = -1};
         const struct sent_message *mishap = timing.mishap;
@@ -193,6 +212,9 @@ static void guess(struct cook *cook, int number)
 
     cook->hold_us = STEP_US << (number < 2 ? 3 : random_below(&random, 6));
     cook->seed = cook->setup->seed + (cook->account->drew && number % 2 == 0 ? (uint64_t)number / 2 : 0);
+    for (int i = 1; i <= cook->account->restarts; i++)
+        cook->restarts_us[i] =
+            cook->restarts_us[i - 1] + NOISE_US * (1 + random_below(&random, 4 << random_below(&random, 7)));
     for (int32_t arc = 0; arc < cook->setup->links.arc_count; arc++) {
         int64_t *delay_us = &cook->delays_us[arc];
 
@@ -246,8 +268,12 @@ json_t *recipe_find(const struct arguments *arguments, const struct explorer *ex
                     const struct account *account)
 {
     const struct setup *setup = explorer->run->world.setup;
-    struct cook cook = {arguments, explorer, account, setup,
-                        .delays_us = allocate((size_t)setup->links.arc_count, sizeof *cook.delays_us)};
+    struct cook cook = {arguments,
+                        explorer,
+                        account,
+                        setup,
+                        .delays_us = allocate((size_t)setup->links.arc_count, sizeof *cook.delays_us),
+                        .restarts_us = allocate((size_t)account->restarts + 1, sizeof *cook.restarts_us)};
     int64_t deadline_us = monotonic_us() + GUESSING_US;
     json_t *words = NULL;
 
@@ -268,6 +294,7 @@ json_t *recipe_find(const struct arguments *arguments, const struct explorer *ex
     }
     arena_free(&cook.arena);
     free(cook.delays_us);
+    free(cook.restarts_us);
     free(cook.faults.at);
     return words;
 }

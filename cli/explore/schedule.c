@@ -100,7 +100,7 @@ static bool read_addition(struct schedule *schedule, const char *word, const cha
             failure,
             "only a delivery, a timer or a start goes on, with `draw V` or `crash-after N`; commas part the choices");
     if (!draws && !chooser_crashes_left(schedule->chooser))
-        return REFUSE(failure, "no crash is left; raise --crashes");
+        return REFUSE(failure, "no crash is left; raise --crashes or --restarts");
     if (!parse_integer(number, !draws, draws ? INT64_MAX : INT16_MAX, &value, failure))
         return false;
     if (draws)

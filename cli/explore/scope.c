@@ -84,7 +84,7 @@ static json_t *describe_fixed(const struct explorer *explorer)
 
     /* clang-format off */
     return json_pack(
-        "{so sI so so so so so so so si ss so so}",
+        "{so sI so so so so so so so si si ss so so}",
         "topology", text_to_json(setup->topology_name),
         "seed", (json_int_t)setup->seed,
         "inputs", setup->algorithm->inputs_below ? list_per_node(setup, setup_input) : json_null(),
@@ -94,7 +94,8 @@ static json_t *describe_fixed(const struct explorer *explorer)
         "byzantine", list_traitors(setup),
         "clocks", list_clocks(setup),
         "faults", list_faults(setup),
-        "crashes", explorer->chooser.crashes,
+        "crashes", explorer->chooser.budget.crashes,
+        "restarts", explorer->chooser.budget.restarts,
         "channel", setup->raw ? "raw" : "reliable",
         "largest_delay_ms", keeps_delays ? milliseconds_to_json(setup->largest_delay_us) : json_null(),
         "round_time_ms", setup->round_time_us ? milliseconds_to_json(setup->round_time_us) : json_null());

@@ -24,8 +24,8 @@ static bool has_python_invariants(const struct setup *setup)
            (setup->program != &c_handlers && setup->algorithm->checks.properties);
 }
 
-bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal, int crashes,
-                   bool reduces)
+bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal,
+                   struct fault_budget budget, bool reduces)
 {
     const struct setup *setup = run->world.setup;
 
@@ -33,7 +33,7 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
     explorer->seeks_fact = goal.kind != GOAL_VIOLATION && strcmp(goal.name, "messages") != 0;
     explorer->counts_breaches =
         goal.name && TEXT_IS_ANY(goal.name, "fifo-channels", "fifo_channels", "lost_messages");
-    if (crashes || setup->faults.count)
+    if (budget.crashes || budget.restarts || setup->faults.count)
         explorer->has_own_invariants = has_python_invariants(setup);
     if (runs_users_c(setup)) {
         survey_checks(explorer, setup->algorithm->problem);
@@ -41,7 +41,7 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
         explorer->pointers.run = run;
         pointers_watch(&explorer->pointers);
     }
-    return chooser_init(&explorer->chooser, run, crashes, reduces);
+    return chooser_init(&explorer->chooser, run, budget, reduces);
 }
 
 bool explorer_take(struct explorer *explorer, const struct choice *choice)

@@ -22,8 +22,8 @@ struct explorer {
     struct pointer_watch pointers;
 };
 
-bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal, int crashes,
-                   bool reduces);
+bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goal goal,
+                   struct fault_budget budget, bool reduces);
 /* As chooser_take(), but true if that met the goal. */
 bool explorer_take(struct explorer *explorer, const struct choice *choice);
 /* Concludes a run that is at rest. True if it meets the goal. */

@@ -162,7 +162,12 @@ static bool open_disks(struct launcher *launcher)
 {
     const struct setup *setup = launcher->run->world.setup;
 
-    for (size_t i = 0; stable_is_used(setup) && i < launcher->life_count; i++) {
+    if (!stable_is_used(setup))
+        return true;
+    /* Beside the sockets and the namespaces. */
+    if (!reserve_descriptors(3 * (size_t)setup->topology.node_count, launcher->run->failure))
+        return false;
+    for (size_t i = 0; i < launcher->life_count; i++) {
         const struct life *life = &launcher->notices->lives[i];
 
         if (life->restarts == 1 && !draft_open(&launcher->disks[life->node], NULL, launcher->run->failure))

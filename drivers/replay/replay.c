@@ -110,6 +110,22 @@ static bool repeat_loss(struct replayer *replayer)
     return true;
 }
 
+/* A program outside this process must know of a chosen crash before the step, to give the state of that
+ * moment. */
+static void take_step(struct replayer *replayer, int64_t time_us, const struct event *cause)
+{
+    struct world *world = replayer->world;
+    int64_t sends = integer_at(replayer->trace->event, "crash_after");
+    bool is_chosen =
+        sends > 0 && world->setup->explored && !node_health(world_node(world, cause->node)).sends_left;
+
+    if (is_chosen)
+        world_crash_after(world, cause->node, sends);
+    run_step(replayer->run, time_us, cause);
+    if (is_chosen)
+        world_crash_after(world, cause->node, 0);
+}
+
 static bool repeat_delivery(struct replayer *replayer, struct event *cause, int64_t time_us)
 {
     struct world *world = replayer->world;
@@ -121,7 +137,7 @@ static bool repeat_delivery(struct replayer *replayer, struct event *cause, int6
         world_sample_delay(world, message->arc, time_us - message->sent_us);
     if (!world->setup->raw)
         replayer->sent.at[message->id - 1] = NULL;
-    run_step(replayer->run, time_us, cause);
+    take_step(replayer, time_us, cause);
     if (!world->setup->raw)
         message_release(world->setup, message);
     return true;
@@ -143,7 +159,7 @@ static bool repeat_step(struct replayer *replayer, enum event_kind kind, int64_t
     if (cause.kind == EVENT_TIMER && (cause.timer == setup->timer_count ||
                                       world_deadline(replayer->world, cause.node, cause.timer) == NEVER))
         return false;
-    run_step(replayer->run, time_us, &cause);
+    take_step(replayer, time_us, &cause);
     return true;
 }
 
@@ -154,6 +170,18 @@ static bool repeat_chosen_crash(struct replayer *replayer)
     if (!replayer->world->setup->explored || node < 0 || !asynet_is_up(replayer->run, node))
         return false;
     world_crash(replayer->world, node);
+    return true;
+}
+
+static bool repeat_fault(struct replayer *replayer)
+{
+    asynet_id node = node_at(replayer, "node");
+
+    if (!flag_at(replayer->trace->event, "chosen"))
+        return world_next_fault(replayer->world) != NEVER && world_apply_fault(replayer->world);
+    if (!replayer->world->setup->explored || node < 0)
+        return false;
+    world_restart(replayer->world, node);
     return true;
 }
 
@@ -173,7 +201,7 @@ static bool repeat(struct replayer *replayer)
     case EVENT_LOSE:
         return repeat_loss(replayer);
     case EVENT_FAULT:
-        return world_next_fault(world) != NEVER && world_apply_fault(world);
+        return repeat_fault(replayer);
     case EVENT_CRASH:
         return repeat_chosen_crash(replayer);
     default:

@@ -64,12 +64,12 @@ static void on_effect(void *context, const struct event *event)
         message->digest = mix(message->digest, (uint64_t)message->past[node]);
 }
 
-bool chooser_init(struct chooser *chooser, struct asynet_run *run, int crashes, bool reduces)
+bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_budget budget, bool reduces)
 {
     const struct setup *setup = run->world.setup;
     bool timeouts = setup->algorithm->model.timing == ASYNET_TIMEOUTS;
 
-    *chooser = (struct chooser){run, crashes, reduces, .timed = timeouts || setup->round_time_us,
+    *chooser = (struct chooser){run, budget, reduces, .timed = timeouts || setup->round_time_us,
                                 .may_wait = timeouts};
     assert(setup->explored);
     world_attach_driver(&run->world, (struct owner){on_effect, chooser, on_draw});
@@ -90,19 +90,37 @@ bool chooser_init(struct chooser *chooser, struct asynet_run *run, int crashes, 
                   CHOOSER_NODE_LIMIT);
 }
 
+/* The plan has crashed this node, or soon will, and has not restarted it. */
+static bool is_left_to_the_plan(const struct world *world, asynet_id node)
+{
+    for (size_t i = world_conditions(world)->applied; i--;) {
+        const struct fault *fault = &world->setup->faults.at[i];
+
+        if (fault->kind->kills && fault->node == node)
+            return !fault->kind->revives;
+    }
+    return false;
+}
+
+static int count_down_by_choice(const struct world *world)
+{
+    int count = 0;
+
+    for (asynet_id node = 0; world->crashed.count && node < world->setup->topology.node_count; node++)
+        count += !conditions_is_up(world_conditions(world), node) && !is_left_to_the_plan(world, node);
+    return count;
+}
+
+static int restarts_left(const struct chooser *chooser)
+{
+    return chooser->budget.restarts - chooser->run->world.chosen_restarts;
+}
+
 int chooser_crashes_left(const struct chooser *chooser)
 {
-    const struct world *world = &chooser->run->world;
-    int left = chooser->crashes;
-
-    for (size_t i = 0; left && i < world->crashed.count; i++) {
-        bool planned = false;
-
-        for (size_t fault = 0; fault < world_conditions(world)->applied; fault++)
-            planned |= world->setup->faults.at[fault].node == world->crashed.at[i];
-        left -= !planned;
-    }
-    return left;
+    return chooser_has_budget(chooser)
+               ? chooser->budget.crashes + restarts_left(chooser) - count_down_by_choice(&chooser->run->world)
+               : 0;
 }
 
 struct message *chooser_message(const struct chooser *chooser, const struct choice *choice)
@@ -241,6 +259,20 @@ static bool list_start(const struct chooser *chooser, choice_list *choices)
     return true;
 }
 
+/* A node that is up must crash in order to restart. */
+static void list_node_faults(const struct chooser *chooser, choice_list *choices)
+{
+    const struct asynet_run *run = chooser->run;
+    bool may_crash = chooser_crashes_left(chooser) > 0;
+
+    for (asynet_id node = 0; may_crash && node < asynet_nodes(run); node++)
+        if (asynet_is_up(run, node))
+            PUSH(*choices, (struct choice){CHOOSE_CRASH, .node = node});
+    for (asynet_id node = 0; restarts_left(chooser) && node < asynet_nodes(run); node++)
+        if ((may_crash || !asynet_is_up(run, node)) && !is_left_to_the_plan(&run->world, node))
+            PUSH(*choices, (struct choice){CHOOSE_RESTART, .node = node});
+}
+
 bool chooser_list(struct chooser *chooser, choice_list *choices)
 {
     struct asynet_run *run = chooser->run;
@@ -263,11 +295,10 @@ bool chooser_list(struct chooser *chooser, choice_list *choices)
 
     if (at_rest)
         choices->count = first;
-    for (asynet_id node = 0; chooser->crashes && chooser_crashes_left(chooser) && node < asynet_nodes(run);
-         node++)
-        if (asynet_is_up(run, node))
-            PUSH(*choices, (struct choice){CHOOSE_CRASH, .node = node});
-    return at_rest;
+    if (!chooser_has_budget(chooser))
+        return at_rest;
+    list_node_faults(chooser, choices);
+    return at_rest && count_down_by_choice(world) <= chooser->budget.crashes;
 }
 
 static void take_step(struct chooser *chooser, const struct choice *choice)
@@ -364,6 +395,9 @@ bool chooser_take(struct chooser *chooser, const struct choice *choice)
         break;
     case CHOOSE_CRASH:
         world_crash(world, choice->node);
+        break;
+    case CHOOSE_RESTART:
+        world_restart(world, choice->node);
         break;
     }
     return !chooser->run->failed;

@@ -17,7 +17,8 @@ enum choice_kind {
     CHOOSE_WAIT,
     CHOOSE_PLANNED,
     CHOOSE_LOSS,
-    CHOOSE_CRASH
+    CHOOSE_CRASH,
+    CHOOSE_RESTART
 };
 
 struct choice {
@@ -39,9 +40,14 @@ struct scribe {
     void *context;
 };
 
+/* What may be chosen. A restart also pays for the crash before it, so only `crashes` nodes can stay down. */
+struct fault_budget {
+    int crashes, restarts;
+};
+
 struct chooser {
     struct asynet_run *run;
-    int crashes;          /* that may be chosen */
+    struct fault_budget budget;
     bool reduces;         /* it lists one of several choices whose order cannot matter */
     bool sees_steps;      /* a check reads the latest step or what is in flight; for the caller to set */
     struct scribe scribe; /* or zeros; likewise */
@@ -58,15 +64,26 @@ struct chooser {
 };
 
 /* The run has not begun, and its setup is `explored`. */
-bool chooser_init(struct chooser *chooser, struct asynet_run *run, int crashes, bool reduces);
+bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_budget budget, bool reduces);
 
 /* Appends what may happen now, in an order that depends only on the state. Returns whether the run is at
- * rest, when only crashes are listed. */
+ * rest, when only crashes and restarts are listed. */
 bool chooser_list(struct chooser *chooser, choice_list *choices);
 /* The choice is one of those, perhaps with other draws or a crash. False if the run failed. */
 bool chooser_take(struct chooser *chooser, const struct choice *choice);
 int chooser_crashes_left(const struct chooser *chooser);
 struct message *chooser_message(const struct chooser *chooser, const struct choice *choice);
+
+static inline bool chooser_has_budget(const struct chooser *chooser)
+{
+    return chooser->budget.crashes || chooser->budget.restarts;
+}
+
+/* These come last in a list. */
+static inline bool choice_is_node_fault(const struct choice *choice)
+{
+    return choice->kind == CHOOSE_CRASH || choice->kind == CHOOSE_RESTART;
+}
 
 static inline bool choice_is_step(const struct choice *choice)
 {

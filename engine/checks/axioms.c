@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "engine/checks/verdicts.h"
 #include "engine/checks/witnesses.h"
+#include "engine/node/stable.h"
 #include "engine/world/flight.h"
 
 static const char *const axiom_statements[AXIOMS] = {
@@ -183,7 +184,7 @@ static void doubt_liveness_if_all_are_down(struct asynet_run *run)
 static void judge_snapshot_model(struct asynet_run *run)
 {
     const struct world *world = &run->world;
-    unsigned tolerates = world->setup->algorithm->model.tolerates;
+    unsigned tolerates = stable_tolerance(world->setup);
 
     if (world->forgetful != ASYNET_NO_NODE && tolerates & (ASYNET_RESTARTS | ASYNET_TRAITORS))
         asynet_assumption_broken(run, "no node restarts once a snapshot has begun, but node %s did",
@@ -203,7 +204,8 @@ void judge_model(struct asynet_run *run)
     if (world->crashed.count && !(model->tolerates & (ASYNET_CRASHES | ASYNET_TRAITORS)))
         asynet_assumption_broken(run, "no node crashes, but node %s did",
                                  asynet_name(run, world->crashed.at[0]));
-    else if (restarted != ASYNET_NO_NODE && !(model->tolerates & (ASYNET_RESTARTS | ASYNET_TRAITORS)))
+    else if (restarted != ASYNET_NO_NODE &&
+             !(stable_tolerance(world->setup) & (ASYNET_RESTARTS | ASYNET_TRAITORS)))
         asynet_assumption_broken(run, "a crashed node stays down, but node %s restarted",
                                  asynet_name(run, restarted));
     if (traitor != ASYNET_NO_NODE && !(model->tolerates & ASYNET_TRAITORS))

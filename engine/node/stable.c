@@ -46,6 +46,14 @@ bool stable_is_used(const struct setup *setup)
     return false;
 }
 
+unsigned stable_tolerance(const struct setup *setup)
+{
+    unsigned tolerates = setup->algorithm->model.tolerates;
+
+    return tolerates & ASYNET_RESTARTS_IF_STABLE && stable_is_used(setup) ? tolerates | ASYNET_RESTARTS
+                                                                          : tolerates;
+}
+
 json_t *stable_names(const struct setup *setup)
 {
     json_t *names = json_array();

@@ -11,7 +11,8 @@ bool stable_validate(const struct asynet_algorithm *algorithm, struct failure *f
 
 /* Under this run's settings. */
 bool stable_is_used(const struct setup *setup);
-json_t *stable_names(const struct setup *setup); /* of those that show; a new reference */
+unsigned stable_tolerance(const struct setup *setup); /* the model's, with ASYNET_RESTARTS if that applies */
+json_t *stable_names(const struct setup *setup);      /* of those that show; a new reference */
 
 /* What a crash leaves of this state: its stable fields, and the others fresh. For value_free(). */
 void *stable_remains(const struct setup *setup, asynet_id node, const void *state);

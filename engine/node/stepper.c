@@ -93,6 +93,14 @@ const struct fault *stepper_apply_fault(struct stepper *stepper)
     return fault;
 }
 
+void stepper_restart(struct stepper *stepper, const struct fault *restart)
+{
+    if (conditions_is_up(&stepper->conditions, restart->node))
+        node_crash(&stepper->nodes[restart->node], false);
+    restart->kind->apply(&stepper->conditions, restart);
+    revive(stepper, restart->node);
+}
+
 const char *describe_step(const struct setup *setup, const struct event *cause, struct arena *arena)
 {
     const char *what = "its start";

@@ -14,6 +14,8 @@ bool stepper_step(struct stepper *stepper, int64_t now_us, const struct event *c
                   struct failure *failure);
 /* Applies the next planned fault. A node that restarts then waits for its start. */
 const struct fault *stepper_apply_fault(struct stepper *stepper);
+/* The same for a restart that is not in the plan. */
+void stepper_restart(struct stepper *stepper, const struct fault *restart);
 /* "node 3, on search from 2" */
 const char *describe_step(const struct setup *setup, const struct event *cause, struct arena *arena);
 

@@ -22,11 +22,15 @@ static json_t *describe_fault(const struct setup *setup, const struct event *eve
 {
     const struct topology *topology = &setup->topology;
     const struct fault *fault = event->fault;
-    json_t *json = json_pack("{ss so}", "kind", fault->kind->name, "text", text_to_json(fault->text)),
+    json_t *json = json_pack("{ss so}", "kind", fault->kind->name, "text",
+                             fault->text ? text_to_json(fault->text)
+                                         : json_sprintf("restart %s", NAME_OF(topology, fault->node))),
            *sides = fault->sides ? json_array() : NULL;
 
     for (asynet_id node = 0; sides && node < topology->node_count; node++)
         json_array_append_new(sides, json_integer(fault->sides[node]));
+    if (!fault->text)
+        json_object_set_new(json, "chosen", json_true());
     if (sides)
         json_object_set_new(json, "sides", sides);
     if (fault_names_link(fault))

@@ -144,6 +144,10 @@ static void hear(void *context, const struct event *event)
 
     if (type->subject == BEGINS_STEP)
         json_object_set_new(details, "step", json_integer(world->step.number));
+    if (type->subject == BEGINS_STEP && world->setup->explored &&
+        node_health(world_node(world, event->node)).sends_left)
+        json_object_set_new(details, "crash_after",
+                            json_integer(node_health(world_node(world, event->node)).sends_left));
     if (event->kind == EVENT_SEND && !tracer->original)
         manifest_add(&tracer->manifest, event->message);
     if (event->kind == EVENT_DATAGRAM)

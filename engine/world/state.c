@@ -49,8 +49,8 @@ static void walk_node(struct walk *walk, struct world *world, asynet_id id)
     WALK(walk, health->down, KEY);
     WALK(walk, health->sends_left, KEY);
     WALK(walk, health->has_crashed, IMPLIED);
-    WALK(walk, health->restarts, IMPLIED);
-    WALK(walk, health->born_us, IMPLIED);
+    WALK(walk, health->restarts, KEY);
+    WALK(walk, health->born_us, key_if(walk->sight.time));
 
     WALK_ARRAY(walk, past, past ? setup->topology.node_count : 0, KEY);
     walk_timers(walk, &world->stepper, id);
@@ -126,6 +126,7 @@ static void walk_faults(struct walk *walk, struct world *world)
 {
     WALK(walk, world->was_cut, IMPLIED);
     WALK(walk, world->fault_count, UNSEEN);
+    WALK(walk, world->chosen_restarts, IMPLIED);
     WALK(walk, world->crashed, BY_HAND); /* the nodes' health implies it, but for its order */
     walk_copy(walk, &world->crashed.count, sizeof world->crashed.count);
     WALK(walk, world->mishaps, BY_HAND); /* it only explains a violation */

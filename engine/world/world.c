@@ -292,6 +292,24 @@ void world_crash_after(struct world *world, asynet_id node, int64_t sends)
     world->stepper.conditions.health[node].sends_left = sends;
 }
 
+void world_restart(struct world *world, asynet_id node)
+{
+    assert(world->setup->explored);
+
+    const struct topology *topology = &world->setup->topology;
+    struct fault restart = fault_chosen_restart(node, world->now_us);
+
+    world->fault_count++;
+    world->chosen_restarts++;
+    world_tell(world, &(struct event){.kind = EVENT_FAULT, .node = node, .fault = &restart});
+    stepper_restart(&world->stepper, &restart);
+    on_restart(world, node);
+    for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
+        flight_forget(world, arc);
+        flight_forget(world, topology->reverse[arc]);
+    }
+}
+
 bool world_rounds_are_over(struct world *world)
 {
     assert(setup_has_rounds(world->setup));

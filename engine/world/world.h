@@ -51,6 +51,7 @@ struct world {
         bool was_cut;
         int64_t fault_count; /* crashes included */
         VECTOR(asynet_id) crashed;
+        int chosen_restarts; /* by a search */
         VECTOR(struct mishap) mishaps;
         int64_t mishap_counts[MISHAP_KINDS]; /* without those that were mended */
 
@@ -85,6 +86,8 @@ const struct fault *world_apply_fault(struct world *world);
 /* For a search, whose crashes are not planned: now, or after so many more sends, where 0 calls it off. */
 void world_crash(struct world *world, asynet_id node);
 void world_crash_after(struct world *world, asynet_id node, int64_t sends);
+/* Likewise. A node that is up crashes first. */
+void world_restart(struct world *world, asynet_id node);
 
 /* True once a round has begun everywhere, with nothing to do. */
 bool world_rounds_are_over(struct world *world);

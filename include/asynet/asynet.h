@@ -32,7 +32,8 @@ enum asynet_tolerance {
     ASYNET_RESTARTS = 2,
     ASYNET_PARTITIONS = 4, /* that never heal: on the reliable channel, one that heals is only a delay */
     ASYNET_TRAITORS = 8,
-    ASYNET_RAW_CHANNEL = 16, /* the channel's axioms are then a fact of the run, and no property */
+    ASYNET_RAW_CHANNEL = 16,        /* the channel's axioms are then a fact of the run, and no property */
+    ASYNET_RESTARTS_IF_STABLE = 32, /* restarts, under settings that make some field stable */
 };
 
 struct asynet_model {

@@ -29,8 +29,8 @@ static void go_by_the_last_choice(struct asynet_run *run)
     struct chooser chooser;
     choice_list choices = {0};
 
-    for (chooser_init(&chooser, run, 0, false); !run->failed && !chooser_list(&chooser, &choices);
-         choices.count = 0) {
+    for (chooser_init(&chooser, run, (struct fault_budget){0}, false);
+         !run->failed && !chooser_list(&chooser, &choices); choices.count = 0) {
         chooser_take(&chooser, &choices.at[choices.count - 1]);
         print_step(run);
         printf("/%zu", choices.count);

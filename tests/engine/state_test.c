@@ -42,7 +42,8 @@ static void open_subject(struct subject *subject, const char *const *scenario)
                   configure_run(&subject->setup, find_algorithm(scenario[0], failure), &subject->arguments,
                                 failure) &&
                   run_init(&subject->run, &subject->setup, failure) &&
-                  chooser_init(&subject->chooser, &subject->run, 1, false),
+                  chooser_init(&subject->chooser, &subject->run,
+                               (struct fault_budget){1, !setup_has_rounds(&subject->setup)}, false),
               "%s", failure->text);
 }
 
@@ -54,13 +55,13 @@ static void close_subject(struct subject *subject)
     wordfree(&subject->words);
 }
 
-/* False at rest. Crashes, which are listed last, are made rare. */
+/* False at rest. Crashes and restarts, which are listed last, are made rare. */
 static bool step_at_random(struct subject *subject, struct random *random)
 {
     choice_list choices = {0};
     bool goes_on = !chooser_list(&subject->chooser, &choices);
 
-    while (goes_on && choices.count > 1 && choices.at[choices.count - 1].kind == CHOOSE_CRASH &&
+    while (goes_on && choices.count > 1 && choice_is_node_fault(&choices.at[choices.count - 1]) &&
            random_below(random, 30))
         choices.count--;
     goes_on =
@@ -120,7 +121,7 @@ Test(state, every_member_is_in_the_list)
     struct random random = {1};
 
     open_subject(&subject, scenarios[2]);
-    subject.chooser.crashes = 0;
+    subject.chooser.budget = (struct fault_budget){0};
     while (!asynet_cut_of(&subject.run, 0))
         cr_assert(step_at_random(&subject, &random));
     EXPECT_LISTED(&subject.run.world, struct world, &subject.run.world);

@@ -312,6 +312,7 @@ StudioTest(studio_requests, choices_lead_to_rest_as_in_a_shell)
 StudioTest(studio_requests, crashes_timers_losses_and_draws_can_be_chosen)
 {
     static const char *const cases[][2] = {{"paxos -t complete:3 --crashes 1", "crash"},
+                                           {"paxos -t complete:3 --restarts 1", "restart"},
                                            {"paxos -t complete:3", "timer"},
                                            {"spanning-tree --channel raw --loss 10%", "lose"},
                                            {"spanning-tree --at '5ms crash 2'", "fault"}};

@@ -21,6 +21,23 @@ static void note_mishap(struct account *account, const struct message *message, 
     sending->noted = true;
 }
 
+/* It ends the node's latest crash. If the node is up, that crash is told only after the restart. */
+static void note_restart(struct account *account, asynet_id node)
+{
+    bool is_up = asynet_is_up(account->run, node);
+
+    if (is_up)
+        PUSH(account->crashes, (struct crash){node, account->sends[node]});
+
+    struct crash *crash = &account->crashes.at[account->crashes.count - 1];
+
+    while (crash->node != node)
+        crash--;
+    crash->restart = ++account->restarts;
+    account->sends[node] = 0;
+    account->is_restarting = is_up;
+}
+
 static void hear(void *context, const struct event *event)
 {
     struct account *account = context;
@@ -44,7 +61,12 @@ static void hear(void *context, const struct event *event)
     } else if (event->kind == EVENT_LOSE && strcmp(event->why, "loss") == 0) {
         note_mishap(account, message, true);
     } else if (event->kind == EVENT_CRASH) {
-        PUSH(account->crashes, event->node);
+        if (!account->is_restarting)
+            PUSH(account->crashes,
+                 (struct crash){event->node, account->sends[event->node], event->while_sending});
+        account->is_restarting = false;
+    } else if (event->kind == EVENT_FAULT && !event->fault->text) {
+        note_restart(account, event->node);
     }
 }
 
@@ -55,7 +77,7 @@ static void collect(void *context, const json_t *event)
     size_t in_step = json_array_size(json_array_get(account->steps, json_array_size(account->steps) - 1));
 
     /* A flood would fill the memory, and a line has no room for it. */
-    if (text_is(event, "why", "crash") ||
+    if (text_is(event, "why", "crash") || (account->is_restarting && strcmp(kind, "crash") == 0) ||
         (TEXT_IS_ANY(kind, "send", "note", "draw", "clock", "set-timer") &&
          (in_step > MOST_EFFECTS_OF_A_STEP || ++account->effects > MOST_EFFECTS_TOLD)))
         return;
@@ -146,7 +168,9 @@ static const char *tell_step(const struct account *account, const json_t *events
         previous = event;
         free(words);
     }
-    return line;
+    return text_is(cause, "event", "start") && text_is(cause, "node", line)
+               ? arena_format(arena, "%s starts", line)
+               : line;
 }
 
 /* The end of a line tells what came of the step, so it is the middle that gives way. */

@@ -17,6 +17,13 @@ struct sending {
     bool noted;
 };
 
+struct crash {
+    asynet_id node;
+    int64_t sends; /* of its life, up to then */
+    bool is_in_step;
+    int restart; /* which of the chosen restarts ends it, from 1; or 0 */
+};
+
 /* It starts as zeros. */
 struct account {
     struct asynet_run *run;
@@ -28,9 +35,11 @@ struct account {
     VECTOR(struct sending) sendings;     /* by id, from 1 */
     int32_t *counts;                     /* per arc and type */
     int64_t *lags;                       /* per arc: the steps that its first message took, or 0 */
-    int64_t *sends;                      /* per node */
+    int64_t *sends;                      /* per node, in its latest life */
     VECTOR(struct sent_message) mishaps; /* lost, or overtaken on their own link */
-    VECTOR(asynet_id) crashes;
+    VECTOR(struct crash) crashes;
+    int restarts;       /* that were chosen */
+    bool is_restarting; /* the next crash is that of such a restart */
     bool drew;
 };
 

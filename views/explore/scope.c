@@ -50,7 +50,7 @@ static const char *tell_settings(json_t *settings, struct arena *arena)
 
 static const char *tell_fixed(const json_t *fixed, struct arena *arena)
 {
-    int64_t crashes = integer_at(fixed, "crashes");
+    int64_t crashes = integer_at(fixed, "crashes"), restarts = integer_at(fixed, "restarts");
     bool has_faults = json_array_size(json_object_get(fixed, "faults"));
     const char *const parts[][2] = {
         {"inputs ", tell_list(json_object_get(fixed, "inputs"), ",", ITEMS_SHOWN, arena)},
@@ -60,9 +60,10 @@ static const char *tell_fixed(const json_t *fixed, struct arena *arena)
         {"the lies of ", tell_list(json_object_get(fixed, "byzantine"), ", ", ITEMS_SHOWN, arena)},
         {"the clocks ", tell_list(json_object_get(fixed, "clocks"), ", ", ITEMS_SHOWN, arena)},
         {"the faults ", tell_list(json_object_get(fixed, "faults"), ", ", ITEMS_SHOWN, arena)},
-        {"", crashes      ? arena_format(arena, "crashes of at most %s", show_count(crashes, "node").text)
-             : has_faults ? "no other crash"
-                          : "no crash"},
+        {"at most ", restarts ? arena_format(arena, "%s", show_count(restarts, "restart").text) : ""},
+        {"", crashes ? arena_format(arena, "crashes of at most %s", show_count(crashes, "node").text)
+             : has_faults || restarts ? "no other crash"
+                                      : "no crash"},
         {"", arena_format(arena, "the %s channel", text_at(fixed, "channel"))},
         {"the links' delays, of up to ",
          json_is_null(json_object_get(fixed, "largest_delay_ms"))

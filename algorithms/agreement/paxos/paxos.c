@@ -200,6 +200,10 @@ static void configure(struct asynet_run *run, void *values)
         settings->timeout_us = 5 * asynet_largest_delay(run) + 100 * ASYNET_MS;
 }
 
+#define AMNESIA                                                                                       \
+    "-t complete:3 --inputs 1,1,2 --delay 10ms --at '0ms partition 0,1/2' --at '1s partition 0/1,2' " \
+    "--at '1s restart 1' --at '1s restart 2' --at '2s heal'"
+
 const struct asynet_algorithm paxos = {
     .name = "paxos",
     .summary = "consensus by majorities: always safe, and ends with luck",
@@ -211,8 +215,9 @@ const struct asynet_algorithm paxos = {
     .cost = "At most 5(n - 1) messages and five delays a ballot. The number of ballots has no bound.",
     .source = "Lamport, Paxos Made Simple, 2001",
     .sample = "complete:5",
-    .model = {ASYNET_COMPLETE, ASYNET_ASYNCHRONOUS, ASYNET_CRASHES | ASYNET_RAW_CHANNEL,
-              "a live majority and some luck, but only in order to end"},
+    .model = {ASYNET_COMPLETE, ASYNET_ASYNCHRONOUS,
+              ASYNET_CRASHES | ASYNET_RESTARTS_IF_STABLE | ASYNET_RAW_CHANNEL,
+              "a live majority and some luck, but only in order to end; and stable=yes, if nodes restart"},
     .state = &state_record,
     .settings = &settings_record,
     .messages = (const struct asynet_message_type[]){[PREPARE] = {"prepare", on_prepare, &ballot_record},
@@ -244,5 +249,9 @@ const struct asynet_algorithm paxos = {
             {"Without a majority it stays safe, and can never decide.",
              "-t complete:5 --at '0ms crash 2' --at '0ms crash 3' --at '0ms crash 4'", "termination",
              "no ballot can gather a majority of 3"},
+            {"Nodes 0 and 1 decide. Then 1 restarts, has forgotten what it accepted, and decides anew with 2.",
+             AMNESIA, "uniform-agreement", "a crashed node stays down, but node 1 restarted"},
+            {"With its promise and its accepted value in stable storage, it leads 2 to the first decision.",
+             AMNESIA " --set stable=yes", NULL, "Every correct node decides 1"},
             {0}},
 };

@@ -36,8 +36,10 @@ struct state {
 
 static const struct asynet_record state_record = ASYNET_RECORD(
     struct state, ASYNET_DECISION(struct state),
-    ASYNET_FIELD(struct state, promised, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
-    ASYNET_FIELD(struct state, accepted, ASYNET_STRUCT, .record = &proposal_record),
+    ASYNET_FIELD(struct state, promised, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS,
+                 .stable = ASYNET_BY_SETTING),
+    ASYNET_FIELD(struct state, accepted, ASYNET_STRUCT, .record = &proposal_record,
+                 .stable = ASYNET_BY_SETTING),
     ASYNET_FIELD(struct state, phase, ASYNET_ENUM, .labels = ASYNET_LABELS("idle", "preparing", "proposing")),
     ASYNET_FIELD(struct state, proposal, ASYNET_STRUCT, .record = &proposal_record),
     ASYNET_FIELD(struct state, inherited, ASYNET_INT, .hidden = true),
@@ -64,7 +66,7 @@ static const struct asynet_record promise_record =
                   ASYNET_FIELD(struct promise, accepted, ASYNET_STRUCT, .record = &proposal_record));
 
 struct settings {
-    bool backoff;
+    bool backoff, stable;
     int64_t timeout_us;
 };
 
@@ -74,7 +76,9 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
                  .help = "give way to a higher ballot for a random, growing time, or outbid it when refused"),
     ASYNET_FIELD(struct settings, timeout_us, ASYNET_DURATION, .least = ASYNET_MS,
                  .most = 3600000 * ASYNET_MS,
-                 .help = "the least time that a ballot is given; default 5d + 100ms"));
+                 .help = "the least time that a ballot is given; default 5d + 100ms"),
+    ASYNET_FIELD(struct settings, stable, ASYNET_BOOL, .initial = "no",
+                 .help = "keep promises and accepted values over a restart"));
 
 /* checks.c */
 void paxos_observe(struct asynet_run *run);

@@ -115,11 +115,12 @@ static void refresh_nodes(struct walker *walker, const struct choice *choice, st
 
 static bool can_sleep(const struct explorer *explorer, const struct choice *choice)
 {
-    /* A timer moves the clock, and with reordering a message's position is no name for it. */
+    /* A timer moves the clock, and with reordering a message's position is no name for it. A restart empties
+     * the links of other nodes. */
     return explorer->chooser.reduces && !explorer->has_own_invariants && !explorer->chooser.sees_steps &&
-           choice->node != ASYNET_NO_NODE && !choice->position && !explorer->chooser.may_wait &&
-           !explorer->chooser.reads_clocks && !explorer->chooser.awaits_settling &&
-           !(choice->kind == CHOOSE_TIMER && explorer->chooser.timed);
+           choice->node != ASYNET_NO_NODE && choice->kind != CHOOSE_RESTART && !choice->position &&
+           !explorer->chooser.may_wait && !explorer->chooser.reads_clocks &&
+           !explorer->chooser.awaits_settling && !(choice->kind == CHOOSE_TIMER && explorer->chooser.timed);
 }
 
 /* The next way to take a choice: with other draws, and then with a crash after each send but the last. */
@@ -204,8 +205,7 @@ static void follow(struct walker *walker, struct frame *frame, struct choice cho
         go_back(walker, frame);
 
         size_t notes = walker->run->world.notes.count;
-        bool may_crash = explorer->chooser.crashes && chooser_crashes_left(&explorer->chooser),
-             met = explorer_take(explorer, &choice);
+        bool may_crash = chooser_crashes_left(&explorer->chooser), met = explorer_take(explorer, &choice);
 
         if (!choice.crash_after) {
             memcpy(options, explorer->chooser.draw_options, sizeof options);
@@ -250,8 +250,8 @@ static void expand(struct walker *walker, struct frame *frame, size_t first_choi
     bool is_new;
 
     /* With one way to go on, there is no coming back. */
-    if (!at_rest && count <= MASK_BITS && !(wanted & (wanted - 1)) && !walker->explorer->chooser.crashes &&
-        !walker->explorer->chooser.has_drawn) {
+    if (!at_rest && count <= MASK_BITS && !(wanted & (wanted - 1)) &&
+        !chooser_has_budget(&walker->explorer->chooser) && !walker->explorer->chooser.has_drawn) {
         follow(walker, frame, walker->choices.at[first_choice + (size_t)__builtin_ctz(wanted)]);
         return;
     }
@@ -268,7 +268,7 @@ static void expand(struct walker *walker, struct frame *frame, size_t first_choi
     checkpoint_drop(&walker->search->stack, frame->checkpoint, walker->run->world.setup);
 }
 
-/* Returns whether the state is at rest. */
+/* Returns whether the state is at rest, or would be but for a restart that is owed. */
 static bool visit(struct walker *walker, struct prints prints, size_t first_sleeper)
 {
     uint64_t fingerprint = mix(prints.nodes + fingerprint_shared(walker->explorer), prints.checks);
@@ -299,7 +299,7 @@ static bool visit(struct walker *walker, struct prints prints, size_t first_slee
     if (!walker->stopped && (wanted || (fresh && (at_rest || count > MASK_BITS))))
         expand(walker, &(struct frame){prints, first_sleeper}, first_choice, wanted, fresh, at_rest);
     walker->choices.count = first_choice;
-    return at_rest;
+    return at_rest || choice_is_node_fault(&walker->choices.at[first_choice]);
 }
 
 /* Why a walk that came to its end is still no proof, or NULL. */

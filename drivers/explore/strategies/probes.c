@@ -6,10 +6,10 @@
 
 enum { TIMED_SCHEDULES = 200, TIME_SCALES = 8 };
 
-/* Crashes come last in a list, and need not happen. */
+/* Crashes and restarts come last in a list, and need not happen. */
 static size_t count_without_crashes(const struct choice *choices, size_t count)
 {
-    while (count && choices[count - 1].kind == CHOOSE_CRASH)
+    while (count && choice_is_node_fault(&choices[count - 1]))
         count--;
     return count;
 }

@@ -15,7 +15,9 @@ static const struct choice *plainest(const struct explorer *explorer, const choi
         int64_t age = choice->kind == CHOOSE_DELIVERY ? chooser_message(&explorer->chooser, choice)->id
                       : choice->kind == CHOOSE_TIMER
                           ? NEVER / 4 + world_deadline(&explorer->run->world, choice->node, choice->index)
-                          : NEVER - CHOOSE_CRASH + choice->kind;
+                      : choice->kind == CHOOSE_RESTART && !asynet_is_up(explorer->run, choice->node)
+                          ? NEVER / 2
+                          : NEVER - 1 - CHOOSE_RESTART + choice->kind;
 
         if (age < best_age) {
             best = choice;

@@ -209,6 +209,15 @@ bool faults_add(struct setup *setup, const char *text, struct failure *failure)
     return true;
 }
 
+struct fault fault_chosen_restart(asynet_id node, int64_t time_us)
+{
+    const struct fault_kind *kind = fault_kinds;
+
+    while (!kind->revives)
+        kind++;
+    return (struct fault){.time_us = time_us, .kind = kind, .node = node, .type = ANY_TYPE};
+}
+
 struct arc_range fault_arcs(const struct fault *fault, const struct topology *topology)
 {
     switch (fault->kind->reach) {

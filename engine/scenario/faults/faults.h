@@ -13,7 +13,7 @@ struct conditions;
 struct setup;
 
 struct fault {
-    const char *text; /* as typed */
+    const char *text; /* as typed; NULL for a restart that a search chose */
     int64_t time_us;
     int round; /* if the time was given as one */
     const struct fault_kind *kind;
@@ -49,6 +49,8 @@ bool faults_add(struct setup *setup, const char *text, struct failure *failure);
 struct arc_range {
     int32_t first, end;
 };
+
+struct fault fault_chosen_restart(asynet_id node, int64_t time_us);
 
 /* One arc of each link within the fault's reach, at least. */
 struct arc_range fault_arcs(const struct fault *fault, const struct topology *topology);
