@@ -1,4 +1,4 @@
-"""The studio under one hand, and under a class, that drags a link's delay, beside the commands that it stands in for."""
+"""The studio under one hand or a class that drags a link's delay, beside the commands that it stands in for."""
 import http.client
 import json
 import re

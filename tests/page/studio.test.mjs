@@ -175,6 +175,37 @@ test('faults are made, moved and removed', async (t) => {
     assert.doesNotMatch(await agreesWithShell(page), /heal|loss/);
 });
 
+test('a click on a message delivers it', async (t) => {
+    const page = await openStudio(t, ['spanning-tree', '-t', 'line:3']);
+
+    await click(page, '[value=choose]');
+    await clickOn(page, '#graph .moving');
+    await settled(page);
+    assert.match(await agreesWithShell(page), /--schedule 'deliver 0-1'/);
+});
+
+test('a fault in rounds leaves the past as it was', async (t) => {
+    const page = await openStudio(t, ['sync-bfs', '-t', 'line:5']);
+
+    await clickOn(page, '#graph .node-3');
+    await click(page, '#crash');
+    assert.match(await agreesWithShell(page), /--at 'round \d crash 3'/);
+    await clickOn(page, '#graph .node-4');
+    assert.match(await textOf(page, '#state'), /parent\s+3/);
+});
+
+test('one of two opposite links changes alone, and another network keeps what still applies', async (t) => {
+    const page = await openStudio(t, ['floodmax', '-t', 'a-b,b-a,b-c,c-a', '--directed', '--delay', '10ms']);
+
+    await press(page, 'l');
+    await type(page, '#type-delay', '300');
+    assert.deepEqual(await textsOf(page, '#graph .delay'), ['300 ms', '10 ms', '10 ms', '10 ms']);
+    await type(page, '#option-topology', 'a-b,b-a');
+    assert.match(await agreesWithShell(page), /--link a-b:delay=300ms,oneway/);
+    await type(page, '#option-topology', 'ring:3');
+    assert.doesNotMatch(await agreesWithShell(page), /--link/);
+});
+
 test('a real run stands beside the simulated one', async (t) => {
     const page = await openStudio(t, ['spanning-tree', '-t', 'line:3', '--delay', '400ms']);
 
@@ -200,9 +231,8 @@ test('being the network, and going back', async (t) => {
     assert.match(await agreesWithShell(page), /--schedule 'deliver 0-1, deliver 0-2'/);
     await type(page, '#option-crashes', '1');
     await click(page, '#next ::-p-text(Crash 1)');
-    await clickOn(page, '#graph .moving');
-    await settled(page);
-    assert.match(await agreesWithShell(page), /--schedule 'crash 1, deliver 0-2'/);
+    await click(page, '#next ::-p-text(1→2)');
+    assert.match(await agreesWithShell(page), /--schedule 'deliver 0-1, deliver 0-2, crash 1, deliver 1-2'/);
 });
 
 test('a search plays what it finds, proves, and can be stopped', async (t) => {
@@ -210,6 +240,8 @@ test('a search plays what it finds, proves, and can be stopped', async (t) => {
 
     await click(page, '[value=search]');
     await type(page, '#search-crashes', '1');
+    await until(page, '#command', 'asynet explore sync-consensus --set rounds=1 --crashes 1');
+    assert.doesNotMatch(await textOf(page, '#app'), /✓/);
     await page.click('#search-start');
     await until(page, '#finding', 'Found a violation of agreement');
     assert.match(await agreesWithShell(page), /explore .* --schedule/);
@@ -231,9 +263,13 @@ test('a file runs again when it is saved, and its compile errors show', async (t
     const page = await openStudio(t, ['./mine.c']);
 
     await agreesWithShell(page);
+    await press(page, 'l');
+    await until(page, '#changes', 'As its delay varies');
     shell('echo "int broken = <b>;" >> mine.c');
     await until(page, '#trouble', 'int broken = <b>;');
+    assert.equal(await textOf(page, '#changes'), '');
     shell('cp good mine.c');
+    await until(page, '#changes', 'As its delay varies');
     await until(page, '#properties', '✓');
 });
 

@@ -109,6 +109,8 @@ bool answer_search(struct reply *reply)
     if (!check_budget(reply, &reply->failure) ||
         !exploration_prepare(exploration, reply->algorithm, &reply->failure))
         return false;
+    if (json_is_true(json_object_get(reply->request->json, "dry")))
+        return true;
     /* Its tables are copied as they grow, and reserve more than they use. Gestures come first. */
     search->memory_bytes = (size_t)STUDIO_MEMORY_MIB << 20 >> 2;
     search->jobs = (int)most(1, search->jobs / reply->studio->runs_at_once[PACE_LONG]);

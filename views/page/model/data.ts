@@ -18,6 +18,7 @@ export interface Looks {
     caption: LookEntry[];
     progress: LookEntry[];
     scales?: Record<string, number>;
+    stable?: string[];
 }
 
 export interface LinkData {
@@ -70,7 +71,7 @@ export type TraceEvent = { t: number; node?: string } & (
     | { event: 'round'; round: number }
     | { event: 'record'; snapshot: number }
     | { event: 'late' | 'cut-broken'; id: number }
-    | { event: 'state'; state: Fields }
+    | { event: 'state'; state: Fields; recovered?: boolean }
     | { event: 'crash'; sending: boolean }
     | { event: 'lose'; id: number; why: 'loss' | 'cut' | 'crash' }
     | {
@@ -108,6 +109,9 @@ export interface Result {
     messages: number;
     elapsed_ms: number;
     rounds: number | null;
+    round_time_ms: number | null;
+    stopped: boolean;
+    wire: { retransmissions: number };
     facts: Fields;
     properties: Property[];
     broken_assumptions: string[];

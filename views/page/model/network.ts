@@ -115,7 +115,9 @@ export class Network {
             if (!link) continue;
             const extras = [
                 ...links[link.index].extras.filter(isKept),
-                ...given.map((setting) => (oneway ? `${setting} ${this.route(from, to)}` : setting)),
+                ...given.map((setting) =>
+                    oneway && !this.directed ? `${setting} ${this.route(from, to)}` : setting,
+                ),
             ];
             const state = (links[link.index] = { ...links[link.index], extras, changed: true });
 

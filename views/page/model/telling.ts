@@ -1,6 +1,6 @@
 /* Steps, messages and links in words, for the story and for what a pointer rests on. */
 import { showCount, showTime } from '../common/words.ts';
-import type { Fields, TraceEvent } from './data.ts';
+import type { EventOf, Fields, TraceEvent } from './data.ts';
 import type { Datagram, Message, Traveller } from './flights.ts';
 import { isCut, type Link } from './network.ts';
 import type { Step } from './reader.ts';
@@ -18,7 +18,8 @@ function tellTime({ run }: View, time: number): string {
     return run.timed ? ` at ${showTime(time)}` : '';
 }
 
-function tellCause(view: View, { cause, received, node }: Step): string {
+function tellCause(view: View, step: Step): string {
+    const { cause, received, node } = step;
     const name = `Node ${view.run.network.names[node]}`;
 
     switch (cause.event) {
@@ -27,7 +28,7 @@ function tellCause(view: View, { cause, received, node }: Step): string {
         case 'crash':
             return `${name} crashes`;
         case 'start':
-            return `${name} starts`;
+            return `${name} ${view.run.stateAt(node, momentBefore(step)).crashed ? 'restarts' : 'starts'}`;
         case 'timer':
             return `${name} wakes on its timer ${cause.timer}`;
         case 'deliver':
@@ -36,7 +37,9 @@ function tellCause(view: View, { cause, received, node }: Step): string {
 }
 
 function tellChanges({ run, looker: { values } }: View, step: Step, state: Fields): string[] {
-    const before = run.stateAt(step.node, momentBefore(step));
+    const recovery = step.effects.find((effect) => effect.event === 'state' && effect.recovered) as
+        EventOf<'state'> | undefined;
+    const before = recovery?.state ?? run.stateAt(step.node, momentBefore(step));
 
     return Object.entries(state).map(([field, value]) =>
         field in before
@@ -45,10 +48,26 @@ function tellChanges({ run, looker: { values } }: View, step: Step, state: Field
     );
 }
 
+/** What a restart found on its disk, and what it had known besides. */
+function tellRecovery({ run, looker: { values } }: View, step: Step, state: Fields): string[] {
+    const before = run.stateAt(step.node, momentBefore(step));
+    const isStable = (field: string) => !!run.data.header.looks.stable?.includes(field);
+    const isLost = (field: string) => JSON.stringify(before[field]) !== JSON.stringify(state[field]);
+    const list = (fields: string[], from: Fields) =>
+        fields.map((field) => values.named(field, from[field])).join(', ') || 'nothing';
+
+    return [
+        `keeps ${list(Object.keys(state).filter(isStable), state)}`,
+        `loses ${list(Object.keys(state).filter(isLost), before)}`,
+    ];
+}
+
 function tellEffect(view: View, step: Step, effect: TraceEvent): string[] {
     switch (effect.event) {
         case 'state':
-            return tellChanges(view, step, effect.state);
+            return effect.recovered
+                ? tellRecovery(view, step, effect.state)
+                : tellChanges(view, step, effect.state);
         case 'note':
             return [view.looker.values.typed(effect.type, effect.body)];
         case 'draw':

@@ -56,7 +56,9 @@ function showHeadline(data: PageData): void {
     setText(element('title'), header.title);
     setText(element('subtitle'), [where, `${header.channel} channel`, `seed ${header.seed}`].join(' · '));
     if (violated) add(headline, 'span', `✗ ${violated.name}: ${violated.detail}. `, 'violated');
-    add(headline, 'span', linesOf(data).find(isSentence) ?? '');
+    /* A schedule that is still being chosen has no outcome yet. */
+    if (!(header.explored && end?.result?.stopped))
+        add(headline, 'span', linesOf(data).find(isSentence) ?? '');
 }
 
 function showProperties({ end, layout }: PageData, point: (property: Property) => void): void {

@@ -28,7 +28,7 @@ function tellPause(view: View): Telling {
             details: ['Space plays the run, and → takes one step.'],
         };
     return {
-        when: 'the end',
+        when: !timed && data.end?.result?.stopped ? 'so far' : 'the end',
         what: [timed && showTime(data.end?.t ?? duration), messages].filter(Boolean).join(' and '),
         details: [
             'Space plays the run, and ← → step through it.',
@@ -74,7 +74,7 @@ function writeState({ run, looker, moment }: View, node: number, step?: Step): v
         if (field !== 'name' && value !== undefined)
             addRow(
                 table,
-                nameOf(field),
+                `${nameOf(field)}${run.data.header.looks.stable?.includes(field) ? ' (stable)' : ''}`,
                 looker.values.show(field, value),
                 value === before[field] ? '' : 'changed',
             );

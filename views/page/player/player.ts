@@ -91,7 +91,7 @@ export class Player {
         const view = (this.view = { ...this.view, ...change });
         const { run, moment } = view;
 
-        if (!run.data.layout) return;
+        if (!run.data.layout) return this.watchers.forEach((watcher) => watcher(view));
         if (change.moment) this.diagram.follow(view);
         for (const picture of [this.graph, this.ideal, this.diagram]) picture.draw(view);
         showStory(view);

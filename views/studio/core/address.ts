@@ -44,7 +44,8 @@ function editsMade(): number {
 }
 
 export function writeAddress(command: Command, { replace = false } = {}): void {
-    if (addressOf(command) === location.hash) return;
+    if (history.state === null) sessionStorage.removeItem('edits');
+    if (addressOf(command) === location.hash && !replace) return;
     if (replace) return history.replaceState(editsMade(), '', addressOf(command));
     history.pushState(editsMade() + 1, '', addressOf(command));
     sessionStorage.setItem('edits', `${editsMade()}`);

@@ -59,17 +59,18 @@ export function withFaults(command: Command, ...faults: string[]): Command {
     return withValues(command, 'at', [...valuesOf(command, 'at'), ...faults]);
 }
 
-/** What names the old network's nodes, or lists a value for each, goes with it. */
-export function withTopology(command: Command, topology: string, file?: Command['file']): Command {
-    const isBound = ([name, value]: Option) =>
-        ['topology', 'read-as', 'link', 'at', 'root', 'byzantine', 'clock', 'inputs'].includes(name) ||
-        (name === 'uids' && value.includes(','));
-    const options: Option[] = [
-        ['topology', topology],
-        ...command.options.filter((option) => !isBound(option)),
-    ];
+/** Whether an option belongs to one network: it names nodes, lists a value for each, or reads the file. */
+export function isBound([name, value]: Option): boolean {
+    if (name === 'uids') return value.includes(',');
+    if (name === 'delay') return ['distance', 'weight'].includes(value);
+    return ['topology', 'read-as', 'link', 'at', 'root', 'byzantine', 'clock', 'inputs'].includes(name);
+}
 
-    return { ...withOptions(command, options), file, places: undefined };
+/** A general delay would beat a file's own, so that goes too. */
+export function withTopology(command: Command, topology: string, file?: Command['file']): Command {
+    const kept = command.options.filter((option) => !isBound(option) && !(file && option[0] === 'delay'));
+
+    return { ...withOptions(command, [['topology', topology], ...kept]), file, places: undefined };
 }
 
 export function requestOf({ algorithm, options, file, choices }: Command): object {

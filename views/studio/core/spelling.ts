@@ -31,6 +31,11 @@ export function isOfLink(spec: string, [a, b]: Ends, directed: boolean): boolean
     return (from === a && to === b) || (!directed && from === b && to === a);
 }
 
+/** Of a directed graph's two links between the same nodes, it sets only this one. */
+export function spellSetting(ends: Ends, directed: boolean, name: string, value: string): string {
+    return `${spellLink(ends)}:${name}=${value}${directed ? ',oneway' : ''}`;
+}
+
 /** Without a value, the link goes back to what the other options give it. */
 export function withLinkSetting(
     command: Command,
@@ -42,13 +47,17 @@ export function withLinkSetting(
     const others = valuesOf(command, 'link').flatMap((spec) => {
         const kept = splitLink(spec).settings.filter((setting) => !setting.startsWith(`${name}=`));
 
-        if (!isOfLink(spec, ends, directed)) return spec;
+        if (!isOfLink(spec, ends, directed) || (directed && !kept.includes('oneway'))) return spec;
         return kept.some((setting) => setting !== 'oneway')
             ? spec.slice(0, spec.lastIndexOf(':') + 1) + kept.join()
             : [];
     });
 
-    return withValues(command, 'link', value ? [...others, `${spellLink(ends)}:${name}=${value}`] : others);
+    return withValues(
+        command,
+        'link',
+        value ? [...others, spellSetting(ends, directed, name, value)] : others,
+    );
 }
 
 export function splitFault(fault: string): { when: string; kind: string; rest: string } {

@@ -6,9 +6,10 @@ import { showNotice } from '../../page/panels/outcome.ts';
 import { connectControls } from '../../page/player/controls.ts';
 import { Player } from '../../page/player/player.ts';
 import { writeAddress } from './address.ts';
-import { type Command, requestOf, valuesOf } from './command.ts';
+import { type Command, isBound, requestOf, valuesOf, withTopology } from './command.ts';
 import type { Algorithm, Answer, Catalogue } from './protocol.ts';
 import { Lane } from './server.ts';
+import { isStillMeant, sketchOf } from './sketch.ts';
 
 /** A run that is younger is let finish, so that a hand that keeps moving still sees pictures. */
 const PATIENCE_MS = 200;
@@ -96,6 +97,25 @@ export class Workbench {
         return this.follow(command, time);
     }
 
+    /** Puts the command on another network, and keeps what still speaks of its nodes and links. */
+    async moveTo(topology: string, file?: Command['file']): Promise<void> {
+        const old = this.command;
+        const bare = withTopology(old, topology, file);
+
+        document.body.ariaBusy = 'true';
+
+        const { network } = await this.lane.ask('network', { ...requestOf(bare), layout: false });
+        const kept = old.options.filter(
+            (option) =>
+                network &&
+                !file &&
+                isBound(option) &&
+                isStillMeant(option, sketchOf(network.header), this.view.run.data.header),
+        );
+
+        if (this.command === old) await this.edit({ ...bare, options: [...bare.options, ...kept] }, Infinity);
+    }
+
     /** A gesture that still goes on. */
     async follow(command: Command, time?: number): Promise<void> {
         const { asking } = this;
@@ -137,11 +157,12 @@ export class Workbench {
     /** After an error, no picture or verdict of an earlier run stays. */
     present({ data, network, error, remarks, command }: Omit<Answer, 'status'>, time?: number): void {
         document.body.classList.toggle('without-run', !data);
-        element('app').classList.toggle('blank', !data && !network);
+        document.body.classList.toggle('blank', !data && !network);
         element('trouble').hidden = !error;
         setText(element('trouble'), error ? `${remarks ?? ''}${error}` : '');
         setText(element('command'), command ?? '');
-        this.player.load(data ?? network ?? NOTHING, time);
+        if (data ?? network) this.player.load((data ?? network)!, time);
+        else this.player.choose({ moment: this.view.moment });
         showNotice(error ? '' : (remarks ?? '').replace(/^asynet: /gm, '').trim());
     }
 }

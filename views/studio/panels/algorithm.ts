@@ -9,17 +9,19 @@ import { Lane } from '../core/server.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
 import { addFields, type Field } from './fields.ts';
 
-/** The options that describe a network, and so suit any algorithm. */
-const OF_THE_NETWORK = [
-    'topology',
-    'read-as',
-    'directed',
-    'undirected',
-    'largest-component',
-    'delay',
-    'link',
-    'root',
-    'seed',
+/** The options that mean something to one algorithm only. */
+const OWN = [
+    'set',
+    'inputs',
+    'byzantine',
+    'round-time',
+    'until',
+    'problem',
+    'max-messages',
+    'max-rounds',
+    'property',
+    'find',
+    'maximize',
 ];
 
 function settingField({ name, help, type, labels, values, default: fallback }: Setting): Field {
@@ -55,12 +57,12 @@ export class AlgorithmPanel implements Panel {
         if (files.length) this.watch(files);
     }
 
-    /** The network stays, if the algorithm can run on it. */
+    /** The network and the faults stay, if the algorithm can run with them. */
     private async choose(algorithm: string): Promise<void> {
         const { bench } = this;
         const kept = withOptions(
             { ...bench.command, algorithm },
-            bench.command.options.filter(([name]) => OF_THE_NETWORK.includes(name)),
+            bench.command.options.filter(([name]) => !OWN.includes(name)),
         );
         const sample: Command = withOptions({ algorithm, mode: kept.mode, options: [] }, []);
 
@@ -71,7 +73,7 @@ export class AlgorithmPanel implements Panel {
         if (bench.command !== kept || !network || !bench.algorithms.has(algorithm)) return;
         writeAddress(sample, { replace: true });
         await bench.follow(sample, Infinity);
-        if (bench.answer.data) showNotice(`${error}. This is its sample.`);
+        if (bench.answer.data) showNotice(`${error}. This is its sample; Undo brings your network back.`);
     }
 
     private async watch(files: string[]): Promise<void> {
@@ -90,7 +92,12 @@ export class AlgorithmPanel implements Panel {
                 if (algorithm) bench.algorithms.set(file, algorithm);
                 else bench.algorithms.delete(file);
             }
-            if (files.includes(bench.command.algorithm)) await bench.follow(bench.command);
+            if (files.includes(bench.command.algorithm))
+                await bench.follow(
+                    bench.command.mode === 'search'
+                        ? withOptions(bench.command, bench.command.options)
+                        : bench.command,
+                );
         }
     }
 

@@ -4,10 +4,10 @@ import type { Tool } from '../../page/graph/view.ts';
 import { isOver, type View } from '../../page/model/view.ts';
 import type { NextStep, TakenStep } from '../core/protocol.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
-import { addOptions } from './fields.ts';
+import { addFields, optionField } from './fields.ts';
 
 function tell({ kind, id, type, from, to, node, timer, text }: NextStep, { run, looker }: View): string {
-    const message = `${looker.values.brief(type ?? '', run.message(id ?? 0)?.body)} ${from}→${to}`;
+    const message = `${looker.values.typed(type ?? '', run.message(id ?? 0)?.body)} ${from}→${to}`;
 
     return {
         deliver: `Deliver ${message}`,
@@ -38,7 +38,15 @@ export class ChoosingPanel implements Panel {
     };
 
     constructor(private readonly bench: Workbench) {
-        this.showOptions = addOptions(element('choose-options'), bench, ['crashes']);
+        const crashes = optionField(bench.catalogue.options.find(({ name }) => name === 'crashes')!);
+
+        /* What was chosen so far stays possible, unless it has more crashes than are now allowed. */
+        this.showOptions = addFields(element('choose-options'), bench, [
+            {
+                ...crashes,
+                write: (command, value) => ({ ...crashes.write(command, value), choices: command.choices }),
+            },
+        ]);
         element('fork').onclick = () => this.goOn(this.takenSoFar(bench.view));
     }
 
@@ -90,8 +98,7 @@ export class ChoosingPanel implements Panel {
                     { title: 'Go back to before this', ariaLabel: `Go back to before ${choice}` },
                 );
             for (const other of draws.flatMap(({ others }) => others))
-                addButton(item, `draw ${other.value}`, () => this.goOn(index, other.choice)).title =
-                    'Draw this instead';
+                addButton(item, `draw ${other.value} instead`, () => this.goOn(index, other.choice));
         });
     }
 

@@ -8,7 +8,7 @@ import { circle, line, path } from '../../page/drawing/svg.ts';
 import type { Projection } from '../../page/graph/projection.ts';
 import type { Hit, Tool } from '../../page/graph/view.ts';
 import type { View } from '../../page/model/view.ts';
-import { type Sketch, withSketch } from '../core/sketch.ts';
+import { type Sketch, sketchOf, withSketch } from '../core/sketch.ts';
 import type { Ends } from '../core/spelling.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
 import { offer } from './fields.ts';
@@ -47,15 +47,12 @@ export class DrawingPanel implements Panel {
         const { command, answer, view } = this.bench;
         const { header } = (answer.data ?? answer.network)!;
         const { layout } = view.run.data;
-        const sketch: Sketch = {
-            nodes: header.nodes.map(({ name }, node) => ({
-                name,
-                place: layout!.framed
-                    ? layout!.points[node]
-                    : this.projection.framed(this.projection.points[node]),
-            })),
-            links: header.links.map(({ a, b }) => [a, b]),
-        };
+        const sketch = sketchOf(
+            header,
+            layout!.framed
+                ? layout!.points
+                : this.projection.points.map((point) => this.projection.framed(point)),
+        );
 
         edit(sketch);
         return this.bench.edit(withSketch(command, sketch, header), Infinity);

@@ -5,7 +5,8 @@ import type { Tool } from '../../page/graph/view.ts';
 import { isDead } from '../../page/model/network.ts';
 import type { View } from '../../page/model/view.ts';
 import { withFaults } from '../core/command.ts';
-import { quoted, roundedUp, spellLink } from '../core/spelling.ts';
+import { whenOf } from '../core/moments.ts';
+import { quoted, spellSetting } from '../core/spelling.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
 
 interface Action {
@@ -29,7 +30,9 @@ function actionsIn({ run, moment, node, link }: View): Record<string, Action> {
         },
         cut: {
             words: isCut ? 'Mend link' : 'Cut link',
-            fault: link && `link ${spellLink([names[link.a], names[link.b]])}:loss=${loss}%`,
+            fault:
+                link &&
+                `link ${spellSetting([names[link.a], names[link.b]], run.network.directed, 'loss', `${loss}%`)}`,
         },
         heal: { words: 'Heal', fault: conditions.sides && 'heal' },
     };
@@ -72,10 +75,13 @@ export class FaultPanel implements Panel {
     }
 
     private make(fault: string): void {
-        const when = roundedUp(this.bench.view.moment.time);
+        const { text, ms } = whenOf(this.bench.view);
         const isAtEnd = this.bench.view.moment.time >= this.bench.view.run.duration;
 
-        this.bench.edit(withFaults(this.bench.command, `${when}ms ${fault}`), isAtEnd ? Infinity : when);
+        this.bench.edit(
+            withFaults(this.bench.command, `${text} ${fault}`),
+            isAtEnd ? Infinity : (ms ?? Infinity),
+        );
     }
 
     private pickSide(): void {
@@ -107,7 +113,7 @@ export class FaultPanel implements Panel {
             setText(element(id), words);
             element<HTMLButtonElement>(id).disabled = !fault;
         }
-        setText(element('faults-title'), `Make a fault at ${roundedUp(view.moment.time)} ms`);
+        setText(element('faults-title'), `Make a fault ${whenOf(view).words}`);
         element('hint').hidden = view.node >= 0 || !!view.link;
         element('sides').hidden = !this.boxes.length;
         element('partition').ariaPressed = `${this.boxes.length > 0}`;

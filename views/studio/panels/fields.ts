@@ -14,6 +14,8 @@ export interface Field {
     choices?: string[];
     read(command: Command): string;
     write(command: Command, value: string): Command;
+    /** Takes the place of writing it, where that needs the server. */
+    apply?(value: string): void;
 }
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
@@ -49,13 +51,11 @@ export function addFields(parent: Element, bench: Workbench, fields: Field[]): (
         const flag = field.kind === 'flag' && (control as HTMLInputElement);
         let shown: string | undefined;
 
-        control.onchange = () =>
-            bench.edit(
-                field.write(
-                    bench.command,
-                    (shown = flag ? (flag.checked ? 'yes' : '') : control.value.trim()),
-                ),
-            );
+        control.onchange = () => {
+            shown = flag ? (flag.checked ? 'yes' : '') : control.value.trim();
+            if (field.apply) field.apply(shown);
+            else bench.edit(field.write(bench.command, shown));
+        };
         return () => {
             if (shown === field.read(bench.command)) return;
             shown = field.read(bench.command);

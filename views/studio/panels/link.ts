@@ -6,12 +6,15 @@ import type { LinkData } from '../../page/model/data.ts';
 import { isOver, type View } from '../../page/model/view.ts';
 import { type Command, requestOf, valuesOf, withValues } from '../core/command.ts';
 import { Lane } from '../core/server.ts';
-import { type Ends, roundedUp, spellLink, withLinkSetting } from '../core/spelling.ts';
+import { whenOf } from '../core/moments.ts';
+import { type Ends, spellLink, spellSetting, withLinkSetting } from '../core/spelling.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
 import { changesIn } from './changes.ts';
 
 interface Scale {
     name: string;
+    /** Of a number that is typed bare. */
+    unit: string;
     stops: number[];
     spell(amount: number): string;
     of(link: LinkData): number;
@@ -33,18 +36,21 @@ const FULL_RATE = 1e12;
 const SCALES: Scale[] = [
     {
         name: 'delay',
+        unit: 'ms',
         stops: [...steps(1, 50, 1), ...steps(55, 100, 5), ...steps(110, 300, 10), ...steps(350, 1000, 50)],
         spell: (ms) => `${ms}ms`,
         of: (link) => link.delay_ms,
     },
     {
         name: 'loss',
+        unit: '%',
         stops: steps(0, 100, 5),
         spell: (percent) => `${percent}%`,
         of: ({ loss = 0 }) => +(100 * loss).toPrecision(6),
     },
     {
         name: 'rate',
+        unit: 'kbit',
         stops: [...[1e3, 1e4, 1e5, 1e6, 1e7].flatMap((unit) => [unit, 2 * unit, 5 * unit]), 1e8, FULL_RATE],
         spell: (bps) =>
             bps < 1e6 ? `${bps / 1e3}kbit` : bps < 1e9 ? `${bps / 1e6}mbit` : `${bps / 1e9}gbit`,
@@ -60,7 +66,7 @@ export class LinkPanel implements Panel {
     private marked = '';
     private readonly shown = new Memo<void>();
     /** While a hand is on a slider: the time from which its change holds, if not from the start. */
-    private grip?: { when?: number };
+    private grip?: { when?: string };
 
     constructor(private readonly bench: Workbench) {
         this.later.onchange = () => bench.player.show({});
@@ -88,8 +94,9 @@ export class LinkPanel implements Panel {
 
         range.oninput = () => this.bench.follow(slid());
         range.onchange = () => this.release(slid());
-        text.onchange = () => this.release(this.changed(slider, text.value.trim()));
-        range.onfocus = range.onpointerdown = () => {
+        text.onchange = () =>
+            this.release(this.changed(slider, text.value.trim().replace(/^[\d.]+$/, `$&${scale.unit}`)));
+        range.onpointerdown = () => {
             this.active = slider;
             this.mark();
         };
@@ -106,18 +113,23 @@ export class LinkPanel implements Panel {
         return !this.later.parentElement!.hidden && this.later.checked;
     }
 
-    private changed({ scale: { name, spell }, text }: Slider, value: string): Command {
+    private changed(slider: Slider, value: string): Command {
+        const {
+            scale: { name, spell },
+            text,
+        } = (this.active = slider);
         const { command, view } = this.bench;
-        const { when } = (this.grip ??= { when: this.isLater ? roundedUp(view.moment.time) : undefined });
-        const fault = `${when}ms link ${spellLink(this.ends)}:${name}=`;
+        const { when } = (this.grip ??= { when: this.isLater ? whenOf(view).text : undefined });
+        const fault = `${when} link ${spellSetting(this.ends, view.run.network.directed, name, value)}`;
+        const isSame = (other: string) => other.startsWith(fault.slice(0, fault.lastIndexOf('=') + 1));
         const withoutOwn = withLinkSetting(command, this.ends, view.run.network.directed, name, '');
         const isUnlimited = value === spell(FULL_RATE);
 
         text.value = isUnlimited ? '' : value;
         if (when !== undefined)
             return withValues(command, 'at', [
-                ...valuesOf(command, 'at').filter((other) => !other.startsWith(fault)),
-                ...(value ? [fault + value] : []),
+                ...valuesOf(command, 'at').filter((other) => !isSame(other)),
+                ...(value ? [fault] : []),
             ]);
         return isUnlimited && !valuesOf(command, 'rate').length && !command.file
             ? withoutOwn
@@ -142,6 +154,7 @@ export class LinkPanel implements Panel {
         const request = base && {
             ...requestOf(base),
             link: spellLink(this.ends),
+            oneway: view.run.network.directed,
             setting: scale.name,
             values: scale.stops.map(scale.spell),
         };
@@ -163,6 +176,7 @@ export class LinkPanel implements Panel {
 
         for (const place of places)
             add(marks, 'i').style.left = `${(100 * (place + 0.5)) / (scale.stops.length - 1)}%`;
+        add(element('changes'), 'li', `As its ${scale.name} varies:`, 'detail');
         for (const sentence of sentences)
             add(element('changes'), 'li', sentence, sentence.startsWith('✗') ? 'violated' : '');
     }
@@ -193,10 +207,16 @@ export class LinkPanel implements Panel {
         element('link').hidden = !link || !['simulate', 'real'].includes(this.bench.command.mode);
         if (this.grip) return;
         this.later.parentElement!.hidden = isOver(view) || moment.time <= 0;
-        setText(element('link-when'), `only from ${roundedUp(moment.time)} ms on`);
+        setText(element('link-when'), `change it ${whenOf(view).words}, not from the start`);
 
-        this.shown.of([run, link, this.isLater, run.conditionsAt(moment)], () => {
-            if (link) setText(element('link-title'), `Link ${run.network.nameOf(link)}`);
+        this.shown.of([run, this.bench.answer, link, this.isLater, run.conditionsAt(moment)], () => {
+            const isChanged = link && !this.isLater && run.conditionsAt(run.end).links[link.index].changed;
+
+            if (link)
+                setText(
+                    element('link-title'),
+                    `Link ${run.network.nameOf(link)}${isChanged ? ', before its faults' : ''}`,
+                );
             if (link && !this.bench.isBusy) this.showValues(view);
             this.mark();
         });

@@ -2,7 +2,7 @@
 import { add, element } from '../../page/common/dom.ts';
 import { Memo } from '../../page/common/memo.ts';
 import { showNotice } from '../../page/panels/outcome.ts';
-import { type Command, valueOf, withTopology } from '../core/command.ts';
+import { type Command, valueOf } from '../core/command.ts';
 import { quoted } from '../core/spelling.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
 import { addFields, addOptions, offer, optionField } from './fields.ts';
@@ -40,10 +40,9 @@ export class NetworkPanel implements Panel {
             read: (command: Command) =>
                 valueOf(command, 'topology') ??
                 command.file?.name ??
-                bench.algorithms.get(command.algorithm)?.sample ??
-                '',
-            write: (command: Command, value: string) =>
-                withTopology(command, value || bench.algorithms.get(command.algorithm)?.sample || 'ring:6'),
+                bench.view.run.data.header.topology.name,
+            apply: (value: string) =>
+                bench.moveTo(value || bench.algorithms.get(bench.command.algorithm)?.sample || 'ring:6'),
         };
 
         offer(
@@ -80,10 +79,9 @@ export class NetworkPanel implements Panel {
             .replace(/\[.*\]/, '')
             .replace(/[A-Z]+/g, (parameter) => FIRST_VALUES[parameter]);
 
-        this.bench.edit(withTopology(this.bench.command, `${name}:${values}`), Infinity);
+        this.bench.moveTo(`${name}:${values}`);
     }
 
-    /** A general delay would beat the file's own, so it goes. */
     private async open(file?: File): Promise<void> {
         if (!file) return;
         if (file.size > LARGEST_FILE)
@@ -92,15 +90,7 @@ export class NetworkPanel implements Panel {
             );
         const base64 = await base64Of(file).catch(() => '');
         if (!base64) return showNotice(`${file.name} is empty, or cannot be read.`);
-        const { options, ...command } = withTopology(this.bench.command, file.name, {
-            name: file.name,
-            base64,
-        });
-
-        await this.bench.edit(
-            { ...command, options: options.filter(([name]) => name !== 'delay') },
-            Infinity,
-        );
+        await this.bench.moveTo(file.name, { name: file.name, base64 });
     }
 
     private addRoot(names: string[]): () => void {

@@ -1,6 +1,6 @@
 /* A run in namespaces: shown as it goes, and then set beside the simulated one. */
 import { add, element, emptied, setText } from '../../page/common/dom.ts';
-import { showTime, verdictMark } from '../../page/common/words.ts';
+import { showCount, showTime, verdictMark } from '../../page/common/words.ts';
 import type { PageData } from '../../page/model/data.ts';
 import type { Values } from '../../page/model/values.ts';
 import { requestOf } from '../core/command.ts';
@@ -145,7 +145,24 @@ export class RealPanel implements Panel {
             `The real run ended ${differs ? 'differently' : 'as the simulated one did'}, after ${realMs} against ${simulatedMs}.`,
         );
         addTable(comparison, ['', 'simulated', 'real'], rows, true);
-        addTable(comparison, ['link', 'delay', 'measured'], linkRows(real), false);
+        if (real.end?.result?.wire.retransmissions)
+            add(
+                comparison,
+                'p',
+                `The real channel made ${showCount(real.end.result.wire.retransmissions, 'retransmission')}, which can change who wins a race.`,
+            );
+        addTable(
+            comparison,
+            [
+                'link',
+                this.bench.view.run.conditions.some(({ value }) => value.links.some(({ changed }) => changed))
+                    ? 'delay at first'
+                    : 'delay',
+                'measured',
+            ],
+            linkRows(real),
+            false,
+        );
     }
 
     interrupt(): void {

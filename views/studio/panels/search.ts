@@ -2,6 +2,7 @@
 import { element, setText } from '../../page/common/dom.ts';
 import { Memo } from '../../page/common/memo.ts';
 import { showCount, showTime } from '../../page/common/words.ts';
+import type { PageData } from '../../page/model/data.ts';
 import { type Command, requestOf, withOptions } from '../core/command.ts';
 import type { Option, Outcome, Progress } from '../core/protocol.ts';
 import { Lane } from '../core/server.ts';
@@ -16,10 +17,10 @@ function goalsFor({ verdicts = {}, facts = {} }: Partial<Outcome> = {}): [string
 
     return [
         ['', 'any violation'],
-        ...Object.keys(verdicts).map((name): [string, string] => [
-            `property ${name}`,
-            `a violation of ${name}`,
-        ]),
+        /* A search has no time. */
+        ...Object.keys(verdicts)
+            .filter((name) => name !== 'time-bound')
+            .map((name): [string, string] => [`property ${name}`, `a violation of ${name}`]),
         ...named('boolean').flatMap((name) =>
             [false, true].map((value): [string, string] => [
                 `find ${name}=${value}`,
@@ -39,6 +40,7 @@ function goalOf({ options }: Command): string {
 
 export class SearchPanel implements Panel {
     private readonly lane = new Lane();
+    private readonly preparing = new Lane();
     private readonly goal = element<HTMLSelectElement>('goal');
     private readonly offered = new Memo<void>();
     private readonly showOptions: () => void;
@@ -93,14 +95,28 @@ export class SearchPanel implements Panel {
         if (choices) {
             await bench.edit({ ...bench.command, choices }, 0);
             if (!bench.player.isPlaying) bench.player.toggle();
-        } else {
-            setText(element('command'), command ?? '');
         }
         /* The numbered steps of the report are what the pictures show. */
-        this.show(false, error ?? report.replace(/^ +(\d+|…) .*\n/gm, '').replace(/\n{3,}/g, '\n\n'));
+        this.show(
+            false,
+            error ??
+                `${report.replace(/^ +(\d+|…) .*\n/gm, '').replace(/\n{3,}/g, '\n\n')}${choices ? `\nThe search was:\n${command}` : ''}`,
+        );
+    }
+
+    /** Until something is found there is no run to show, and the command is that of the search. */
+    private async prepare(data: PageData): Promise<void> {
+        const network = { ...data, events: [], end: null, omitted: 0, finalStates: null };
+
+        this.bench.present({ network });
+
+        const answer = await this.preparing.ask('search', { ...requestOf(this.bench.command), dry: true });
+
+        if (!answer.cancelled) this.bench.present({ ...answer, network });
     }
 
     interrupt(): void {
+        this.preparing.cancel();
         this.lane.cancel();
         this.show(false, '');
     }
@@ -114,5 +130,6 @@ export class SearchPanel implements Panel {
         this.showOptions();
         this.offered.of([JSON.stringify(goals)], () => offer(this.goal, goals));
         this.goal.value = goal;
+        if (command.mode === 'search' && !command.choices && answer.data) this.prepare(answer.data);
     }
 }

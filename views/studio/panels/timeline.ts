@@ -1,6 +1,9 @@
 /* The planned faults: as marks on the time line that can be dragged, and as a list. */
 import { add, addButton, element, emptied } from '../../page/common/dom.ts';
 import { clamp } from '../../page/common/lists.ts';
+import { Memo } from '../../page/common/memo.ts';
+import type { Run } from '../../page/model/run.ts';
+import type { View } from '../../page/model/view.ts';
 import { type Command, valuesOf, withValues } from '../core/command.ts';
 import { roundedUp, splitFault } from '../core/spelling.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
@@ -9,6 +12,7 @@ const CLICK_SLACK = 3;
 
 export class Timeline implements Panel {
     private readonly strip = Object.assign(add(element('track'), 'div', '', 'marks'), { id: 'fault-marks' });
+    private readonly placed = new Memo<void>();
     private listed = '';
     private isDragging = false;
 
@@ -100,8 +104,11 @@ export class Timeline implements Panel {
         this.listed = this.faults.join('\n');
     }
 
-    showAnswer(): void {
-        const { run } = this.bench.view;
+    showView({ run }: View): void {
+        this.placed.of([run, this.bench.answer], () => this.place(run));
+    }
+
+    private place(run: Run): void {
         const count = run.timed ? this.faults.length : 0;
 
         if (this.listed !== this.faults.join('\n')) this.list();
