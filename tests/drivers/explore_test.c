@@ -29,6 +29,7 @@ static const char *small_case(const char *name)
         {"paxos", "-t complete:2 --inputs 1,2"},
         {"ben-or", "-t complete:3 --inputs 1,1,1"},
         {"kv-store", "-t complete:2 --set gossip=0ms --set 'script=0 write x 1; 1 write x 2; 1 read x'"},
+        {"raft", "-t complete:2 --set 'script=1 write x 1'"},
         {"shared-memory", "-t complete:2 --set operations=2"},
         {"clock-sync", "-t star:3 --set exchanges=1"},
         {"bully", "-t complete:3 --delay 10ms"},
@@ -57,12 +58,24 @@ static void take_two_turns(struct asynet_node *node)
         find_algorithm("push-sum", &(struct failure){0})->timers[0].fire(node);
 }
 
-/* The one timer of these two can fire for ever, and so can make endless states. */
+static void stand_once(struct asynet_node *node)
+{
+    if (*(int *)state_field(node, "term") == 0)
+        raft.timers[1].fire(node);
+}
+
+/* Some timers of these three can fire for ever, and so can make endless states. */
 static struct asynet_algorithm with_an_end(const struct asynet_algorithm *algorithm,
-                                           struct asynet_timer_type timers[2])
+                                           struct asynet_timer_type timers[5])
 {
     struct asynet_algorithm copy = *algorithm;
 
+    if (algorithm == &raft) {
+        memcpy(timers, raft.timers, 4 * sizeof *timers);
+        timers[1].fire = stand_once;
+        timers[2].fire = timers[3].fire = never_retry;
+        copy.timers = timers;
+    }
     if (strcmp(algorithm->name, "paxos") != 0 && strcmp(algorithm->name, "push-sum") != 0)
         return copy;
     cr_assert_null(algorithm->timers[1].name);
@@ -77,7 +90,7 @@ Test(explore, the_reduction_changes_no_outcome_across_the_catalogue)
     const struct asynet_algorithm *original;
 
     for (size_t i = 0; (original = catalogue_at(i, NULL)); i++) {
-        struct asynet_timer_type timers[2] = {0};
+        struct asynet_timer_type timers[5] = {0};
         struct asynet_algorithm algorithm = with_an_end(original, timers);
         const char *options = small_case(algorithm.name);
         /* Cut short, it may not finish its job. */

@@ -102,6 +102,18 @@ void client_start(struct asynet_node *node)
     think(node, workload->instructions.count ? scripted_pause(node) : seeded_pause(node));
 }
 
+void client_resume(struct asynet_node *node)
+{
+    struct client *client = client_of(node);
+
+    if (client->phase == CLIENT_WAITING) {
+        client->polls = 0;
+        client->position++;
+    }
+    if (client->phase != CLIENT_GAVE_UP)
+        client_start(node);
+}
+
 const struct operation *client_invoke(struct asynet_node *node)
 {
     const struct instruction *instruction = current_instruction(node);

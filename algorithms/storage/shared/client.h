@@ -109,6 +109,9 @@ extern const struct asynet_note_type client_notes[];
 void script_configure(struct asynet_run *run, void *settings);
 
 void client_start(struct asynet_node *node);
+/* In its place, for a client that is stable. An operation that a crash left open stays so, and the next
+ * begins. */
+void client_resume(struct asynet_node *node);
 /* When the client's timer fires: begins its next operation. */
 const struct operation *client_invoke(struct asynet_node *node);
 bool client_waits_for(struct asynet_node *node, int serial);
