@@ -44,7 +44,8 @@ enum stream {
     STREAM_INPUTS,
     STREAM_SHAPER,
     STREAM_NODE,
-    STREAM_LIES
+    STREAM_LIES,
+    STREAM_NEMESIS
 };
 
 /* SplitMix64, by Steele, Lea and Flood. */

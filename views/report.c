@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "engine/run/result.h"
 #include "views/pictures/scene.h"
@@ -33,6 +34,27 @@ static void print_heading(const struct setup *setup, FILE *file)
     print(file, DIM, "%s · seed %" PRIu64 "\n\n", setup->raw ? " · raw channel" : "", setup->seed);
 }
 
+/* The nemesis's plan is given whole, to be pasted in its place. */
+static void print_faults(const struct setup *setup, const json_t *faults, FILE *file)
+{
+    struct arena arena = {0};
+    size_t typed = 0, drawn = 0;
+
+    for (size_t i = 0; i < setup->faults.count; i++)
+        if (!setup->faults.at[i].is_drawn && typed++ < FAULTS_SHOWN)
+            print(file, PLAIN, "Fault: %s%s\n", text_at(json_array_get(faults, i), "at"),
+                  flag_at(json_array_get(faults, i), "happened") ? "" : " (the run ended first)");
+    if (typed > FAULTS_SHOWN)
+        print(file, PLAIN, "… and %zu more\n", typed - FAULTS_SHOWN);
+    for (size_t i = 0; i < setup->faults.count; i++)
+        if (setup->faults.at[i].is_drawn)
+            print(file, PLAIN, "%s --at %s",
+                  drawn++ ? "" : "Nemesis:", text_shell_quote(&arena, setup->faults.at[i].text));
+    if (drawn)
+        putc('\n', file);
+    arena_free(&arena);
+}
+
 static void print_circumstances(const struct asynet_run *run, const json_t *result, FILE *file)
 {
     const struct setup *setup = run->world.setup;
@@ -40,12 +62,7 @@ static void print_circumstances(const struct asynet_run *run, const json_t *resu
     size_t i, lines = json_array_size(faults) + json_array_size(run->broken_assumptions) + run->stopped;
     json_t *item;
 
-    json_array_foreach (faults, i, item)
-        if (i < FAULTS_SHOWN)
-            print(file, PLAIN, "Fault: %s%s\n", text_at(item, "at"),
-                  flag_at(item, "happened") ? "" : " (the run ended first)");
-    if (json_array_size(faults) > FAULTS_SHOWN)
-        print(file, PLAIN, "… and %zu more\n", json_array_size(faults) - FAULTS_SHOWN);
+    print_faults(setup, faults, file);
     for (asynet_id id = 0, shown = 0; setup->node_faults && id < asynet_nodes(run) && shown < FAULTS_SHOWN;
          id++)
         if (asynet_is_byzantine(run, id)) {

@@ -163,10 +163,11 @@ static bool draw_run(struct outputs *outputs, const struct asynet_run *run, stru
     for (asynet_id node = 0; node < asynet_nodes(run); node++)
         json_array_append_new(states, result_describe_node(run, node));
 
-    bool drawn = outputs_draw(outputs,
-                              &(struct picture){&setup->topology, &conditions->links, title, states,
-                                                setup->root, looks, conditions->sides, end},
-                              failure);
+    bool drawn =
+        outputs_draw(outputs,
+                     &(struct picture){&setup->topology, &conditions->links, title, states, setup->root,
+                                       looks, conditions->sides, end, conditions->down_arcs},
+                     failure);
 
     json_decref(states);
     json_decref(looks);

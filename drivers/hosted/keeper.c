@@ -66,8 +66,9 @@ static _Noreturn void keep(pid_t child, const sigset_t *awaited)
 {
     setpgid(child, child);
     closefrom(0);
-    while (!has_ended(child) && sigwaitinfo(awaited, NULL) != SIGTERM)
-        continue;
+    for (int signal; !has_ended(child) && (signal = sigwaitinfo(awaited, NULL)) != SIGTERM;)
+        if (signal == SIGTSTP || signal == SIGCONT)
+            kill(-child, signal == SIGTSTP ? SIGSTOP : SIGCONT);
     kill(-child, SIGKILL);
     kill(child, SIGKILL);
 
@@ -80,19 +81,27 @@ static _Noreturn void keep(pid_t child, const sigset_t *awaited)
 
 pid_t keeper_fork(struct failure *failure)
 {
-    pid_t keeper = process_fork(failure);
     sigset_t awaited, before;
 
-    if (keeper)
+    /* They are blocked before the fork, as a pause may follow it at once. */
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGTSTP);
+    sigaddset(&awaited, SIGCONT);
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+
+    pid_t keeper = process_fork(failure);
+
+    if (keeper) {
+        sigprocmask(SIG_SETMASK, &before, NULL);
         return keeper;
+    }
     /* With a group and a name of its own, it outlasts a SIGKILL that is meant for all of asynet. */
     setpgid(0, 0);
     prctl(PR_SET_NAME, "node-keeper");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    sigemptyset(&awaited);
     sigaddset(&awaited, SIGTERM);
     sigaddset(&awaited, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &awaited, &before);
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 
     pid_t child = process_fork(failure);
@@ -110,4 +119,9 @@ void keeper_end(pid_t keeper)
 {
     kill(keeper, SIGTERM);
     process_wait(keeper);
+}
+
+void keeper_pause(pid_t keeper, bool paused)
+{
+    kill(keeper, paused ? SIGTSTP : SIGCONT);
 }

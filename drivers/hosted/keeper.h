@@ -12,5 +12,7 @@
 pid_t keeper_fork(struct failure *failure);
 /* Kills the child and all its descendants, and waits for that. */
 void keeper_end(pid_t keeper);
+/* Stops the child's process group with SIGSTOP, or continues it. */
+void keeper_pause(pid_t keeper, bool paused);
 
 #endif

@@ -106,6 +106,12 @@ void program_end(struct program *program)
     close(program->output);
 }
 
+void program_pause(struct program *program, bool paused)
+{
+    if (program->process)
+        keeper_pause(program->process, paused);
+}
+
 void program_free(struct program *program)
 {
     free(program->lines.bytes);

@@ -33,6 +33,7 @@ struct program *program_start(uv_loop_t *loop, const char *command, int32_t node
                               struct program_owner owner, struct failure *failure);
 /* Kills it, and all that it has started. */
 void program_end(struct program *program);
+void program_pause(struct program *program, bool paused);
 void program_free(struct program *program); /* after the loop has closed */
 
 /* Lines wait until the flush, so that one write carries many. */

@@ -104,8 +104,8 @@ static const char *hear_for_node(struct session *session, asynet_id node, asynet
     if (to == node)
         program_tell(session->nodes[node].program, line, strlen(line));
     else if (arc >= 0 && topology_is_usable(topology_of(session), arc))
-        PUSH(session->utterances,
-             (struct utterance){node, to, duplicate(line, strlen(line) + 1, 1), json_incref(body)});
+        PUSH(session->utterances, (struct utterance){node, to, duplicate(line, strlen(line) + 1, 1),
+                                                     json_incref(body), asynet_restarts(session->run, node)});
     else
         return "sent to a node that is not its neighbour";
     return NULL;
@@ -126,7 +126,8 @@ static const char *hear_message(struct session *session, asynet_id node, const j
     if (to >= 0)
         return hear_for_node(session, node, to, body, line);
     if (text_is(body, "type", "output") && session->algorithm.problem) {
-        PUSH(session->utterances, (struct utterance){node, ASYNET_NO_NODE, NULL, json_incref(body)});
+        PUSH(session->utterances, (struct utterance){node, ASYNET_NO_NODE, NULL, json_incref(body),
+                                                     asynet_restarts(session->run, node)});
         return NULL;
     }
     if (strcmp(destination, "c0") == 0)

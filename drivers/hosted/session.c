@@ -111,7 +111,7 @@ static bool await_set_up(struct session *session)
     for (asynet_id node = 0; node < asynet_nodes(session->run); node++) {
         const struct hosted_node *hosted = &session->nodes[node];
 
-        if (!hosted->awaited || !hosted->program->process)
+        if (!hosted->awaited || !hosted->program->process || asynet_is_paused(session->run, node))
             continue;
         answered = false;
         if (monotonic_us() > hosted->asked_us + INIT_TIMEOUT_US)
@@ -125,6 +125,29 @@ static bool await_set_up(struct session *session)
     return answered;
 }
 
+/* What a program wrote just before its pause waits with it. */
+static void take_utterances(struct session *session, bool stepping)
+{
+    struct asynet_run *run = session->run;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < session->utterances.count; i++) {
+        const struct utterance *utterance = session->uttering = &session->utterances.at[i];
+
+        if (stepping && asynet_is_paused(run, utterance->node)) {
+            session->utterances.at[kept++] = *utterance;
+            continue;
+        }
+        if (stepping && !run->failed && asynet_is_up(run, utterance->node) &&
+            utterance->life == asynet_restarts(run, utterance->node))
+            run_step(run, session->active_us = run->world.now_us,
+                     &(struct event){.kind = EVENT_TIMER, .node = utterance->node, .timer = HOSTED_SPEECH});
+        free(utterance->line);
+        json_decref(utterance->body);
+    }
+    session->utterances.count = kept;
+}
+
 static void apply_faults(struct session *session, int64_t now_us)
 {
     struct asynet_run *run = session->run;
@@ -133,30 +156,18 @@ static void apply_faults(struct session *session, int64_t now_us)
     while (!run->failed && world_next_fault(&run->world) <= now_us) {
         const struct fault *fault = world_apply_fault(&run->world);
 
-        carrier_on_fault(&session->transport.carrier, fault);
+        transport_on_fault(&session->transport, fault);
+        if (fault->kind->pauses || fault->kind->resumes) {
+            program_pause(session->nodes[fault->node].program, fault->kind->pauses);
+            session->nodes[fault->node].asked_us = monotonic_us();
+        }
         if (fault->kind->revives)
             run->failed = !start_program(session, fault->node);
     }
     for (asynet_id node = 0; run->world.unstarted && node < asynet_nodes(run); node++)
-        if (asynet_is_up(run, node) && !asynet_has_started(run, node))
+        if (conditions_is_running(world_conditions(&run->world), node) && !asynet_has_started(run, node))
             run_step(run, run->world.now_us, &(struct event){.kind = EVENT_START, .node = node});
     world_set_time(&run->world, now_us);
-}
-
-static void take_utterances(struct session *session, bool stepping)
-{
-    struct asynet_run *run = session->run;
-
-    for (size_t i = 0; i < session->utterances.count; i++) {
-        const struct utterance *utterance = session->uttering = &session->utterances.at[i];
-
-        if (stepping && !run->failed && asynet_is_up(run, utterance->node))
-            run_step(run, session->active_us = run->world.now_us,
-                     &(struct event){.kind = EVENT_TIMER, .node = utterance->node, .timer = HOSTED_SPEECH});
-        free(utterance->line);
-        json_decref(utterance->body);
-    }
-    session->utterances.count = 0;
 }
 
 /* Programs may gossip for ever. So once the clients are done nothing more is sent, and what is on its way

@@ -22,6 +22,7 @@ struct utterance {
     asynet_id node, to; /* to no node: an output */
     char *line;
     json_t *body;
+    int life; /* how many restarts of the node came before */
 };
 
 /* Fill in the first part, and the first part of the clients but for the owner and `calm_us`. */

@@ -24,7 +24,7 @@ struct auditor {
     uint64_t digest;
 
     int32_t process_count, last_process;
-    enum attendance { PRESENT, AWAITED, DEAD } * processes;
+    enum attendance { PRESENT, AWAITED, ABSENT /* dead, or stopped */ } * processes;
     int32_t awaited;
     int64_t roll_call;
 };

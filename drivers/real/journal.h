@@ -18,6 +18,8 @@ enum record_kind {
     RECORD_DATAGRAM,  /* index: the arc; the rest as in its event */
     RECORD_ANSWER,    /* number: the roll call */
     RECORD_DEATH,     /* as planned */
+    RECORD_STOP,      /* the process is about to be stopped, */
+    RECORD_CONTINUE,  /* and runs again */
     RECORD_OPEN_STEP, /* unfinished too: its cause is written, and its handler is running */
 };
 

@@ -24,7 +24,7 @@ enum { POLL_US = 1000, STUCK_US = 100000, RECORDS_PER_POLL = 4096, LAUNCHER = -1
 
 /* Shared with the nodes. */
 struct notices {
-    atomic_int ready;
+    atomic_int ready, stopped;
     _Atomic int64_t origin_us, roll_call;
     atomic_bool thorough;
     atomic_flag complaint_taken;
@@ -32,7 +32,8 @@ struct notices {
     struct life {
         asynet_id node;
         int restarts;
-        atomic_bool crashed; /* as planned */
+        atomic_bool crashed;              /* as planned */
+        _Atomic int64_t stopped_until_us; /* or 0 */
     } lives[];
 };
 
@@ -71,6 +72,19 @@ static void end_child(void *context, const struct failure *failure)
     _exit(STATUS_FAILED);
 }
 
+/* A process stops itself, and so never in the middle of a step or a record. */
+static void stop_child(void *context, int64_t until_us)
+{
+    struct child *child = context;
+    struct life *life = &child->notices->lives[child->process.number];
+
+    life->stopped_until_us = most(until_us, 1);
+    child->notices->stopped++;
+    raise(SIGSTOP);
+    child->notices->stopped--;
+    life->stopped_until_us = 0;
+}
+
 static void on_roll_call(uv_signal_t *signal, int number)
 {
     struct child *child = signal->data;
@@ -95,7 +109,7 @@ static _Noreturn void live(struct launcher *launcher, int32_t number)
     struct child child = {launcher->notices,
                           {world_lend_stepper(&launcher->run->world),
                            launcher->journal,
-                           {end_child, NULL, &child},
+                           {end_child, NULL, &child, stop_child},
                            number,
                            life->restarts}};
     const int socket = SOCKET;
@@ -295,6 +309,17 @@ static void blame_open_step(struct launcher *launcher)
                    describe_step(setup, &cause, &run->scratch));
 }
 
+/* The signal is repeated until the child runs, since it may come before the stop. */
+static void continue_children(struct launcher *launcher, int64_t now_us)
+{
+    for (size_t i = 0; launcher->notices->stopped && i < launcher->life_count; i++) {
+        int64_t until_us = launcher->notices->lives[i].stopped_until_us;
+
+        if (until_us && until_us <= now_us && launcher->children[i] > 0)
+            kill(launcher->children[i], SIGCONT);
+    }
+}
+
 static bool supervise(struct launcher *launcher, const sigset_t *deaths)
 {
     int64_t origin_us = launcher->notices->origin_us;
@@ -308,6 +333,7 @@ static bool supervise(struct launcher *launcher, const sigset_t *deaths)
         }
         if (auditor_is_done(&launcher->auditor))
             return !launcher->run->failed;
+        continue_children(launcher, monotonic_us() - origin_us);
         if (!real_network_advance(&launcher->network, monotonic_us() - origin_us, launcher->run->failure) ||
             !check_children(launcher, deaths, behind ? 0 : POLL_US))
             return false;

@@ -16,6 +16,11 @@ static bool is_alive(const struct node_process *process, asynet_id node)
     return !health.down && (process->life == EVERY_LIFE || health.restarts == process->life);
 }
 
+static bool is_paused(const struct node_process *process, asynet_id node)
+{
+    return is_alive(process, node) && conditions_is_paused(&process->stepper->conditions, node);
+}
+
 static bool life_is_over(const struct node_process *process)
 {
     asynet_id node = process->transport.addressing.first_node;
@@ -40,8 +45,8 @@ static void apply_faults(struct node_process *process, int64_t now_us)
     while (!life_is_over(process) && conditions_next_fault(&process->stepper->conditions) <= now_us) {
         const struct fault *fault = stepper_apply_fault(process->stepper);
 
-        carrier_on_fault(&process->transport.carrier, fault);
-        process->starts_due |= fault->kind->revives;
+        transport_on_fault(&process->transport, fault);
+        process->starts_due |= fault->kind->revives || fault->kind->resumes;
     }
 }
 
@@ -57,8 +62,9 @@ static void post(struct node_process *process, int64_t now_us)
     process->outbox.count = 0;
 }
 
-/* A fault that falls between the cause and the step's own time may take the cause away. */
-static void take_step(struct node_process *process, const struct event *cause, uint32_t epoch)
+/* A fault that falls between the cause and the step's own time may take the cause away. False if it is a
+ * pause, which only puts the step off. */
+static bool take_step(struct node_process *process, const struct event *cause, uint32_t epoch)
 {
     struct stepper *stepper = process->stepper;
     const struct message *message = cause->kind == EVENT_DELIVER ? cause->message : NULL;
@@ -67,16 +73,20 @@ static void take_step(struct node_process *process, const struct event *cause, u
     int64_t now_us = record->time_us;
 
     apply_faults(process, now_us);
+    if (is_paused(process, cause->node)) {
+        journal_finish(record, RECORD_TICK);
+        return false;
+    }
     if (!is_alive(process, cause->node) ||
         stepper->nodes[cause->node].started == (cause->kind == EVENT_START) ||
         (message && epoch != conditions_epoch(&stepper->conditions, message->arc))) {
         journal_finish(record, RECORD_TICK);
-        return;
+        return true;
     }
     if (process->disk && cause->kind == EVENT_START &&
         !disk_load(process->disk, stepper->setup, cause->node, state, &process->failure)) {
         journal_finish(record, RECORD_TICK);
-        return;
+        return true;
     }
     record->event = (uint8_t)cause->kind;
     record->node = cause->node;
@@ -92,41 +102,56 @@ static void take_step(struct node_process *process, const struct event *cause, u
     if (process->disk && !process->failure.status)
         disk_save(process->disk, stepper->setup, cause->node, state, &process->failure);
     post(process, now_us);
+    return true;
 }
 
-static void step(struct node_process *process, const struct event *cause, uint32_t epoch)
+static bool step(struct node_process *process, const struct event *cause, uint32_t epoch)
 {
     if (process->disk)
         disk_hold(process->disk);
-    take_step(process, cause, epoch);
+
+    bool is_done = take_step(process, cause, epoch);
+
     if (process->disk)
         disk_let_go(process->disk);
+    return is_done;
 }
 
 static void on_message(void *context, struct message *message)
 {
     struct node_process *process = context;
 
-    PUSH(process->inbox, message_share(message));
+    PUSH(process->inbox, (struct arrival){message_share(message),
+                                          conditions_epoch(&process->stepper->conditions, message->arc)});
 }
 
-/* The channel hands over all its messages before any is handled, as a step may apply a fault that ends it. */
-static void advance_transport(struct node_process *process)
+static bool has_mail_for(const struct node_process *process, size_t count, asynet_id node)
 {
-    transport_advance(&process->transport);
+    for (size_t i = 0; i < count; i++)
+        if (process->inbox.at[i].message->view.to == node)
+            return true;
+    return false;
+}
 
-    uint32_t epoch =
-        process->inbox.count ? conditions_epoch(&process->stepper->conditions, process->inbox.at[0]->arc) : 0;
+/* The channel hands over all its messages before any is handled, as a step may apply a fault that ends it.
+ * Once one is put off, so are the later ones to its node, which keeps their order. */
+static void handle_inbox(struct node_process *process)
+{
+    size_t kept = 0;
 
     for (size_t i = 0; i < process->inbox.count; i++) {
-        struct message *message = process->inbox.at[i];
+        struct arrival arrival = process->inbox.at[i];
+        struct event cause = {
+            .kind = EVENT_DELIVER, .node = arrival.message->view.to, .message = arrival.message};
 
-        if (!process->failure.status)
-            step(process,
-                 &(struct event){.kind = EVENT_DELIVER, .node = message->view.to, .message = message}, epoch);
-        message_release(process->stepper->setup, message);
+        if (!process->failure.status &&
+            (is_paused(process, cause.node) || has_mail_for(process, kept, cause.node) ||
+             !step(process, &cause, arrival.epoch)))
+            process->inbox.at[kept++] = arrival;
+        else
+            message_release(process->stepper->setup, arrival.message);
     }
-    process->inbox.count = 0;
+    process->inbox.count = kept;
 }
 
 static void on_datagram(void *context, enum event_kind kind, struct datagram_event datagram)
@@ -155,7 +180,7 @@ static void start_nodes(struct node_process *process)
     process->starts_due = false;
     for (asynet_id node = addressing->first_node;
          node < addressing->first_node + addressing->node_count && !process->failure.status; node++) {
-        if (!is_alive(process, node) || process->stepper->nodes[node].started)
+        if (!is_alive(process, node) || is_paused(process, node) || process->stepper->nodes[node].started)
             continue;
         /* A node's lives share its socket, and each listens only once it is born. */
         if (!process->transport.endpoints)
@@ -172,7 +197,7 @@ static int64_t next_timer(const struct node_process *process, struct event *caus
     for (int timer = 0; timer < process->stepper->setup->timer_count; timer++)
         for (asynet_id node = addressing->first_node; node < addressing->first_node + addressing->node_count;
              node++)
-            if (*stepper_deadline(process->stepper, node, timer) < first_us) {
+            if (*stepper_deadline(process->stepper, node, timer) < first_us && !is_paused(process, node)) {
                 first_us = *stepper_deadline(process->stepper, node, timer);
                 *cause = (struct event){.kind = EVENT_TIMER, .node = node, .timer = timer};
             }
@@ -196,9 +221,10 @@ static int64_t advance(struct node_process *process, int64_t now_us)
     else if (first_us == fault_us)
         apply_faults(process, fault_us);
     else if (first_us == transport_next(&process->transport))
-        advance_transport(process);
+        transport_advance(&process->transport);
     else
         step(process, &timer, 0);
+    handle_inbox(process);
     return first_us;
 }
 
@@ -209,6 +235,27 @@ static void answer(struct node_process *process)
     record->number = process->roll_call;
     process->answer_us = NEVER;
     journal_finish(record, RECORD_ANSWER);
+}
+
+/* False if there is none. A life that ends in its pause leaves the socket unread, as the next one may already
+ * listen there. */
+static bool sit_out_pause(struct node_process *process)
+{
+    struct transport *transport = &process->transport;
+    asynet_id node = transport->addressing.first_node;
+
+    if (!process->owner.stop || process->failure.status || !is_paused(process, node))
+        return false;
+    journal_finish(begin_record(process), RECORD_STOP);
+    while (is_paused(process, node)) {
+        process->owner.stop(process->owner.context,
+                            conditions_end_of_pause(&process->stepper->conditions, node));
+        apply_faults(process, transport_now(transport));
+    }
+    journal_finish(begin_record(process), RECORD_CONTINUE);
+    if (!life_is_over(process))
+        transport_read(transport);
+    return true;
 }
 
 static void turn(void *context)
@@ -223,6 +270,8 @@ static void turn(void *context)
          steps++)
         next_us = advance(process, now_us);
     carrier_flush(&process->transport.carrier, transport_now(&process->transport));
+    if (sit_out_pause(process))
+        next_us = 0;
     if (process->answer_us <= now_us && process->answer_us < next_us)
         answer(process);
     process->ended = process->failure.status || life_is_over(process);
@@ -261,6 +310,8 @@ void node_process_free(struct node_process *process)
 {
     transport_free(&process->transport);
     alarm_close(&process->alarm);
+    for (size_t i = 0; i < process->inbox.count; i++)
+        message_release(process->stepper->setup, process->inbox.at[i].message);
     free(process->inbox.at);
     free(process->outbox.at);
 }

@@ -18,6 +18,14 @@ struct node_process_owner {
     void (*end)(void *context, const struct failure *failure);
     void (*settle)(void *context); /* the journal may have grown; may be NULL */
     void *context;
+    /* Stops the whole process until that time of the run, or NEVER; it may return early. If NULL, a paused
+     * node is only kept from its steps. */
+    void (*stop)(void *context, int64_t until_us);
+};
+
+struct arrival {
+    struct message *message;
+    uint32_t epoch;
 };
 
 /* Fill in the first part. */
@@ -32,7 +40,8 @@ struct node_process {
     uv_loop_t *loop;
     struct transport transport;
     struct alarm alarm;
-    VECTOR(struct message *) inbox, outbox;
+    VECTOR(struct arrival) inbox; /* a message stays here while its node is paused */
+    VECTOR(struct message *) outbox;
     uint64_t digest;
     struct failure failure;
     bool starts_due, ended;

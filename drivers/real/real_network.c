@@ -170,7 +170,7 @@ bool real_network_advance(struct real_network *network, int64_t now_us, struct f
         const int32_t *sides = network->conditions.sides;
         const struct fault *fault = conditions_advance(&network->conditions);
 
-        if (fault->kind->changes_model)
+        if (fault->kind->changes_model || fault->kind->switches_link)
             shaped = shape(network, fault->change.arc, failure) &&
                      shape(network, topology->reverse[fault->change.arc], failure);
         for (int32_t arc = 0;

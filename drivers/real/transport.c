@@ -23,12 +23,12 @@ static bool spans_hosts(const struct transport *transport)
 }
 
 /* What shapes beneath the sockets cannot be trusted with a cut. It hears of a partition a moment late, and a
- * bit that it flips may lie in a header where it does no harm. */
+ * bit that it flips may lie in a header where it does no harm. Nor can the receiver, which may be paused. */
 static bool must_drop_here(const struct transport *transport, int32_t arc)
 {
     struct link_model model = conditions_link(transport->conditions, arc);
 
-    return transport->addressing.shaped && (model.loss >= 1 || model.corrupt >= 1);
+    return model.loss >= 1 || (transport->addressing.shaped && model.corrupt >= 1);
 }
 
 static void transmit(void *context, const struct datagram *label, const void *bytes,
@@ -88,7 +88,7 @@ static void receive(void *context, const union address *from, uint8_t *bytes, si
     if (!is_expected(transport, from, &label))
         return;
 
-    struct link_model model = conditions_link(transport->conditions, label.arc);
+    struct link_model model = link_table_get(&transport->conditions->links, label.arc);
     struct shaper *shaper =
         &transport->shapers[topology_of(transport)->reverse[label.arc] - transport->carrier.first_arc];
 
@@ -161,8 +161,19 @@ void transport_free(struct transport *transport)
 {
     carrier_free(&transport->carrier);
     delay_line_free(&transport->line);
+    for (size_t i = 0; i < transport->waiting.count; i++)
+        free(transport->waiting.at[i]);
+    free(transport->waiting.at);
     free(transport->endpoints);
     free(transport->shapers);
+}
+
+void transport_on_fault(struct transport *transport, const struct fault *fault)
+{
+    carrier_on_fault(&transport->carrier, fault);
+    for (size_t i = 0; i < transport->waiting.count; i++)
+        delay_line_add(&transport->line, transport->waiting.at[i]);
+    transport->waiting.count = 0;
 }
 
 void transport_read(struct transport *transport)
@@ -186,7 +197,7 @@ static void wake_channels(struct transport *transport)
     for (int32_t arc = carrier->first_arc; arc < carrier->first_arc + carrier->arc_count; arc++)
         if (carrier_deadline(carrier, arc) > due_us)
             transport->channel_us = least(transport->channel_us, carrier_deadline(carrier, arc));
-        else if (conditions_is_up(transport->conditions, topology_tail(topology_of(transport), arc)))
+        else if (conditions_is_running(transport->conditions, topology_tail(topology_of(transport), arc)))
             carrier_touch(carrier, arc);
 }
 
@@ -200,6 +211,10 @@ void transport_advance(struct transport *transport)
     struct datagram *datagram = delay_line_take(&transport->line);
     int64_t now_us = transport_now(transport);
 
+    if (conditions_is_paused(transport->conditions, topology_of(transport)->head[datagram->arc])) {
+        PUSH(transport->waiting, datagram);
+        return;
+    }
     if (conditions_is_up(transport->conditions, topology_of(transport)->head[datagram->arc]) &&
         datagram->epoch == conditions_epoch(transport->conditions, datagram->arc)) {
         transport->owner.note(transport->owner.context, EVENT_ARRIVAL,

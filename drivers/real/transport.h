@@ -40,8 +40,9 @@ struct transport {
     int endpoint_count;
     struct shaper *shapers; /* per arc of the carrier, for what comes the other way */
     struct delay_line line;
-    int64_t last_due_us; /* of all that was put on the line */
-    int64_t channel_us;  /* no channel's deadline is earlier */
+    VECTOR(struct datagram *) waiting; /* that fell due at a paused node */
+    int64_t last_due_us;               /* of all that was put on the line */
+    int64_t channel_us;                /* no channel's deadline is earlier */
 };
 
 void transport_init(struct transport *transport, const struct conditions *conditions,
@@ -54,6 +55,8 @@ static inline int64_t transport_now(const struct transport *transport)
     return monotonic_us() - transport->origin_us;
 }
 
+/* Call it once the conditions have changed. */
+void transport_on_fault(struct transport *transport, const struct fault *fault);
 /* Takes in all that waits in the sockets. */
 void transport_read(struct transport *transport);
 /* When a datagram or a channel is next due, and doing that one thing. */

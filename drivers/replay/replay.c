@@ -148,7 +148,7 @@ static bool repeat_step(struct replayer *replayer, enum event_kind kind, int64_t
     const struct setup *setup = replayer->world->setup;
     struct event cause = {.kind = kind, .node = node_at(replayer, "node")};
 
-    if (cause.node < 0 || !asynet_is_up(replayer->run, cause.node) ||
+    if (cause.node < 0 || !conditions_is_running(world_conditions(replayer->world), cause.node) ||
         asynet_has_started(replayer->run, cause.node) == (cause.kind == EVENT_START))
         return false;
     if (cause.kind == EVENT_DELIVER)
@@ -274,7 +274,8 @@ static bool has_work_left(const struct asynet_run *run)
 {
     const struct world *world = &run->world;
 
-    return (world->certain || world->unstarted || world_has_foreground_timers(world)) && !run->hopeless_step;
+    return (world->certain || world_has_unstarted(world) || world_has_foreground_timers(world)) &&
+           !run->hopeless_step;
 }
 
 static void end(struct replayer *replayer)

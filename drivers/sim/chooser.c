@@ -74,7 +74,7 @@ bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_
     assert(setup->explored);
     world_attach_driver(&run->world, (struct owner){on_effect, chooser, on_draw});
     for (size_t i = 0; i < setup->faults.count; i++)
-        if (fault_names_link(&setup->faults.at[i]))
+        if (fault_disturbs_link(&setup->faults.at[i]))
             return REFUSE(
                 run->failure,
                 "--at '%s': explore chooses delays itself, and drops or reorders on --channel raw with --loss or --reorder",
@@ -177,7 +177,9 @@ static struct survey list_messages(const struct chooser *chooser, choice_list *c
     FOR_EACH_BUSY_ARC (arc, world) {
         const struct message *message = world->oldest[arc];
 
-        if (may_be_cut && conditions_is_cut(world_conditions(world), arc))
+        if (world->was_cut && conditions_is_paused(world_conditions(world), message->view.to))
+            continue;
+        if (may_be_cut && conditions_is_severed(world_conditions(world), arc))
             continue;
         if (raw)
             list_raw(chooser, arc, choices);
@@ -191,13 +193,18 @@ static struct survey list_messages(const struct chooser *chooser, choice_list *c
     return survey;
 }
 
+static int64_t deadline_unless_paused(const struct world *world, asynet_id node, int timer)
+{
+    return conditions_is_paused(world_conditions(world), node) ? NEVER : world_deadline(world, node, timer);
+}
+
 static int64_t first_deadline(const struct world *world)
 {
     int64_t first_us = world_next_fault(world);
 
     for (asynet_id node = 0; node < world->setup->topology.node_count; node++)
         for (int timer = 0; timer < world->setup->timer_count; timer++)
-            first_us = least(first_us, world_deadline(world, node, timer));
+            first_us = least(first_us, deadline_unless_paused(world, node, timer));
     return first_us;
 }
 
@@ -219,7 +226,7 @@ static void list_timers(const struct chooser *chooser, int64_t message_us, choic
     for (int timer = 0; timer < world->setup->timer_count && !(chooser->timed && fault_us <= first_us);
          timer++)
         for (asynet_id node = 0; node < world->setup->topology.node_count; node++)
-            if (world_deadline(world, node, timer) <= first_us)
+            if (deadline_unless_paused(world, node, timer) <= first_us)
                 PUSH(*choices, (struct choice){CHOOSE_TIMER, .node = node, .index = timer});
 }
 
@@ -249,9 +256,9 @@ static bool list_start(const struct chooser *chooser, choice_list *choices)
         PUSH(*choices, (struct choice){CHOOSE_PLANNED, .node = ASYNET_NO_NODE});
         return true;
     }
-    if (!run->world.unstarted)
+    if (!world_has_unstarted(&run->world))
         return false;
-    while (asynet_has_started(run, node) || !asynet_is_up(run, node))
+    while (asynet_has_started(run, node) || !conditions_is_running(world_conditions(&run->world), node))
         node++;
     PUSH(*choices, (struct choice){CHOOSE_START, .node = node});
     if (chooser_crashes_left(chooser))

@@ -22,6 +22,8 @@ struct simulator {
     struct carrier carrier;
     struct shaper *shapers; /* per arc; NULL on the direct path */
     asynet_id next_to_start;
+    agenda_slot waiting;  /* datagrams and timers that fell due at a paused node, in that order */
+    agenda_slot released; /* the same after the pause, the first last; they go before the agenda */
     uint64_t turns;
     int copies; /* of the latest datagram, that will arrive */
 };
@@ -153,15 +155,49 @@ static void on_event(void *context, const struct event *event)
     if (event->kind == EVENT_SEND)
         send_message(simulator, event->message);
     else if (event->kind == EVENT_SET_TIMER)
-        agenda_add(&simulator->agenda, (struct entry){.time_us = event->due_us,
-                                                      .kind = DUE_TIMER,
-                                                      .index = event->timer,
-                                                      .number = event->node});
+        agenda_add(&simulator->agenda,
+                   (struct entry){.time_us = most(event->due_us, simulator->agenda.now_us),
+                                  .kind = DUE_TIMER,
+                                  .index = event->timer,
+                                  .number = event->node});
+}
+
+static bool is_running(const struct simulator *simulator, asynet_id node)
+{
+    return conditions_is_running(world_conditions(simulator->world), node);
+}
+
+static bool must_wait(const struct simulator *simulator, const struct entry *entry)
+{
+    const struct conditions *conditions = world_conditions(simulator->world);
+
+    if (entry->kind == DUE_DATAGRAM)
+        return conditions_is_paused(conditions, conditions->setup->topology.head[entry->index]);
+    return entry->kind == DUE_TIMER && conditions_is_paused(conditions, (asynet_id)entry->number);
+}
+
+/* Those whose node is still paused will come back. */
+static void release_waiting(struct simulator *simulator)
+{
+    while (simulator->waiting.count) {
+        struct entry entry = simulator->waiting.at[--simulator->waiting.count];
+
+        entry.time_us = simulator->agenda.now_us;
+        PUSH(simulator->released, entry);
+    }
+}
+
+static bool take_next(struct simulator *simulator, struct entry *entry)
+{
+    if (!simulator->released.count)
+        return agenda_take(&simulator->agenda, entry);
+    *entry = simulator->released.at[--simulator->released.count];
+    return true;
 }
 
 static void start(struct simulator *simulator, asynet_id node)
 {
-    if (asynet_is_up(simulator->run, node) && !asynet_has_started(simulator->run, node))
+    if (is_running(simulator, node) && !asynet_has_started(simulator->run, node))
         run_step(simulator->run, simulator->agenda.now_us,
                  &(struct event){.kind = EVENT_START, .node = node});
     if (simulator->shapers)
@@ -181,18 +217,21 @@ static void apply_faults(struct simulator *simulator)
             carrier_on_fault(&simulator->carrier, fault);
     }
     for (size_t i = first; i < world_conditions(world)->applied; i++)
-        if (world->setup->faults.at[i].kind->revives)
+        if (world->setup->faults.at[i].kind->revives || world->setup->faults.at[i].kind->resumes)
             start(simulator, world->setup->faults.at[i].node);
+    release_waiting(simulator);
 }
 
 static void receive_datagram(struct simulator *simulator, const struct datagram *datagram)
 {
+    int64_t now_us = simulator->agenda.now_us;
+
     if (!asynet_is_up(simulator->run, simulator->world->setup->topology.head[datagram->arc]))
         return;
-    world_note_datagram(simulator->world, datagram->due_us, EVENT_ARRIVAL,
+    world_note_datagram(simulator->world, now_us, EVENT_ARRIVAL,
                         (struct datagram_event){datagram->arc, .number = datagram->number,
-                                                .delay_us = datagram->due_us - datagram->sent_us});
-    carrier_receive(&simulator->carrier, datagram->due_us, datagram);
+                                                .delay_us = now_us - datagram->sent_us});
+    carrier_receive(&simulator->carrier, now_us, datagram);
 }
 
 static void perform(struct simulator *simulator, const struct entry *entry)
@@ -212,7 +251,7 @@ static void perform(struct simulator *simulator, const struct entry *entry)
         deliver(simulator, message);
         break;
     case DUE_TIMER:
-        if (world_deadline(world, (asynet_id)entry->number, entry->index) == entry->time_us)
+        if (world_deadline(world, (asynet_id)entry->number, entry->index) <= entry->time_us)
             run_step(simulator->run, entry->time_us,
                      &(struct event){
                          .kind = EVENT_TIMER, .node = (asynet_id)entry->number, .timer = entry->index});
@@ -222,7 +261,7 @@ static void perform(struct simulator *simulator, const struct entry *entry)
         break;
     case DUE_CHANNEL:
         if (carrier_deadline(&simulator->carrier, entry->index) == entry->time_us &&
-            asynet_is_up(simulator->run, topology_tail(&world->setup->topology, entry->index)))
+            is_running(simulator, topology_tail(&world->setup->topology, entry->index)))
             carrier_touch(&simulator->carrier, entry->index);
         break;
     case DUE_DRAINED:
@@ -251,9 +290,13 @@ static bool take_entry(struct simulator *simulator)
     if (rest == REST_DRAIN)
         schedule_arrival(simulator, DUE_DRAINED, 0, most(simulator->horizon_us, simulator->agenda.now_us),
                          NULL);
-    if (rest == REST_DONE || !agenda_take(&simulator->agenda, &entry))
+    if (rest == REST_DONE || !take_next(simulator, &entry))
         return false;
     run->stopped = entry.time_us > run->world.setup->until_us;
+    if (!run->stopped && must_wait(simulator, &entry)) {
+        PUSH(simulator->waiting, entry);
+        return true;
+    }
     if (run->stopped)
         world_set_time(&run->world, run->world.setup->until_us);
     else
@@ -282,7 +325,7 @@ bool simulator_step(struct simulator *simulator)
 bool simulator_needs_datagrams(const struct setup *setup)
 {
     for (size_t i = 0; i < setup->faults.count; i++)
-        if (setup->faults.at[i].sides)
+        if (fault_may_cut(&setup->faults.at[i]))
             return true;
     return !setup->clean_links || setup->raw;
 }
@@ -328,8 +371,11 @@ struct simulator *simulator_open(struct asynet_run *run)
 
 void simulator_close(struct simulator *simulator)
 {
-    for (struct entry entry; agenda_take(&simulator->agenda, &entry);)
+    release_waiting(simulator);
+    for (struct entry entry; take_next(simulator, &entry);)
         discard(simulator, &entry);
+    free(simulator->released.at);
+    free(simulator->waiting.at);
     if (simulator->shapers)
         carrier_free(&simulator->carrier);
     agenda_free(&simulator->agenda);

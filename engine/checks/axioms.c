@@ -148,7 +148,7 @@ void judge_snapshot(struct asynet_run *run)
 static bool is_still_cut(const struct world *world)
 {
     for (int32_t arc = 0; world->was_cut && arc < world->setup->links.arc_count; arc++)
-        if (conditions_is_cut(world_conditions(world), arc))
+        if (conditions_is_severed(world_conditions(world), arc))
             return true;
     return false;
 }
@@ -156,7 +156,7 @@ static bool is_still_cut(const struct world *world)
 static asynet_id first_node(struct asynet_run *run, bool (*is)(const struct asynet_run *run, asynet_id id))
 {
     for (asynet_id id = 0;
-         (run->world.setup->node_faults || run->world.crashed.count) && id < asynet_nodes(run); id++)
+         (run->world.setup->node_faults || run->world.fault_count) && id < asynet_nodes(run); id++)
         if (is(run, id))
             return id;
     return ASYNET_NO_NODE;
@@ -199,6 +199,7 @@ void judge_model(struct asynet_run *run)
     const struct world *world = &run->world;
     const struct asynet_model *model = &world->setup->algorithm->model;
     asynet_id restarted = first_node(run, has_restarted), traitor = first_node(run, asynet_is_byzantine);
+    asynet_id paused = first_node(run, asynet_is_paused);
 
     doubt_liveness_if_all_are_down(run);
     if (world->crashed.count && !(model->tolerates & (ASYNET_CRASHES | ASYNET_TRAITORS)))
@@ -211,6 +212,9 @@ void judge_model(struct asynet_run *run)
     if (traitor != ASYNET_NO_NODE && !(model->tolerates & ASYNET_TRAITORS))
         asynet_assumption_broken(run, "every node follows the algorithm, but node %s is Byzantine",
                                  asynet_name(run, traitor));
+    if (paused != ASYNET_NO_NODE && !run->stopped)
+        asynet_assumption_broken(run, "a node that is up goes on in the end, but node %s stayed paused",
+                                 asynet_name(run, paused));
     if (!(model->tolerates & ASYNET_PARTITIONS) && is_still_cut(world))
         asynet_assumption_broken(run, "every link delivers in the end, but some stayed cut");
     if (!(model->tolerates & ASYNET_RAW_CHANNEL) && was_unreliable(world))

@@ -195,6 +195,11 @@ bool asynet_is_up(const struct asynet_run *run, asynet_id id)
     return conditions_is_up(world_conditions(&run->world), id);
 }
 
+bool asynet_is_paused(const struct asynet_run *run, asynet_id id)
+{
+    return conditions_is_paused(world_conditions(&run->world), id);
+}
+
 bool asynet_is_correct(const struct asynet_run *run, asynet_id id)
 {
     return !conditions_health(world_conditions(&run->world), id).has_crashed && !asynet_is_byzantine(run, id);

@@ -117,7 +117,8 @@ static void dispatch(struct asynet_node *node, const struct event *event)
 {
     struct cause cause = {CAUSE_START};
 
-    assert(!node_health(node).down && node->started == (event->kind != EVENT_START));
+    assert(conditions_is_running(&node->stepper->conditions, node->id) &&
+           node->started == (event->kind != EVENT_START));
     if (event->kind == EVENT_DELIVER) {
         assert(event->message->view.to == node->id);
         cause = (struct cause){CAUSE_MESSAGE, .message = event->message};

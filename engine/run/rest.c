@@ -8,8 +8,11 @@ static bool awaits_fault(const struct world *world)
     const struct setup *setup = world->setup;
 
     for (size_t i = world_conditions(world)->applied; i < setup->faults.count; i++) {
-        const struct fault_kind *kind = setup->faults.at[i].kind;
+        const struct fault *fault = &setup->faults.at[i];
+        const struct fault_kind *kind = fault->kind;
 
+        if (kind->resumes && conditions_is_paused(world_conditions(world), fault->node))
+            return true;
         if (kind->revives || world_has_background_timers(world) || setup->algorithm->settled ||
             (world->doubtful && !setup->raw && !kind->kills))
             return true;
@@ -50,7 +53,8 @@ static bool is_given_up(const struct asynet_run *run)
 
 static inline bool has_foreground_work(const struct world *world)
 {
-    return world->certain || world->unstarted || world_has_foreground_timers(world) || awaits_fault(world);
+    return world->certain || world_has_unstarted(world) || world_has_foreground_timers(world) ||
+           awaits_fault(world);
 }
 
 /* The algorithm says what is background, and could hide there what breaks the command's problem. */

@@ -56,9 +56,14 @@ int64_t result_delay_error(const struct asynet_run *run)
 
     for (size_t i = 0; i < setup->faults.count; i++) {
         const struct fault *fault = &setup->faults.at[i];
+        struct arc_range arcs = fault_arcs(fault, &setup->topology);
 
-        if (fault_names_link(fault) && !fault->kind->drops)
-            medians[fault->change.arc] = medians[setup->topology.reverse[fault->change.arc]] = ASYNET_NONE;
+        if (fault->kind->intercepts && !fault->kind->drops)
+            arcs = (struct arc_range){fault->change.arc, fault->change.arc + 1};
+        else if (!fault->kind->changes_model && !fault->kind->pauses)
+            continue;
+        for (int32_t arc = arcs.first; arc < arcs.end; arc++)
+            medians[arc] = medians[setup->topology.reverse[arc]] = ASYNET_NONE;
     }
     for (int32_t arc = 0; arc < setup->links.arc_count; arc++) {
         struct link_model model = link_table_get(&setup->links, arc);
@@ -104,6 +109,8 @@ json_t *result_describe_node(const struct asynet_run *run, asynet_id id)
         json, value_to_json(setup->algorithm->state, asynet_state_of(run, id), &setup->topology, id));
     if (!asynet_is_up(run, id))
         json_object_set_new(json, "crashed", json_true());
+    if (asynet_is_paused(run, id))
+        json_object_set_new(json, "paused", json_true());
     if (asynet_restarts(run, id))
         json_object_set_new(json, "restarts", json_integer(asynet_restarts(run, id)));
     if (asynet_is_byzantine(run, id))

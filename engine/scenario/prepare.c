@@ -160,7 +160,12 @@ bool setup_finish(struct setup *setup, struct failure *failure)
     static int64_t finished;
 
     setup->number = ++finished;
-    if (!check_graph(setup, failure) || !choose_round_time(setup, survey_links(setup), failure))
+    if (!check_graph(setup, failure))
+        return false;
+
+    bool cut = survey_links(setup);
+
+    if (!nemesis_draw(setup, failure) || !choose_round_time(setup, cut, failure))
         return false;
     sort_faults(setup);
     layers_choose(setup);

@@ -23,6 +23,11 @@ static bool set_round_time(struct setup *setup, const char *text, struct failure
     return parse_span(text, &setup->round_time_us, failure);
 }
 
+static bool set_nemesis_interval(struct setup *setup, const char *text, struct failure *failure)
+{
+    return parse_span(text, &setup->nemesis.interval_us, failure);
+}
+
 static bool set_net(struct setup *setup, const char *text, struct failure *failure)
 {
     const char *const nets[] = {net_names[NET_AUTO], net_names[NET_NETNS], net_names[NET_UDP],
@@ -117,6 +122,8 @@ static const struct scenario_option {
     {"inputs", identities_set_inputs},
     {"set", .apply_with = set_setting},
     {"at", faults_add},
+    {"nemesis", nemesis_add_kinds},
+    {"nemesis-interval", set_nemesis_interval},
     {"byzantine", node_faults_add_traitor},
     {"clock", node_faults_add_clock},
     {"snapshot", set_snapshot},

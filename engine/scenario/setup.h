@@ -7,6 +7,7 @@
 
 #include "base/numbers.h"
 #include "engine/scenario/faults/faults.h"
+#include "engine/scenario/faults/nemesis.h"
 #include "engine/scenario/marking.h"
 #include "engine/values/value.h"
 #include "topology/link.h"
@@ -57,8 +58,9 @@ struct setup {
     int64_t *uids, *inputs;         /* or NULL for the default */
     struct node_fault *node_faults; /* or NULL */
     void *settings;
-    VECTOR(const char *) assignments;          /* NAME=VALUE, as they were applied to the settings */
-    VECTOR(struct fault) faults;               /* in order of time, once finished */
+    VECTOR(const char *) assignments; /* NAME=VALUE, as they were applied to the settings */
+    VECTOR(struct fault) faults;      /* in order of time, once finished */
+    struct nemesis nemesis;
     int64_t round_time_us;                     /* 0 where markers keep the rounds */
     int64_t snapshot_us, until_us, timeout_us; /* or NEVER */
     struct marking marking;

@@ -175,8 +175,8 @@ static void adapt(struct carrier *carrier, int32_t arc, bool restart)
         channel_free(state->channel);
         state->channel = NULL;
         state->deadline_us = 0;
-    } else if (conditions_is_up(carrier->conditions,
-                                topology_tail(&carrier->conditions->setup->topology, arc))) {
+    } else if (conditions_is_running(carrier->conditions,
+                                     topology_tail(&carrier->conditions->setup->topology, arc))) {
         channel_hint_rtt(state->channel, round_trip_us(carrier->conditions, arc));
         carrier_touch(carrier, arc);
     }

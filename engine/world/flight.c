@@ -115,7 +115,10 @@ void world_lose(struct world *world, struct message *message)
     if (world->setup->raw)
         world_note_mishap(world, MISHAP_LOSS, message, "was lost");
     else
-        world_note_mishap(world, MISHAP_CUT_OFF, message, "stayed behind a cut link");
+        world_note_mishap(world, MISHAP_CUT_OFF, message,
+                          conditions_is_paused(&world->stepper.conditions, message->view.to)
+                              ? "waits at a paused node"
+                              : "stayed behind a cut link");
     message->lost = true;
     world_tell(world, &(struct event){
                           .kind = EVENT_LOSE, .message = message, .why = world->setup->raw ? "loss" : "cut"});

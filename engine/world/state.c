@@ -47,6 +47,7 @@ static void walk_node(struct walk *walk, struct world *world, asynet_id id)
     WALK(walk, node->latest_step, UNSEEN);
 
     WALK(walk, health->down, KEY);
+    WALK(walk, health->paused, KEY);
     WALK(walk, health->sends_left, KEY);
     WALK(walk, health->has_crashed, IMPLIED);
     WALK(walk, health->restarts, KEY);
@@ -73,6 +74,8 @@ static void walk_stepper(struct walk *walk, struct stepper *stepper)
 
     WALK(walk, stepper->conditions.applied, KEY);
     WALK(walk, stepper->conditions.sides, IMPLIED);
+    WALK_ARRAY(walk, stepper->conditions.down_arcs,
+               stepper->conditions.down_arcs ? walk->setup->links.arc_count : 0, IMPLIED);
     WALK(walk, stepper->foreground_timers, IMPLIED);
     WALK(walk, stepper->background_timers, IMPLIED);
     WALK_ARRAY(walk, stepper->serials, walk->setup->links.arc_count, UNSEEN);
@@ -156,6 +159,7 @@ static void walk_shared(struct walk *walk, struct world *world)
     WALK(walk, world->last_delivery_us, UNSEEN);
     WALK(walk, world->last_work_us, UNSEEN);
     WALK(walk, world->unstarted, IMPLIED);
+    WALK(walk, world->paused, IMPLIED);
     WALK(walk, world->last_busy_round, KEY);
     WALK(walk, world->last_own_round, KEY);
     WALK(walk, world->idle_nodes, UNSEEN); /* it only saves looking again */

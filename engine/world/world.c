@@ -257,6 +257,22 @@ static void on_restart(struct world *world, asynet_id node)
     world->idle_nodes = 0;
 }
 
+/* Adds the work of a paused node to the counts, or with a `sign` of -1 takes it off. */
+static void count_paused_work(struct world *world, asynet_id node, int sign)
+{
+    const struct setup *setup = world->setup;
+
+    if (node == ASYNET_NO_NODE || !conditions_is_paused(&world->stepper.conditions, node))
+        return;
+    world->idle_nodes = 0;
+    if (!world_node(world, node)->started)
+        world->paused.unstarted += sign;
+    for (int timer = 0; timer < setup->timer_count; timer++)
+        if (timer != ROUND_TIMER(setup) && world_deadline(world, node, timer) != NEVER)
+            *(setup->timers[timer].background ? &world->paused.background_timers
+                                              : &world->paused.foreground_timers) += sign;
+}
+
 const struct fault *world_apply_fault(struct world *world)
 {
     assert(world_next_fault(world) != NEVER);
@@ -270,7 +286,9 @@ const struct fault *world_apply_fault(struct world *world)
         world->now_us = fault->time_us;
     world->fault_count++;
     world_tell(world, &(struct event){.kind = EVENT_FAULT, .node = fault->node, .fault = fault});
+    count_paused_work(world, fault->node, -1);
     stepper_apply_fault(&world->stepper);
+    count_paused_work(world, fault->node, 1);
     if (fault->kind->revives)
         on_restart(world, fault->node);
     for (int32_t arc = arcs.first; arc < arcs.end; arc++) {
@@ -283,6 +301,7 @@ const struct fault *world_apply_fault(struct world *world)
 void world_crash(struct world *world, asynet_id node)
 {
     assert(world->setup->explored && conditions_is_up(&world->stepper.conditions, node));
+    count_paused_work(world, node, -1);
     node_crash(&world->stepper.nodes[node], false);
 }
 
@@ -302,6 +321,7 @@ void world_restart(struct world *world, asynet_id node)
     world->fault_count++;
     world->chosen_restarts++;
     world_tell(world, &(struct event){.kind = EVENT_FAULT, .node = node, .fault = &restart});
+    count_paused_work(world, node, -1);
     stepper_restart(&world->stepper, &restart);
     on_restart(world, node);
     for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
@@ -316,7 +336,7 @@ bool world_rounds_are_over(struct world *world)
     for (; world->idle_nodes < world->setup->topology.node_count; world->idle_nodes++) {
         const struct rounds *rounds = rounds_of(world_node(world, world->idle_nodes));
 
-        if (conditions_is_up(&world->stepper.conditions, world->idle_nodes) &&
+        if (conditions_is_running(&world->stepper.conditions, world->idle_nodes) &&
             (!rounds->joined || rounds->round <= world->last_busy_round))
             return false;
     }

@@ -37,6 +37,9 @@ struct world {
         int32_t unstarted;    /* nodes that are up */
         int last_busy_round, last_own_round;
         asynet_id idle_nodes; /* those before this one have begun a later round than the last busy one */
+        struct work_count {
+            int64_t unstarted, foreground_timers, background_timers;
+        } paused; /* the part of those counts that waits at paused nodes */
 
         /* In flight. A doubtful message may never arrive: the channel is raw, the link is cut, or the sender
          * is down. */
@@ -134,14 +137,20 @@ static inline int64_t world_deadline(const struct world *world, asynet_id node, 
     return *stepper_deadline(&world->stepper, node, timer);
 }
 
+/* These three leave out the nodes that are paused. */
+static inline bool world_has_unstarted(const struct world *world)
+{
+    return world->unstarted > world->paused.unstarted;
+}
+
 static inline bool world_has_foreground_timers(const struct world *world)
 {
-    return world->stepper.foreground_timers > 0;
+    return world->stepper.foreground_timers > world->paused.foreground_timers;
 }
 
 static inline bool world_has_background_timers(const struct world *world)
 {
-    return world->stepper.background_timers > 0;
+    return world->stepper.background_timers > world->paused.background_timers;
 }
 
 static inline int64_t world_effects_of_step(const struct world *world)

@@ -45,6 +45,8 @@ const struct asynet_cut *asynet_cut_of(const struct asynet_run *run, asynet_id i
 /* Faults. A node that is down keeps its last state. A correct one has never crashed and is not Byzantine. */
 bool asynet_has_started(const struct asynet_run *run, asynet_id id);
 bool asynet_is_up(const struct asynet_run *run, asynet_id id);
+bool asynet_is_paused(const struct asynet_run *run,
+                      asynet_id id); /* it is up, and all its links count as cut */
 bool asynet_is_correct(const struct asynet_run *run, asynet_id id);
 bool asynet_is_byzantine(const struct asynet_run *run, asynet_id id);
 int asynet_restarts(const struct asynet_run *run, asynet_id id);

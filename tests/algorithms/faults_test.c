@@ -9,7 +9,7 @@ static const char *some_fault(unsigned *state)
     int at_ms = times_ms[rand_r(state) % COUNT_OF(times_ms)], node = rand_r(state) % 3;
     int later_ms = at_ms + 1 + times_ms[rand_r(state) % COUNT_OF(times_ms)];
 
-    switch (rand_r(state) % 6) {
+    switch (rand_r(state) % 9) {
     case 0:
         return text("--at '%dms crash %d'", at_ms, node);
     case 1:
@@ -20,6 +20,12 @@ static const char *some_fault(unsigned *state)
         return text("--at '%dms partition 0/1,2'", at_ms);
     case 4:
         return text("--at '%dms partition 0,1/2' --at '%dms heal'", at_ms, later_ms);
+    case 5:
+        return text("--at '%dms pause %d'", at_ms, node);
+    case 6:
+        return text("--at '%dms pause %d' --at '%dms resume %d'", at_ms, node, later_ms, node);
+    case 7:
+        return text("--at '%dms down 0-2' --at '%dms up 0-2'", at_ms, later_ms);
     default:
         return "";
     }

@@ -10,6 +10,7 @@
 #define LIFE_PEN ((struct pen){FAINT, 1.5})
 #define DOWN_PEN ((struct pen){LINK_COLOUR, 1.5, "2 5"})
 #define CUT_PEN ((struct pen){FAULT_COLOUR, 2, "8 4"})
+#define PAUSE_PEN ((struct pen){"#ddd6fe", 9})
 #define SNAPSHOT_PEN ((struct pen){"#ea580c", 2.5, "7 4"})
 #define RETRANSMITTED "6 3"
 #define BAND_FILL "#edf1f6"
@@ -62,6 +63,14 @@ static void draw_partition(struct drawing *drawing, const struct partition *part
     }
 }
 
+static void draw_pause(struct drawing *drawing, const struct pause *pause)
+{
+    double y = grid_y(drawing->grid, pause->node);
+
+    sheet_line(&drawing->sheet, "paused", (struct point){grid_x(drawing->grid, pause->begins), y},
+               (struct point){grid_x(drawing->grid, pause->ends), y}, PAUSE_PEN);
+}
+
 static void draw_background(struct drawing *drawing)
 {
     const struct chart *chart = drawing->chart;
@@ -73,6 +82,8 @@ static void draw_background(struct drawing *drawing)
             sheet_box(sheet, "round", chart->bands.at[i].box, BAND_FILL);
     for (size_t i = 0; i < drawing->timeline->partitions.count; i++)
         draw_partition(drawing, &drawing->timeline->partitions.at[i]);
+    for (size_t i = 0; i < drawing->timeline->pauses.count; i++)
+        draw_pause(drawing, &drawing->timeline->pauses.at[i]);
     for (size_t i = 0; i < chart->faults.count; i++)
         sheet_line(sheet, "fault", chart->faults.at[i].from, chart->faults.at[i].to,
                    (struct pen){FAULT_COLOUR, 1, "2 3"});
@@ -205,6 +216,7 @@ static void explain_marks(struct drawing *drawing)
           {FAINT, 1.4},
           .text = timeline->partitions.count ? "waiting, or still on its way" : "still on its way"}},
         {drawing->has_crash, {KEY_CROSS, {FAULT_COLOUR, 1.5}, .text = "crash"}},
+        {timeline->pauses.count, {KEY_LINE, PAUSE_PEN, .text = "paused"}},
         {drawing->has_cut, {KEY_LINE, CUT_PEN, .text = "partition"}},
         {drawing->chart->snapshots.count && !drawing->blank,
          {KEY_LINE, SNAPSHOT_PEN, .text = "the snapshot's cut"}},

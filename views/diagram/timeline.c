@@ -125,6 +125,19 @@ static void begin_step(struct timeline *timeline, int32_t node, enum event_kind 
         make_event(timeline, step);
 }
 
+/* After a fault or a crash, which is the latest moment. */
+static void follow_pause(struct timeline *timeline, int32_t node)
+{
+    bool is_paused = flag_at(json_array_get(timeline->scene->states, (size_t)node), "paused");
+    int32_t moment = (int32_t)timeline->moments.count - 1;
+
+    for (size_t i = 0; i < timeline->pauses.count; i++)
+        if (timeline->pauses.at[i].node == node)
+            timeline->pauses.at[i].ends = (int32_t)least(timeline->pauses.at[i].ends, moment);
+    if (is_paused)
+        PUSH(timeline->pauses, (struct pause){node, moment, NOT_YET});
+}
+
 static void add_fault(struct timeline *timeline, const json_t *event)
 {
     const struct scene *scene = timeline->scene;
@@ -320,6 +333,8 @@ static void listen(void *listener, json_t *event)
         add_moment(timeline, (struct moment){MOMENT_CRASH, .node = node}, event);
     else if (last && last->kind == MOMENT_STEP && last->node == node)
         add_effect(timeline, last, kind, event);
+    if ((kind == EVENT_FAULT || kind == EVENT_CRASH) && node >= 0 && !timeline->limit)
+        follow_pause(timeline, node);
 }
 
 bool timeline_init(struct timeline *timeline, struct scene *scene, const struct trace *trace,
@@ -344,6 +359,7 @@ void timeline_free(struct timeline *timeline)
     free(timeline->moments.at);
     free(timeline->arrows.at);
     free(timeline->partitions.at);
+    free(timeline->pauses.at);
     free(timeline->message_forms.at);
     free(timeline->note_forms.at);
     arena_free(&timeline->arena);

@@ -50,6 +50,11 @@ struct partition {
     const int32_t *sides;
 };
 
+struct pause {
+    int32_t node;
+    int32_t begins, ends; /* moments */
+};
+
 struct timeline_node {
     struct look look; /* the latest */
     bool is_witness, is_traitor;
@@ -62,6 +67,7 @@ struct timeline {
     VECTOR(struct moment) moments;
     VECTOR(struct arrow) arrows; /* by id */
     VECTOR(struct partition) partitions;
+    VECTOR(struct pause) pauses;
     form_list message_forms, note_forms;
 
     int shown_arrows, events, faults;

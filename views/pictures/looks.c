@@ -9,7 +9,7 @@
 const struct tone_colours tone_colours[] = {
     [TONE_PLAIN] = {PAPER, FAINT},        [TONE_ACTIVE] = {ACTIVE_FILL, TREE_COLOUR},
     [TONE_CHOSEN] = {CHOSEN_FILL, GOLD},  [TONE_WRONG] = {WRONG_FILL, WRONG},
-    [TONE_DOWN] = {"#e5e7eb", "#9ca3af"},
+    [TONE_DOWN] = {"#e5e7eb", "#9ca3af"}, [TONE_PAUSED] = {"#ede9fe", PAUSE_COLOUR},
 };
 
 /* An entry of the looks names a field, and may list the values `when` it counts as set. */
@@ -106,6 +106,9 @@ struct look picture_look(const struct picture *picture, int32_t node)
     if (flag_at(state, "crashed")) {
         look.tone = TONE_DOWN;
         snprintf(look.caption, sizeof look.caption, "crashed");
+    } else if (flag_at(state, "paused")) {
+        look.tone = TONE_PAUSED;
+        snprintf(look.caption, sizeof look.caption, "paused");
     } else if (json_object_get(state, "byzantine")) {
         look.tone = TONE_WRONG;
         snprintf(look.caption, sizeof look.caption, "Byzantine");

@@ -12,17 +12,20 @@ struct picture {
     const char *title;
     const json_t *states; /* an object for each node, as in a result; or NULL */
     int32_t root;
-    const json_t *looks;  /* of those states, as in a trace's header */
-    const int32_t *sides; /* per node, of the partition in force; or NULL */
-    const json_t *end;    /* as the last line of a trace; or NULL */
+    const json_t *looks;   /* of those states, as in a trace's header */
+    const int32_t *sides;  /* per node, of the partition in force; or NULL */
+    const json_t *end;     /* as the last line of a trace; or NULL */
+    const bool *down_arcs; /* or NULL */
 };
+
+#define PAUSE_COLOUR "#8b5cf6"
 
 enum { CAPTION_SIZE = 64 };
 
 /* How a node's state shows, whatever the algorithm. */
 struct look {
     int32_t parent; /* or -1 */
-    enum tone { TONE_PLAIN, TONE_ACTIVE, TONE_CHOSEN, TONE_WRONG, TONE_DOWN } tone;
+    enum tone { TONE_PLAIN, TONE_ACTIVE, TONE_CHOSEN, TONE_WRONG, TONE_DOWN, TONE_PAUSED } tone;
     char caption[CAPTION_SIZE];
     char status[CAPTION_SIZE]; /* what its colour stands for, such as "informed" */
     bool is_chosen;            /* by that status, as a leader is, and not merely as the root */
@@ -45,9 +48,16 @@ const char *picture_progress_field(const struct picture *picture);
 bool picture_write_svg(const struct picture *picture, FILE *file, struct failure *failure);
 bool picture_write_dot(const struct picture *picture, FILE *file, struct failure *failure);
 
-static inline bool picture_cuts(const struct picture *picture, struct link link)
+static inline bool picture_parts(const struct picture *picture, struct link link)
 {
     return picture->sides && picture->sides[link.a] != picture->sides[link.b];
+}
+
+/* By the partition, or as it is down. */
+static inline bool picture_cuts(const struct picture *picture, struct link link)
+{
+    return picture_parts(picture, link) ||
+           (picture->down_arcs && picture->down_arcs[topology_find_arc(picture->topology, link.a, link.b)]);
 }
 
 /* The tree's arrow goes from a parent to its child: along the link, or against it. */

@@ -39,27 +39,52 @@ bool scene_init(struct scene *scene, const struct trace *trace, struct failure *
     return true;
 }
 
-/* A trace of release 0.1 tells only in its text that a change goes one way. */
-static void change_delay(struct scene *scene, const json_t *fault)
+/* -1 if the fault names no link. */
+static int32_t arc_of(const struct scene *scene, const json_t *fault)
 {
     const struct topology *topology = &scene->topology;
     int32_t from = topology_find_node(topology, text_at(fault, "from")),
             to = topology_find_node(topology, text_at(fault, "to"));
+
+    return from < 0 || to < 0 ? -1 : topology_find_arc(topology, from, to);
+}
+
+static void switch_link(struct scene *scene, int32_t arc, bool is_down)
+{
+    if (arc < 0)
+        return;
+    if (!scene->down_arcs)
+        scene->picture.down_arcs = scene->down_arcs =
+            allocate((size_t)scene->links.arc_count, sizeof *scene->down_arcs);
+    scene->down_arcs[arc] = scene->down_arcs[scene->topology.reverse[arc]] = is_down;
+}
+
+/* A trace of release 0.1 tells only in its text that a change goes one way. */
+static void change_delay(struct scene *scene, const json_t *fault)
+{
     struct link_change change = {
-        from < 0 || to < 0 ? -1 : topology_find_arc(topology, from, to),
+        arc_of(scene, fault),
         json_object_get(fault, "oneway") ? flag_at(fault, "oneway")
                                          : !!strcasestr(text_at(fault, "text"), "oneway"),
         {1U << LINK_DELAY,
          {.delay_us = most(0, least(microseconds_at(fault, "delay_ms"), LONGEST_DELAY_US))}}};
 
     if (change.arc >= 0)
-        link_table_change(&scene->links, topology, &change);
+        link_table_change(&scene->links, &scene->topology, &change);
 }
 
-static void apply_fault(struct scene *scene, const json_t *fault)
+static void apply_fault(struct scene *scene, const json_t *fault, json_t *state)
 {
     const json_t *sides = json_object_get(fault, "sides");
 
+    if (text_is(fault, "kind", "pause") && !flag_at(state, "crashed"))
+        json_object_set_new(state, "paused", json_true());
+    if (text_is(fault, "kind", "resume"))
+        json_object_del(state, "paused");
+    if (text_is(fault, "kind", "restart"))
+        json_object_del(state, "crashed");
+    if (text_is(fault, "kind", "down") || text_is(fault, "kind", "up"))
+        switch_link(scene, arc_of(scene, fault), text_is(fault, "kind", "down"));
     if (json_object_get(fault, "delay_ms"))
         change_delay(scene, fault);
     if (sides || text_is(fault, "kind", "heal")) {
@@ -80,10 +105,9 @@ void scene_apply(struct scene *scene, json_t *event)
         json_object_update(state, json_object_get(event, "state"));
     } else if (text_is(event, "event", "crash")) {
         json_object_set_new(state, "crashed", json_true());
-    } else if (text_is(event, "event", "start")) {
-        json_object_del(state, "crashed");
+        json_object_del(state, "paused");
     } else if (text_is(event, "event", "fault")) {
-        apply_fault(scene, event);
+        apply_fault(scene, event, state);
     } else if (text_is(event, "event", "end") || text_is(event, "event", "failure")) {
         json_decref(scene->end);
         scene->picture.end = scene->end = json_incref(event);
@@ -100,5 +124,6 @@ void scene_free(struct scene *scene)
     json_decref(scene->looks);
     json_decref(scene->end);
     free(scene->sides);
+    free(scene->down_arcs);
     free(scene->title);
 }

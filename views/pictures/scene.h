@@ -13,6 +13,7 @@ struct scene {
     json_t *states, *looks;
     json_t *end; /* the last line, once it has come */
     int32_t *sides;
+    bool *down_arcs;
     char *title;
 
     /* Optional. It hears of each event once that is applied. */

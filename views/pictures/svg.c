@@ -41,7 +41,7 @@ static void draw_sides(struct drawing *drawing)
         struct curve curve = {arrangement->nodes[link.a].centre, arrangement->links[i].curve.control,
                               arrangement->nodes[link.b].centre};
 
-        if (!picture_cuts(picture, link))
+        if (!picture_parts(picture, link))
             sheet_curve(&drawing->sheet, "side", curve,
                         (struct pen){side_colour(picture->sides[link.a]), 2 * reach}, NULL);
     }
@@ -152,20 +152,24 @@ static void explain_links(struct drawing *drawing)
 {
     const struct topology *topology = drawing->picture->topology;
     const struct delays *delays = drawing->arrangement->delays;
-    size_t in_tree = 0, cut = 0, unlabelled = 0;
+    size_t in_tree = 0, cut = 0, parted = 0, unlabelled = 0;
 
     for (size_t i = 0; i < topology->links.count; i++) {
         struct link link = topology->links.at[i];
 
         in_tree += drawing->arrangement->links[i].in_tree;
         cut += picture_cuts(drawing->picture, link);
+        parted += picture_parts(drawing->picture, link);
         unlabelled += !drawing->arrangement->links[i].spot.found && !picture_cuts(drawing->picture, link) &&
                       !delays_is_usual(delays, link);
     }
     if (in_tree)
         sheet_add_key(&drawing->sheet, (struct key){KEY_ARROW, {TREE_COLOUR, 2.5}}, "parent to child");
     if (cut)
-        sheet_add_key(&drawing->sheet, (struct key){KEY_CROSS, {WRONG, 1.5, "2 4"}}, "cut by the partition");
+        sheet_add_key(&drawing->sheet, (struct key){KEY_CROSS, {WRONG, 1.5, "2 4"}}, "%s",
+                      parted == cut ? "cut by the partition"
+                      : parted      ? "down, or cut by the partition"
+                                    : "down");
     for (enum pace pace = 0; pace < PACES && (delays_vary(delays) || unlabelled); pace++)
         explain_pace(drawing, pace);
     if (delays->usual_links && delays->usual_links == topology->links.count)

@@ -87,11 +87,8 @@ static bool put_label(const struct canvas *canvas, struct point centre, const ch
 static void label_nodes(const struct canvas *canvas, const struct topology *topology,
                         const struct look *looks)
 {
-    static const enum colour colours[] = {[TONE_PLAIN] = PLAIN,
-                                          [TONE_ACTIVE] = CYAN,
-                                          [TONE_CHOSEN] = GREEN,
-                                          [TONE_WRONG] = RED,
-                                          [TONE_DOWN] = DIM};
+    static const enum colour colours[] = {[TONE_PLAIN] = PLAIN, [TONE_ACTIVE] = CYAN, [TONE_CHOSEN] = GREEN,
+                                          [TONE_WRONG] = RED,   [TONE_DOWN] = DIM,    [TONE_PAUSED] = YELLOW};
 
     for (int32_t node = 0; node < topology->node_count; node++) {
         struct point place = along(canvas, node, node, 0);
@@ -120,11 +117,12 @@ static double share_near(double wanted, int attempt)
 static void label_link(const struct watch *watch, const struct canvas *canvas, struct link link)
 {
     enum { ATTEMPTS = 12 };
+    bool is_cut = picture_cuts(&watch->scene.picture, link);
     int32_t delay_us = watch->scene.links.delay_us[topology_find_arc(&watch->scene.topology, link.a, link.b)];
 
     for (int i = 0; i < ATTEMPTS; i++)
-        if (put_label(canvas, along(canvas, link.a, link.b, share_near(0.5, i)), show_duration(delay_us).text,
-                      FEW, DIM))
+        if (put_label(canvas, along(canvas, link.a, link.b, share_near(0.5, i)),
+                      is_cut ? "cut" : show_duration(delay_us).text, FEW, is_cut ? RED : DIM))
             return;
 }
 
@@ -156,7 +154,8 @@ static void draw_graph(const struct watch *watch, const struct canvas *canvas)
         for (size_t i = 0; i < topology->links.count; i++) {
             struct link link = topology->links.at[i];
 
-            if (in_tree == (looks[link.a].parent == link.b || looks[link.b].parent == link.a))
+            if (in_tree == (looks[link.a].parent == link.b || looks[link.b].parent == link.a) &&
+                !picture_cuts(&watch->scene.picture, link))
                 draw_line(canvas, link.a, link.b, in_tree);
         }
     label_nodes(canvas, topology, looks);

@@ -112,7 +112,8 @@ bool add_recording(struct reply *reply, struct recording *recording)
 /* The fields that show, as the keys of an object. */
 static json_t *list_shown_fields(const struct asynet_algorithm *algorithm)
 {
-    json_t *looks = looks_to_json(algorithm->state), *names = json_pack("{sn}", "crashed"), *look, *entry;
+    json_t *looks = looks_to_json(algorithm->state), *names = json_pack("{sn sn}", "crashed", "paused"),
+           *look, *entry;
     const char *key;
     size_t i;
 

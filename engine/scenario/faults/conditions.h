@@ -8,6 +8,7 @@
 
 struct health {
     bool down, has_crashed;
+    bool paused; /* it is up, but takes no step and answers no datagram */
     int restarts;
     int64_t born_us;
     int64_t sends_left; /* until it crashes; 0 if no such crash is due */
@@ -19,6 +20,7 @@ struct conditions {
     struct health *health;   /* per node; NULL if no fault is planned */
     struct link_table links; /* a copy of the setup's if any fault is planned, else the same */
     const int32_t *sides;    /* of the partition in force, or NULL */
+    bool *down_arcs;         /* NULL if no fault switches a link */
     VECTOR(const struct fault *) intercepts; /* drops and holds that wait for their message */
 };
 
@@ -31,9 +33,14 @@ void conditions_crash(struct conditions *conditions, asynet_id node);
 /* The drop or the hold that was waiting for such a message, or NULL. */
 const struct fault *conditions_take_intercept(struct conditions *conditions, int32_t arc, int type);
 
-/* With total loss across a partition. */
+/* With total loss across a partition, and on a link that is down. */
 struct link_model conditions_link(const struct conditions *conditions, int32_t arc);
-bool conditions_is_cut(const struct conditions *conditions, int32_t arc); /* in either direction */
+/* Whether the link loses everything, in either direction. */
+bool conditions_is_severed(const struct conditions *conditions, int32_t arc);
+/* The same, or an end of it is paused. */
+bool conditions_is_cut(const struct conditions *conditions, int32_t arc);
+/* When a node that is paused now will resume or crash; or NEVER. */
+int64_t conditions_end_of_pause(const struct conditions *conditions, asynet_id node);
 /* Grows whenever either end restarts. What was sent in an earlier epoch is not delivered. */
 uint32_t conditions_epoch(const struct conditions *conditions, int32_t arc);
 
@@ -52,6 +59,16 @@ static inline struct health conditions_health(const struct conditions *condition
 static inline bool conditions_is_up(const struct conditions *conditions, asynet_id node)
 {
     return !conditions_health(conditions, node).down;
+}
+
+static inline bool conditions_is_paused(const struct conditions *conditions, asynet_id node)
+{
+    return conditions_health(conditions, node).paused;
+}
+
+static inline bool conditions_is_running(const struct conditions *conditions, asynet_id node)
+{
+    return conditions_is_up(conditions, node) && !conditions_is_paused(conditions, node);
 }
 
 #endif

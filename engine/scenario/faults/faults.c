@@ -78,6 +78,11 @@ static bool parse_link(struct setup *setup, struct fault *fault, char **rest, st
     return link_change_parse(&fault->change, &setup->topology, text, failure);
 }
 
+static bool parse_arc(struct setup *setup, struct fault *fault, char **rest, struct failure *failure)
+{
+    return topology_parse_arc(&setup->topology, next_word(rest), &fault->change.arc, failure);
+}
+
 /* The nodes that are not named form one more side. */
 static bool parse_sides(struct setup *setup, struct fault *fault, char **rest, struct failure *failure)
 {
@@ -122,7 +127,7 @@ static bool parse_intercept(struct setup *setup, struct fault *fault, char **res
     if (!setup->raw)
         return REFUSE(failure, "%s needs --channel raw, as the reliable channel would undo it",
                       fault->kind->name);
-    if (!topology_parse_arc(&setup->topology, next_word(rest), &fault->change.arc, failure))
+    if (!parse_arc(setup, fault, rest, failure))
         return false;
     if (!topology_is_usable(&setup->topology, fault->change.arc))
         return REFUSE(failure, "that link goes only the other way");
@@ -150,6 +155,31 @@ static void restart(struct conditions *conditions, const struct fault *fault)
         (struct health){.has_crashed = true, .restarts = health->restarts + 1, .born_us = fault->time_us};
 }
 
+static void pause_node(struct conditions *conditions, const struct fault *fault)
+{
+    conditions->health[fault->node].paused = conditions_is_up(conditions, fault->node);
+}
+
+static void resume_node(struct conditions *conditions, const struct fault *fault)
+{
+    conditions->health[fault->node].paused = false;
+}
+
+static void switch_link(struct conditions *conditions, int32_t arc, bool is_down)
+{
+    conditions->down_arcs[arc] = conditions->down_arcs[conditions->setup->topology.reverse[arc]] = is_down;
+}
+
+static void take_link_down(struct conditions *conditions, const struct fault *fault)
+{
+    switch_link(conditions, fault->change.arc, true);
+}
+
+static void bring_link_up(struct conditions *conditions, const struct fault *fault)
+{
+    switch_link(conditions, fault->change.arc, false);
+}
+
 static void change_link(struct conditions *conditions, const struct fault *fault)
 {
     link_table_change(&conditions->links, &conditions->setup->topology, &fault->change);
@@ -168,7 +198,11 @@ static void await_message(struct conditions *conditions, const struct fault *fau
 const struct fault_kind fault_kinds[] = {
     {"crash", "NODE [after N sends]", parse_crash, crash, .kills = true},
     {"restart", "NODE", parse_node, restart, ITS_NODES_LINKS, .kills = true, .revives = true},
+    {"pause", "NODE", parse_node, pause_node, ITS_NODES_LINKS, .pauses = true},
+    {"resume", "NODE", parse_node, resume_node, ITS_NODES_LINKS, .resumes = true},
     {"link", "SPEC", parse_link, change_link, ITS_LINK, .changes_model = true},
+    {"down", "a-b", parse_arc, take_link_down, ITS_LINK, .switches_link = true},
+    {"up", "a-b", parse_arc, bring_link_up, ITS_LINK, .switches_link = true},
     {"partition", "a,b/c,d", parse_sides, set_sides, EVERY_LINK},
     {"heal", "", NULL, set_sides, EVERY_LINK},
     {"drop", "a-b [TYPE]", parse_intercept, await_message, .intercepts = true, .drops = true},
