@@ -215,6 +215,13 @@ int asynet_restarts(const struct asynet_run *run, asynet_id id)
     return conditions_health(world_conditions(&run->world), id).restarts;
 }
 
+int64_t asynet_crash_time(const struct asynet_run *run, asynet_id id)
+{
+    struct health health = conditions_health(world_conditions(&run->world), id);
+
+    return health.has_crashed ? health.crashed_us : ASYNET_NONE;
+}
+
 int asynet_faulty_nodes(const struct asynet_run *run)
 {
     int count = 0;

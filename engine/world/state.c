@@ -49,6 +49,8 @@ static void walk_node(struct walk *walk, struct world *world, asynet_id id)
     WALK(walk, health->down, KEY);
     WALK(walk, health->paused, KEY);
     WALK(walk, health->sends_left, KEY);
+    WALK(walk, health->crashed_us,
+         key_if(walk->sight.time && setup->source)); /* the catalogue only reports it */
     WALK(walk, health->has_crashed, IMPLIED);
     WALK(walk, health->restarts, KEY);
     WALK(walk, health->born_us, key_if(walk->sight.time));

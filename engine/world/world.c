@@ -70,6 +70,7 @@ static void on_crash(struct world *world, asynet_id node, bool while_sending)
 {
     const struct topology *topology = &world->setup->topology;
 
+    world->stepper.conditions.health[node].crashed_us = world->now_us;
     PUSH(world->crashed, node);
     PUSH(world->mishaps, (struct mishap){MISHAP_CRASH, node, node, .is_in_step = while_sending,
                                          .step = world->step.number, .what = ""});

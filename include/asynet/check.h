@@ -50,6 +50,7 @@ bool asynet_is_paused(const struct asynet_run *run,
 bool asynet_is_correct(const struct asynet_run *run, asynet_id id);
 bool asynet_is_byzantine(const struct asynet_run *run, asynet_id id);
 int asynet_restarts(const struct asynet_run *run, asynet_id id);
+int64_t asynet_crash_time(const struct asynet_run *run, asynet_id id); /* of its latest, or ASYNET_NONE */
 int asynet_faulty_nodes(const struct asynet_run *run);
 int64_t asynet_clock_of(const struct asynet_run *run, asynet_id id, int64_t time_us); /* what it shows then */
 

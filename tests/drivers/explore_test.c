@@ -39,6 +39,7 @@ static const char *small_case(const char *name)
         {"reliable-multicast", "-t complete:3 --set senders=0 --crashes 1"},
         {"causal-multicast", "-t complete:3 --set senders=0,1"},
         {"total-order-multicast", "-t complete:3 --set senders=0,1"},
+        {"swim", "-t complete:3 --delay 10ms --set periods=1"},
         {"bcast-ack-election", "-t line:3"},
     };
 

@@ -36,8 +36,9 @@ static void run_catalogue_on(const char *net)
 
     for (size_t i = 0; (algorithm = catalogue_at(i, NULL)); i++) {
         const char *margin = algorithm->model.timing == ASYNET_TIMED_ROUNDS ? "--round-time 400ms"
-                             : algorithm->model.timing == ASYNET_TIMEOUTS   ? "--set timeout=1s"
-                                                                            : "";
+                             : algorithm == &swim ? "--set timeout=150ms --set periods=2"
+                             : algorithm->model.timing == ASYNET_TIMEOUTS ? "--set timeout=1s"
+                                                                          : "";
         json_t *result =
             expect(0, "asynet run %s --net %s --delay 1ms..5ms %s --json --trace t.jsonl | tee real",
                    algorithm->name, net, margin)

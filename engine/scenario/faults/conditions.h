@@ -10,8 +10,8 @@ struct health {
     bool down, has_crashed;
     bool paused; /* it is up, but takes no step and answers no datagram */
     int restarts;
-    int64_t born_us;
-    int64_t sends_left; /* until it crashes; 0 if no such crash is due */
+    int64_t born_us, crashed_us; /* only a world knows the second */
+    int64_t sends_left;          /* until it crashes; 0 if no such crash is due */
 };
 
 struct conditions {

@@ -151,8 +151,10 @@ static void restart(struct conditions *conditions, const struct fault *fault)
 {
     struct health *health = &conditions->health[fault->node];
 
-    *health =
-        (struct health){.has_crashed = true, .restarts = health->restarts + 1, .born_us = fault->time_us};
+    *health = (struct health){.has_crashed = true,
+                              .restarts = health->restarts + 1,
+                              .born_us = fault->time_us,
+                              .crashed_us = health->crashed_us};
 }
 
 static void pause_node(struct conditions *conditions, const struct fault *fault)
