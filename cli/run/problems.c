@@ -65,6 +65,8 @@ const struct problem standard_problems[] = {
      "ASYNET_SECTION(struct state)", .effort = &section_in_use},
     {"consensus", &asynet_consensus_problem, "decision", ASYNET_MAYBE, "ASYNET_DECISION(struct state)",
      .takes_inputs = true},
+    {"atomic-commit", &asynet_atomic_commit_problem, "decision", ASYNET_MAYBE,
+     "ASYNET_DECISION(struct state)", .takes_inputs = true},
     {"root-broadcast", &asynet_broadcast_problem, "informed", ASYNET_BOOL,
      "ASYNET_FIELD(struct state, informed, ASYNET_BOOL)"},
     {0},

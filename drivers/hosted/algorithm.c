@@ -205,7 +205,9 @@ void session_make_algorithm(struct session *own, bool raw)
         .state = workload->output ? workload->output : &no_state,
         .messages = messages,
         .timers = timers,
-        .inputs_below = workload->problem == &asynet_consensus_problem ? 100 : 0,
+        .inputs_below = workload->problem == &asynet_consensus_problem       ? 100
+                        : workload->problem == &asynet_atomic_commit_problem ? 20
+                                                                             : 0,
         .problem = workload->problem,
         .checks = {.properties = workload->problem ? NULL : own->properties,
                    .measure = workload->problem ? NULL : measure,

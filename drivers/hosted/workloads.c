@@ -286,6 +286,8 @@ const struct workload workloads[] = {
     {"mutual-exclusion", .gives_topology = true, .problem = &asynet_mutual_exclusion_problem,
      .output = &section_record},
     {"consensus", .gives_topology = true, .problem = &asynet_consensus_problem, .output = &decision_record},
+    {"atomic-commit", .gives_topology = true, .problem = &asynet_atomic_commit_problem,
+     .output = &decision_record},
     {"root-broadcast", .gives_topology = true, .problem = &asynet_broadcast_problem,
      .output = &informed_record},
     {0},

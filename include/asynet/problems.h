@@ -44,6 +44,14 @@ extern const struct asynet_checks asynet_consensus_problem;
 #define ASYNET_DECISION(owner) \
     ASYNET_FIELD(owner, decision, ASYNET_MAYBE, .look = ASYNET_LOOK_COLOUR | ASYNET_LOOK_CAPTION)
 
+/* State: `decision`, as for consensus, which becomes ASYNET_COMMIT or ASYNET_ABORT. A node whose input is 0
+ * votes no, and any other yes. No two decisions ever differ, even those of a node that has since crashed or
+ * restarted. A node commits only if all vote yes. If nothing fails, every node decides, and commits if all
+ * vote yes. */
+extern const struct asynet_checks asynet_atomic_commit_problem;
+
+enum { ASYNET_ABORT, ASYNET_COMMIT };
+
 /* State: `informed`, a boolean, true once the node has the root's message. No node has it before it can have
  * heard from the root, and in the end the root and every other correct node do.
  *

@@ -115,7 +115,8 @@ class Algorithm:
         background = self.list_of("background", [handler.name for handler in self.messages + self.timers])
         forgeable = self.list_of("forgeable", [field for handler in self.messages for field in handler.fields])
         has_rounds = "round" in self.handlers or "compute" in self.handlers
-        takes_inputs = "input" in self.source.read or "inputs_below" in self.members or kind.problem == "consensus"
+        takes_inputs = ("input" in self.source.read or "inputs_below" in self.members
+                        or kind.problem in ("consensus", "atomic-commit"))
         return {
             "name": os.path.basename(self.source.path).removesuffix(".py"),
             "summary": " ".join(summary.split()),
