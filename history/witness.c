@@ -211,6 +211,19 @@ static const struct op *contradiction_of(const op_list *ops, const struct op *re
     return last;
 }
 
+/* Whether anything that may store the reader's value can take effect between these two. */
+static bool has_source_between(const struct checker *checker, const struct op *earlier,
+                               const struct op *reader)
+{
+    for (const struct op *op = checker->ops.at; op < checker->ops.at + checker->ops.count; op++)
+        if (op->key == reader->key && op->function != HISTORY_READ && op->operation != reader->operation &&
+            op->operation != earlier->operation && op->returned > earlier->invoked &&
+            op->invoked < reader->returned &&
+            (op->leaves == reader->needs || checker->keys[op->key].appended))
+            return true;
+    return false;
+}
+
 static char *explain(struct checker *checker, enum history_model model, const op_list *ops, size_t shown)
 {
     const struct op *reader = NULL, *earlier;
@@ -225,8 +238,11 @@ static char *explain(struct checker *checker, enum history_model model, const op
         return format_text("%s, but nothing %s that value", checker_describe(checker, reader),
                            model == HISTORY_LINEARIZABLE ? "can yet have stored" : "else stores");
     if (reader && model == HISTORY_LINEARIZABLE && (earlier = contradiction_of(ops, reader)))
-        return format_text("%s after %s, and no overlapping operation can account for it",
-                           checker_describe(checker, reader), checker_describe(checker, earlier));
+        return format_text(
+            "%s after %s, and %s", checker_describe(checker, reader), checker_describe(checker, earlier),
+            has_source_between(checker, earlier, reader)
+                ? "no order of the overlapping operations accounts for both that and the other results"
+                : "no overlapping operation can account for it");
     return format_text("no order of these %s keeps %s and gives each the latest value",
                        show_count((int64_t)shown, "operation").text,
                        model == HISTORY_LINEARIZABLE ? "to real time" : "each process's own order");

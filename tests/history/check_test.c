@@ -80,6 +80,14 @@ Test(check, lets_an_unknown_outcome_happen_late_or_never_but_once)
     assert_verdicts("a write x 1 ?, b read x 1, b write x 2, b read x 1", "vvv");
 }
 
+Test(check, denies_an_overlapping_source_only_if_there_is_none)
+{
+    assert_explains("a write x 1, a write x 2, b read x 1", HISTORY_LINEARIZABLE, 3,
+                    "no overlapping operation can account for it");
+    assert_explains("a write x 1 ?, b read x 1, b write x 2, b read x 1", HISTORY_LINEARIZABLE, 4,
+                    "no order of the overlapping operations accounts for both that and the other results");
+}
+
 Test(check, explains_by_the_few_operations_at_fault)
 {
     assert_explains("c write y 5, a write x 1, c read x 1, a write x 2, c read x 2, b read x 1, c read y 5",
