@@ -108,6 +108,7 @@ Test(plot, zero_stands_apart_on_a_logarithmic_axis)
     cr_assert_eq(shape(svg, "mark", 0).y, shape(svg, "grid", 0).y);
     cr_assert_lt(shape(svg, "mark", 0).x, shape(svg, "mark", 1).x);
     cr_assert_eq(count(svg, "no logarithm"), 2);
+    assert_contains(svg, " 0% has no logarithm, so it stands apart at the left.");
 }
 
 Test(plot, no_line_is_dropped)

@@ -205,10 +205,13 @@ static void space_logarithmically(struct across *across, struct arena *arena)
     for (size_t i = 0; i < across->place_count; i++)
         across->places[i].at = i < apart ? APART * (double)i / (double)apart : log10(across->places[i].at);
     stretch(across->places + apart, across->place_count - apart, apart ? APART : 0);
-    if (apart)
-        across->note =
-            arena_format(arena, "Zero and less have no logarithm, so %s up to %s stands apart at the left.",
-                         across->title, across->places[apart - 1].label);
+    if (apart == 1)
+        across->note = arena_format(arena, "%s has no logarithm, so it stands apart at the left.",
+                                    across->places[0].label);
+    else if (apart)
+        across->note = arena_format(
+            arena, "The values from %s to %s have no logarithm, so they stand apart at the left.",
+            across->places[0].label, across->places[apart - 1].label);
     across->title = arena_format(arena, "%s (log scale)", across->title);
 }
 
