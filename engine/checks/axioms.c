@@ -145,12 +145,26 @@ void judge_snapshot(struct asynet_run *run)
                  world->snapshots > 1 ? " in all" : "");
 }
 
-static bool is_still_cut(const struct world *world)
+/* Whether a link is cut now, and none of the faults that are still planned would mend it. */
+static bool stays_cut(struct asynet_run *run)
 {
-    for (int32_t arc = 0; world->was_cut && arc < world->setup->links.arc_count; arc++)
+    const struct world *world = &run->world;
+    int32_t arcs = world->setup->links.arc_count, cut = 0;
+    int32_t *cut_arcs = asynet_check_scratch(run, (size_t)arcs, sizeof *cut_arcs);
+    struct conditions future;
+
+    for (int32_t arc = 0; arc < arcs; arc++)
         if (conditions_is_severed(world_conditions(world), arc))
-            return true;
-    return false;
+            cut_arcs[cut++] = arc;
+    conditions_init(&future, world->setup);
+    while (cut && conditions_next_fault(&future) != NEVER) {
+        conditions_advance(&future);
+        for (int32_t i = cut; future.applied > world_conditions(world)->applied && i--;)
+            if (!conditions_is_severed(&future, cut_arcs[i]))
+                cut_arcs[i] = cut_arcs[--cut];
+    }
+    conditions_free(&future);
+    return cut > 0;
 }
 
 static asynet_id first_node(struct asynet_run *run, bool (*is)(const struct asynet_run *run, asynet_id id))
@@ -215,7 +229,7 @@ void judge_model(struct asynet_run *run)
     if (paused != ASYNET_NO_NODE && !run->stopped)
         asynet_assumption_broken(run, "a node that is up goes on in the end, but node %s stayed paused",
                                  asynet_name(run, paused));
-    if (!(model->tolerates & ASYNET_PARTITIONS) && is_still_cut(world))
+    if (!(model->tolerates & ASYNET_PARTITIONS) && world->was_cut && stays_cut(run))
         asynet_assumption_broken(run, "every link delivers in the end, but some stayed cut");
     if (!(model->tolerates & ASYNET_RAW_CHANNEL) && was_unreliable(world))
         asynet_assumption_broken(run, "channels are reliable and FIFO, but these were not");
