@@ -136,12 +136,23 @@ bool run_had_faults(const struct asynet_run *run)
            asynet_faulty_nodes(run);
 }
 
+bool asynet_is_timed(const struct asynet_run *run)
+{
+    return !setup_of(run)->explored;
+}
+
+bool asynet_has_steady_links(const struct asynet_run *run)
+{
+    const struct setup *setup = setup_of(run);
+
+    return asynet_is_timed(run) && setup->clean_links && !setup->faults.count && !run_had_faults(run);
+}
+
 bool asynet_has_exact_time(const struct asynet_run *run)
 {
     const struct setup *setup = setup_of(run);
 
-    return setup->net == NET_SIM && !setup->explored && setup->snapshot_us == NEVER && setup->clean_links &&
-           !setup->faults.count && !run_had_faults(run);
+    return setup->net == NET_SIM && setup->snapshot_us == NEVER && asynet_has_steady_links(run);
 }
 
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id)

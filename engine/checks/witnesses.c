@@ -94,6 +94,21 @@ const char *asynet_witness_missing(struct asynet_run *run, int64_t step, asynet_
     return witness_offer(run, (struct witness){ASYNET_NO_NODE, .message = id, .step = id ? step : 0}, name);
 }
 
+const char *asynet_witness_mishap(struct asynet_run *run, asynet_id from)
+{
+    const struct world *world = &run->world;
+
+    for (size_t i = 0; i < world->mishaps.count; i++) {
+        const struct mishap *mishap = &world->mishaps.at[i];
+
+        if ((mishap->kind == MISHAP_LOSS || mishap->kind == MISHAP_CUT_OFF ||
+             mishap->kind == MISHAP_DUPLICATE) &&
+            !mishap->is_mended && mishap->from == from && mishap->type < world->setup->own_messages)
+            return arena_format(&run->scratch, "%s %s", witness_offer_mishap(run, mishap), mishap->what);
+    }
+    return NULL;
+}
+
 void asynet_bookmark(struct asynet_run *run, const char *label)
 {
     PUSH(run->bookmarks, (struct bookmark){label, run->world.step.number, run->world.step.node});

@@ -27,6 +27,10 @@ int64_t asynet_delay(const struct asynet_run *run, asynet_id from, asynet_port p
 int64_t
 asynet_largest_delay(const struct asynet_run *run);       /* d: with jitter, and with every planned change */
 bool asynet_has_exact_time(const struct asynet_run *run); /* simulated, on clean links, with no fault */
+/* The same on any network: but for what a real host adds, each message takes just its link's delay. */
+bool asynet_has_steady_links(const struct asynet_run *run);
+/* False where a search or a schedule chose the steps, so that their times mean nothing. */
+bool asynet_is_timed(const struct asynet_run *run);
 /* Whether nothing gets through this link now. Two nodes of one component need not reach each other directly.
  */
 bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port);
@@ -130,6 +134,9 @@ const char *asynet_witness_step(struct asynet_run *run, asynet_id id, int64_t st
 const char *asynet_witness_message(struct asynet_run *run, int64_t number, const char *name);
 /* The message that was sent to this node in this step, if it was lost or is still on its way. */
 const char *asynet_witness_missing(struct asynet_run *run, int64_t step, asynet_id to, const char *name);
+/* The first of this node's messages that was lost or came twice, in words of its own: "share from 1 to 5 was
+ * lost". NULL if there is none. */
+const char *asynet_witness_mishap(struct asynet_run *run, asynet_id from);
 
 /* Remembers the latest step under its node and a constant label, such as "request". Only a witness may depend
  * on a bookmark, for a search does not tell states apart by them, as it would by a number in a memory. */

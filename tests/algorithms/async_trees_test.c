@@ -305,7 +305,9 @@ Test(tree_problem, tells_what_is_wrong_with_the_parents)
     } flaws[] = {
         {"1,0,1,0", "spanning-tree", "the root, 0, has a parent"},
         {"0,0,2,0", "spanning-tree", "node 2 has no parent"},
-        {"0,0,3,2", "spanning-tree", "the parents of node 2 do not lead to the root"},
+        {"0,0,3,2", "spanning-tree",
+         "the parents of node 2 do not lead to the root, but in a cycle through node 3"},
+        {"0,2,2,0", "spanning-tree", "the parents of node 1 do not lead to the root, but end at node 2"},
         {"0,0,1,2", "breadth-first", "node 3 is at depth 3, but 1 hop from the root"},
     };
 
@@ -316,4 +318,13 @@ Test(tree_problem, tells_what_is_wrong_with_the_parents)
         assert_violates(result, flaws[i].property);
         assert_contains(text_at(result, "report"), flaws[i].words);
     }
+}
+
+Test(tree_problem, the_witnesses_of_a_cycle_are_on_it)
+{
+    json_t *witnesses = at(with_parents("0,2,3,2"), "properties.0.witnesses");
+
+    cr_assert_eq(json_array_size(witnesses), 2);
+    assert_text(witnesses, "0.node", "2");
+    assert_text(witnesses, "1.node", "3");
 }

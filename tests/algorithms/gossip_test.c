@@ -136,6 +136,24 @@ Test(push_sum, making_mass_is_caught_and_never_overflows)
     assert_violates(result, "converges");
 }
 
+Test(push_sum, the_share_that_spoils_the_mass_is_named_and_marked)
+{
+    static const char *const cases[][2] = {{"--loss", "a share from 1 to 5 was lost"},
+                                           {"--duplicate", "a share from 1 to 5 came twice"}};
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_t *result =
+            simulated(&gossip_push_sum, "-t complete:8 --delay 10ms --channel raw %s 20%%", cases[i][0]);
+
+        assert_text(result, "properties.0.name", "mass-conserved");
+        assert_contains(text_at(at(result, "properties.0"), "detail"), cases[i][1]);
+        assert_integer(result, "properties.0.witnesses.1.message",
+                       integer(result, "properties.2.witnesses.0.message"));
+    }
+    assert_contains(text_at(simulated(&gossip_push_sum, "--at '100ms crash 3'"), "report"),
+                    "), after node 3 crashed");
+}
+
 Test(push_sum, every_fault_ends_the_run_and_spoils_the_average)
 {
     static const char *const faults[] = {"--at '120ms crash 1'",

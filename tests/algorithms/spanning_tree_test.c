@@ -106,3 +106,48 @@ Test(spanning_tree, a_late_start_breaks_the_time_bound)
     broken.start = search_late;
     assert_violates(simulated(&broken, "-t line:4"), "time-bound");
 }
+
+#define SLOW_LINK "-t ring:6 --delay 10ms --link 0-5:delay=200ms"
+
+Test(spanning_tree, a_detour_is_told_with_the_times_at_which_messages_came)
+{
+    static const char *const cases[][2] = {
+        {"-t ring:4 --delay 10ms --link 0-1:delay=100ms --at '50ms link 0-1:delay=1ms'",
+         "0-3-2-1 (30 ms) beat the link 0-1 (100 ms)."},
+        {"-t ring:4 --delay 20ms --channel raw --at '0ms hold 0-1 80ms'",
+         "0-3-2-1 (60 ms) beat the link 0-1 (100 ms)."},
+        {"-t ring:5 --delay 10ms --link 1-2:delay=90ms", "0-4-3-2 (30 ms) beat the path 0-1-2 (100 ms)."},
+        {SLOW_LINK " --loss 20%", "0-1-2-3-4-5 (75 ms) beat the link 0-5 (200 ms)."},
+        {SLOW_LINK " --until 100ms", "0-1-2-3-4-5 (50 ms) was chosen over the link 0-5."},
+        {SLOW_LINK " --channel raw --at '0ms drop 0-5'", "0-1-2-3-4-5 (50 ms) was chosen over the link 0-5."},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(text_at(simulated(&spanning_tree, "%s", cases[i][0]), "report"), cases[i][1]);
+    assert_contains(
+        text_at(simulated(&sync_bfs, "-t ring:4 --delay 10ms --link 0-1:delay=150ms --round-time 100ms"),
+                "report"),
+        "0-3-2-1 (300 ms) was chosen over the link 0-1 (150 ms), whose message came first.");
+}
+
+Test(spanning_tree, a_schedule_has_no_times_to_tell)
+{
+    const char *out =
+        expect(1, "asynet explore spanning-tree -t ring:4 --problem bfs-tree --trace t >&2; asynet replay t")
+            .out;
+
+    assert_contains(out, "└─ 3\n   └─ 2\n      └─ 1   depth 3");
+    assert_contains(out, "Not breadth-first: 0-3-2-1 beat the link 0-1.");
+}
+
+Test(spanning_tree, a_cut_breaks_the_model_only_if_no_heal_is_planned)
+{
+    const char *split = "-t ring:4 --delay 20ms --at '10ms partition 0/1,2,3'";
+
+    cr_assert_eq(
+        json_array_size(at(simulated(&spanning_tree, "%s --at '200ms heal'", split), "broken_assumptions")),
+        0);
+    assert_contains(text_at(simulated(&spanning_tree, "%s", split), "report"), "some stayed cut");
+    assert_contains(text_at(simulated(&spanning_tree, "%s --at '200ms partition 0,1/2,3'", split), "report"),
+                    "some stayed cut");
+}

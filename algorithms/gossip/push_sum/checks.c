@@ -115,6 +115,23 @@ static struct mass in_flight_from(const struct asynet_run *run, asynet_id id)
     return mass;
 }
 
+/* What may have become of a node's shares. */
+static const char *tell_cause(struct asynet_run *run, asynet_id id)
+{
+    const struct asynet_node *node = asynet_node(run, id);
+    const char *mishap = asynet_witness_mishap(run, id);
+
+    if (mishap)
+        return asynet_text(run, ": a %s", mishap);
+    for (asynet_port port = 0; port < asynet_degree(node); port++) {
+        asynet_id other = asynet_neighbour(node, port);
+
+        if (!asynet_is_up(run, other) || asynet_restarts(run, other))
+            return asynet_text(run, ", after node %s crashed", asynet_name(run, other));
+    }
+    return "";
+}
+
 static void audit(struct asynet_run *run, asynet_id id, struct mass in_flight)
 {
     struct account *account = &ledger_of(run)->accounts[id], found = {state_of(run, id)->mass, in_flight};
@@ -122,8 +139,9 @@ static void audit(struct asynet_run *run, asynet_id id, struct mass in_flight)
     double unit = (double)settings_of(run)->unit;
 
     if (gain.sum || gain.weight)
-        asynet_violated(run, "node %s and its shares in flight are off by (%+.4g, %+.4g)",
-                        asynet_name(run, id), (double)gain.sum / unit, (double)gain.weight / unit);
+        asynet_violated(run, "node %s and its shares in flight are off by (%+.4g, %+.4g)%s",
+                        asynet_name(run, id), (double)gain.sum / unit, (double)gain.weight / unit,
+                        tell_cause(run, id));
     *account = found;
 }
 

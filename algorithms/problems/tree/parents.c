@@ -1,4 +1,5 @@
 /* Reads the tree from the nodes' parents, and keeps when each was chosen. */
+#include "algorithms/problems/tree/races.h"
 #include "algorithms/problems/tree/tree.h"
 
 asynet_port tree_parent_port(const struct asynet_run *run, asynet_id id)
@@ -9,11 +10,6 @@ asynet_port tree_parent_port(const struct asynet_run *run, asynet_id id)
 asynet_id tree_parent(const struct asynet_run *run, asynet_id id)
 {
     return asynet_neighbour(asynet_node(run, id), tree_parent_port(run, id));
-}
-
-int64_t tree_link_delay(const struct asynet_run *run, asynet_id from, asynet_id to)
-{
-    return asynet_delay(run, from, asynet_port_to(asynet_node(run, from), to));
 }
 
 bool tree_contains(const struct asynet_run *run, asynet_id id)
@@ -92,15 +88,11 @@ void tree_observe(struct asynet_run *run)
 
     history->parents[id] = now;
     history->chose = now != ASYNET_NO_PORT && now != before;
+    races_observe(run, history->chose ? now : ASYNET_NO_PORT);
     if (!history->chose)
         return;
     if (before != ASYNET_NO_PORT)
         history->corrections++;
     asynet_bookmark(run, "parent");
     history->chosen_us[id] = history->last_choice_us = step->time_us;
-
-    asynet_id parent = asynet_neighbour(asynet_node(run, id), now);
-
-    if (parent != ASYNET_NO_NODE)
-        history->delays_us[id] = tree_link_delay(run, parent, id);
 }

@@ -34,6 +34,43 @@ static const char *show_reached(struct asynet_run *run)
     return asynet_text(run, "all %s", asynet_count(run, asynet_nodes(run), "node"));
 }
 
+enum { CYCLE_NODES_NAMED = 8 };
+
+/* The nodes that follow `first` on its cycle. */
+static const char *show_cycle(struct asynet_run *run, asynet_id first)
+{
+    const char *text = "";
+    int count = 0;
+
+    for (asynet_id id = tree_parent(run, first); id != first; id = tree_parent(run, id))
+        if (++count < CYCLE_NODES_NAMED)
+            text =
+                asynet_text(run, "%s%s%s", text, count > 1 ? ", " : "", problem_witness(run, id, "parent"));
+    return count < CYCLE_NODES_NAMED ? text
+                                     : asynet_text(run, "%s and %s", text,
+                                                   asynet_count(run, count - CYCLE_NODES_NAMED + 1, "other"));
+}
+
+/* The fault lies where its parents end, or come round. */
+static void blame_outsider(struct asynet_run *run, asynet_id id)
+{
+    bool *is_passed = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *is_passed);
+    asynet_id top = id;
+
+    for (; !is_passed[top] && tree_parent(run, top) != ASYNET_NO_NODE; top = tree_parent(run, top))
+        is_passed[top] = true;
+    if (is_passed[top])
+        asynet_violated(run, "the parents of %s do not lead to the root, but in a cycle through %s",
+                        problem_witness(run, top, "parent"), show_cycle(run, top));
+    else if (top != id)
+        asynet_violated(run, "the parents of node %s do not lead to the root, but end at node %s",
+                        asynet_name(run, id), asynet_name(run, top));
+    else
+        asynet_violated(
+            run, tree_contains(run, id) ? "the parent of node %s is no neighbour" : "node %s has no parent",
+            asynet_name(run, id));
+}
+
 static void check_spans(struct asynet_run *run)
 {
     const int32_t *depths = tree_depths(run);
@@ -49,10 +86,7 @@ static void check_spans(struct asynet_run *run)
     }
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
         if (depths[id] == TREE_OUTSIDE && asynet_is_up(run, id)) {
-            asynet_violated(run,
-                            tree_contains(run, id) ? "the parents of node %s do not lead to the root"
-                                                   : "node %s has no parent",
-                            asynet_name(run, id));
+            blame_outsider(run, id);
             return;
         }
     asynet_holds(run, "the parents form one tree that reaches %s", show_reached(run));

@@ -6,7 +6,6 @@
 
 asynet_port tree_parent_port(const struct asynet_run *run, asynet_id id);
 asynet_id tree_parent(const struct asynet_run *run, asynet_id id);
-int64_t tree_link_delay(const struct asynet_run *run, asynet_id from, asynet_id to); /* as it is now */
 bool tree_contains(const struct asynet_run *run, asynet_id id); /* it is the root, or has a parent */
 
 enum { TREE_OUTSIDE = -1 }; /* the depth of a node whose parents do not lead to the root */
@@ -18,7 +17,6 @@ int tree_height(struct asynet_run *run);
 
 struct tree_history {
     int64_t *chosen_us;   /* when each node last chose a parent */
-    int64_t *delays_us;   /* of the link from that parent, as it was then */
     asynet_port *parents; /* as they were after each node's latest step */
     int64_t last_choice_us;
     int64_t corrections; /* choices after a node's first */
@@ -27,7 +25,6 @@ struct tree_history {
 
 static const struct asynet_record tree_history_record =
     ASYNET_RECORD(struct tree_history, ASYNET_PER_NODE(struct tree_history, chosen_us, ASYNET_DURATION),
-                  ASYNET_PER_NODE(struct tree_history, delays_us, ASYNET_DURATION),
                   ASYNET_PER_NODE(struct tree_history, parents, ASYNET_PORT),
                   ASYNET_FIELD(struct tree_history, last_choice_us, ASYNET_DURATION),
                   ASYNET_FIELD(struct tree_history, corrections, ASYNET_INT),
@@ -52,5 +49,6 @@ void tree_check_children(struct asynet_run *run);
 /* Parts of the problems. */
 void tree_observe(struct asynet_run *run);
 void tree_report(struct asynet_run *run);
+void tree_explain_detour(struct asynet_run *run, const int32_t *depths); /* some node must be too deep */
 
 #endif
