@@ -216,3 +216,39 @@ Test(diagram, what_cannot_be_drawn_is_refused_and_leaves_no_file)
     assert_refused("asynet run spanning-tree -t ring:101 --net sim --diagram d.svg", "at most 100");
     cr_assert_str_eq(expect(0, "ls -A | grep '^\\.\\?d\\.' || true").out, "");
 }
+
+Test(diagram, each_delivery_of_a_duplicate_has_an_arrow_and_a_dot)
+{
+    draw(
+        "asynet run spanning-tree -t line:3 --delay 20ms --jitter 15ms --channel raw --duplicate 90% --net sim");
+    cr_assert_eq(count("message"), 2);
+    cr_assert_eq(count("message witness"), 2);
+    cr_assert_eq(count("event"), 4);
+    cr_assert_str_eq(expect(0, "grep 'event witness' d.svg | grep -o 'step [0-9]*'").out, "step 5\n");
+}
+
+Test(diagram, no_round_follows_the_last)
+{
+    draw("asynet run sync-consensus --set rounds=1 --net sim");
+    cr_assert_str_eq(texts("\"round\""), "round 1|");
+}
+
+Test(diagram, types_have_the_colours_of_the_page_and_those_of_layers_come_last)
+{
+    const char *colours =
+        "sed -n 's/^<path class=\"message\".* stroke=\"\\([^\"]*\\)\".*<title>[^ ]* \\([a-z]*\\).*/\\2 \\1/p' d.svg | sort -u";
+    const char *page = "sed -n 's/.*--type-[0-7]: \\(.*\\);/\\1/p' \"$SOURCE/views/page/base.css\" | head -8";
+
+    draw("asynet run bcast-ack -t line:3 --snapshot 0ms --net sim --trace t");
+    cr_assert_str_eq(
+        expect(0, "%s", colours).out,
+        expect(
+            0,
+            "{ grep '\"send\"' t | grep -o '\"type\":\"[a-z]*' | cut -c9- | awk '$0 != \"marker\" && !seen[$0]++'; echo marker; }"
+            " | paste -d' ' - <(%s) | grep -v '^ ' | sort",
+            page)
+            .out);
+    cr_assert_str_eq(
+        expect(0, "grep -A2 'colours\\[\\] =' \"$SOURCE/views/diagram/chart.c\" | grep -o '#[0-9a-f]*'").out,
+        expect(0, "%s", page).out);
+}

@@ -11,6 +11,12 @@
     "echo \"node [ id $((i++)) label \\\"$name\\\" Latitude $north Longitude $east ]\"; done; "          \
     "printf 'edge [ source %s target %s ]\\n' 0 1 1 2 2 3 1 3 3 4 4 5 5 6 4 6 6 7 7 0; echo ']'; } >map.gml"
 
+/* Thirty towns in three clusters, each linked to the next and to one further on. */
+#define TOWNS                                                                                                                      \
+    "{ echo 'graph ['; for i in {0..29}; do "                                                                                      \
+    "echo \"node [ id $i label \\\"Town-$i.\\\" Latitude $((40 + i * 7 % 11)) Longitude $((i / 10 * 90 - 100 + i * 5 % 13)) ]\"; " \
+    "echo \"edge [ source $i target $(((i + 1) % 30)) ] edge [ source $i target $(((i + 4) % 30)) ]\"; done; echo ']'; } >towns.gml"
+
 static const char *const hard_runs[] = {
     "spanning-tree -t ring:6 --delay 10ms --link 0-5:delay=200ms",
     "async-bfs -t grid:5x5 --delay 1ms..50ms",
@@ -18,6 +24,8 @@ static const char *const hard_runs[] = {
     "spanning-tree -t tree:15",
     "spanning-tree -t random:30,0.15",
     "spanning-tree -t map.gml --delay distance",
+    "async-bfs -t random:40,0.08 --delay 1ms..50ms",
+    "async-bfs -t towns.gml --delay distance",
     "floodmax -t torus:4x4 --until 120ms",
     "ring-election -t ring:5 --directed",
     "spanning-tree -t 'WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW-Zürich-Москва-東京-Zürich'",
@@ -44,7 +52,7 @@ static const char *measure(void)
 
 static void assert_readable(const char *option)
 {
-    expect(0, "%s", MAP);
+    expect(0, "%s; %s", MAP, TOWNS);
     for (size_t i = 0; i < COUNT_OF(hard_runs); i++)
         expect(0, "asynet run %1$s --net sim %2$s %3$zu.svg; test -s %3$zu.svg", hard_runs[i], option, i);
     for (size_t i = 0; catalogue_at(i, NULL); i++)
@@ -108,6 +116,7 @@ Test(figures, the_measure_finds_what_is_covered_or_clipped)
     const char *seen = measure();
 
     assert_contains(seen, "covers delay");
+    assert_contains(seen, "strays");
     assert_contains(seen, "covers node \"3\"");
     assert_contains(seen, "title \"ring:4\" is clipped");
     assert_contains(seen, "runs through node \"3\"");

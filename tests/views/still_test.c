@@ -97,6 +97,40 @@ Test(still, nodes_are_shaded_by_their_progress)
     cr_assert_str_eq(expect(0, "asynet run diameter -t line:5 %s", fills).out, "60 aa f5 aa 60\n");
 }
 
+Test(still, the_length_of_a_list_does_not_read_as_a_value)
+{
+    assert_contains(texts("asynet run sync-consensus -t complete:3 --net sim --until 1ms", "caption"),
+                    "|known| = 1|");
+}
+
+Test(still, nodes_that_are_each_others_parent_have_an_arrow_each)
+{
+    const char *view = "asynet view cycle";
+
+    expect(
+        0,
+        "asynet run spanning-tree -t line:3 --net sim --trace t; sed 's/\"parent\":\"0\"/\"parent\":\"2\"/' t >cycle");
+    cr_assert_str_eq(texts(view, "caption"), "on a cycle|on a cycle|");
+    cr_assert_str_eq(expect(0, "sed '/class=\"node\"/,$d' seen.svg | grep -c arrowhead").out, "2\n");
+    assert_contains(expect(0, "%s --dot -", view).out, "dir=both");
+}
+
+Test(still, the_witnesses_of_a_violation_are_ringed)
+{
+    const char *rings =
+        "--svg - | sed -n 's/^<circle class=\"witness\".*#dc2626.*<title>\\(.*\\)<.title.*/\\1/p' | xargs";
+
+    cr_assert_str_eq(shell(OPENING " --problem bfs-tree %s", rings).out, "4\n");
+    cr_assert_str_eq(expect(0, OPENING " %s", rings).out, "\n");
+}
+
+Test(still, a_title_names_a_file_without_its_folder)
+{
+    cr_assert_str_eq(
+        texts("mkdir d; printf 'source,target\\na,b\\n' >d/x.csv; asynet topology d/x.csv", "title"),
+        "x.csv|");
+}
+
 /* Whether they start threads depends on their versions, so none may be loaded at all. */
 Test(still, graphviz_lays_out_without_its_plug_ins_entering_this_process)
 {

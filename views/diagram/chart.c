@@ -18,12 +18,13 @@ enum {
     TICKS = 10,
 };
 
-const char *chart_colour(size_t message_type)
+/* They are --type-0 and the rest, of views/page/base.css. */
+const char *chart_colour(const struct timeline *timeline, size_t form)
 {
-    static const char *const colours[] = {TREE_COLOUR, "#0d9488", "#9333ea", "#65a30d",
-                                          "#0f172a",   "#ca8a04", "#38bdf8", "#94a3b8"};
+    static const char *const colours[] = {"#7c3aed", "#0d9488", "#ca8a04", "#c026d3",
+                                          "#0284c7", "#65a30d", "#78716c", "#1e3a8a"};
 
-    return colours[message_type % COUNT_OF(colours)];
+    return colours[timeline_rank_type(timeline, form) % COUNT_OF(colours)];
 }
 
 static bool add_label(struct chart *chart, struct label label, struct spot spot)
@@ -156,8 +157,9 @@ static void label_events(struct chart *chart, struct placer *placer, bool witnes
 
         bool is_last = grid->rows[moment->node] == grid->timeline->scene->topology.node_count - 1;
 
-        struct spot spot = placer_put_around(placer, size_of(label), grid_point(grid, i), 9,
-                                             witnesses ? FAR : NEAR, is_last ? M_PI_2 : -M_PI_2);
+        struct spot spot = placer_put_around(
+            placer, size_of(label),
+            (struct orbit){grid_point(grid, i), 9, witnesses ? FAR : NEAR, is_last ? M_PI_2 : -M_PI_2});
 
         if (add_label(chart, label, spot))
             add_rule(placer, chart_leader(chart, &chart->labels.at[chart->labels.count - 1]));
@@ -175,13 +177,13 @@ static void label_arrow(struct chart *chart, struct placer *placer, int32_t inde
     struct curve curve = curve_straight(route->points[route->count - 2], route->points[route->count - 1]);
     struct label label = {
         "message",
-        {11, arrow->witness ? WRONG : chart_colour(arrow->type), arrow->witness},
+        {11, arrow->witness ? WRONG : chart_colour(timeline, arrow->type), arrow->witness},
         {{arrow->witness ? arrow->witness : font_shorten(&chart->arena, arrow->text, LONGEST_MESSAGE)}}};
     struct spot spot = placer_put_on(placer, size_of(label), curve, index);
 
     for (int i = 0; arrow->witness && !spot.found && i < 7; i++)
-        spot = placer_put_around(placer, size_of(label), curve_at(curve, 0.5 + (i % 2 ? i + 1 : -i) / 16.0),
-                                 4, 4, 0);
+        spot = placer_put_around(placer, size_of(label),
+                                 (struct orbit){curve_at(curve, 0.5 + (i % 2 ? i + 1 : -i) / 16.0), 4, 4, 0});
     add_label(chart, label, spot);
 }
 
@@ -221,7 +223,8 @@ static void make_bands(struct chart *chart, int32_t node)
             continue;
         if (is_open)
             chart->bands.at[chart->bands.count - 1].box.right = x;
-        if ((is_open = moment->round))
+        is_open = moment->round && moment->round <= grid->timeline->last_round;
+        if (is_open)
             PUSH(chart->bands,
                  (struct band){moment->round,
                                {x, y - grid->row_height / 2, grid->right, y + grid->row_height / 2}});

@@ -45,6 +45,6 @@ void chart_free(struct chart *chart);
 
 /* From an event to the words that speak of it. */
 struct rule chart_leader(const struct chart *chart, const struct label *label);
-const char *chart_colour(size_t message_type);
+const char *chart_colour(const struct timeline *timeline, size_t form);
 
 #endif

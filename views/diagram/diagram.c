@@ -119,9 +119,10 @@ static void draw_arrow(struct drawing *drawing, const struct arrow *arrow, const
     struct sheet *sheet = &drawing->sheet;
     bool is_witness = arrow->witness && !drawing->blank,
          is_dashed = arrow->was_retransmitted && !route->waits;
-    struct pen pen = {is_witness ? WRONG : chart_colour(arrow->type), is_witness                     ? 3
-                                                                      : timeline->shown_arrows > 100 ? 0.8
-                                                                                                     : 1.4};
+    struct pen pen = {is_witness ? WRONG : chart_colour(timeline, arrow->type), is_witness ? 3
+                                                                                : timeline->shown_arrows > 100
+                                                                                    ? 0.8
+                                                                                    : 1.4};
     const char *tip =
         arena_format(&sheet->arena, "%s→%s%s%s", NAME_OF(topology, arrow->from), NAME_OF(topology, arrow->to),
                      drawing->blank ? "" : " ", drawing->blank ? "" : arrow->text);
@@ -226,7 +227,7 @@ static void explain_marks(struct drawing *drawing)
     for (size_t i = 0; i < timeline->message_forms.count && i < MOST_FORMS; i++) {
         const struct form *form = &timeline->message_forms.at[i];
 
-        sheet_add_key(&drawing->sheet, (struct key){KEY_ARROW, {chart_colour(i), 1.4}}, "%s",
+        sheet_add_key(&drawing->sheet, (struct key){KEY_ARROW, {chart_colour(timeline, i), 1.4}}, "%s",
                       drawing->blank || !drawing->chart->names_messages ? form->name : form->pattern);
     }
     for (size_t i = 0; !drawing->blank && drawing->grid->detail >= DETAIL_NOTES &&

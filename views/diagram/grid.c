@@ -103,7 +103,7 @@ static double weigh_time(struct grid *grid)
         grid->columns[i].busy_until_us = until_us;
         busy_us += busy_time(&grid->columns[i], now_us, moments[i].time_us);
         now_us = moments[i].time_us;
-        for (; next < timeline->arrows.count && (size_t)timeline->arrows.at[next].sent == i; next++) {
+        for (; next < timeline->arrows.count && (size_t)timeline->arrows.at[next].sent <= i; next++) {
             const struct arrow *arrow = &timeline->arrows.at[next];
 
             if (!arrow->is_hidden)

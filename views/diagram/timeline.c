@@ -30,16 +30,20 @@ static int32_t node_at(const struct timeline *timeline, const json_t *object, co
     return topology_find_node(&timeline->scene->topology, text_at(object, key));
 }
 
-static int compare_arrows(const void *id, const void *arrow)
-{
-    return compare_int64(id, &((const struct arrow *)arrow)->id);
-}
-
 static struct arrow *find_arrow(const struct timeline *timeline, int64_t id)
 {
-    return timeline->arrows.count ? bsearch(&id, timeline->arrows.at, timeline->arrows.count,
-                                            sizeof(struct arrow), compare_arrows)
-                                  : NULL;
+    for (size_t low = 0, high = timeline->originals.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        struct arrow *arrow = &timeline->arrows.at[timeline->originals.at[middle]];
+
+        if (arrow->id == id)
+            return arrow;
+        if (arrow->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
 }
 
 /* One that has neither arrived nor been lost. */
@@ -72,6 +76,38 @@ static size_t find_form(struct timeline *timeline, form_list *forms, json_t *eve
     PUSH(*forms, (struct form){arena_format(&timeline->arena, "%s", text_at(event, "type")),
                                keep(timeline, story_pattern(event), 2 * LONGEST_TEXT)});
     return forms->count - 1;
+}
+
+/* Their count, if it is not among them. */
+static size_t find_type(const type_names *names, const char *name)
+{
+    size_t i = 0;
+
+    while (i < names->count && strcmp(names->at[i], name) != 0)
+        i++;
+    return i;
+}
+
+static void note_type(struct timeline *timeline, const json_t *send)
+{
+    const char *name = text_at(send, "type");
+    type_names *names = story_keeps_rounds(send) ? &timeline->layer_types : &timeline->own_types;
+    size_t i;
+    json_t *type;
+
+    json_array_foreach (timeline->types_of_layers, i, type)
+        if (strcmp(text_of(type), name) == 0)
+            names = &timeline->layer_types;
+    if (find_type(names, name) == names->count)
+        PUSH(*names, arena_format(&timeline->arena, "%s", name));
+}
+
+size_t timeline_rank_type(const struct timeline *timeline, size_t form)
+{
+    const char *name = form < timeline->message_forms.count ? timeline->message_forms.at[form].name : "";
+    size_t rank = find_type(&timeline->own_types, name);
+
+    return rank < timeline->own_types.count ? rank : rank + find_type(&timeline->layer_types, name);
 }
 
 static const char *reached_limit(const struct timeline *timeline, struct arena *arena)
@@ -111,14 +147,25 @@ static void make_event(struct timeline *timeline, struct moment *step)
     step->is_event = true;
 }
 
+static struct arrow *add_copy(struct timeline *timeline, struct arrow arrow)
+{
+    arrow.is_copy = true;
+    timeline->shown_arrows += !arrow.is_hidden;
+    PUSH(timeline->arrows, arrow);
+    return &timeline->arrows.at[timeline->arrows.count - 1];
+}
+
 static void begin_step(struct timeline *timeline, int32_t node, enum event_kind kind, const json_t *event)
 {
     struct moment *step = add_moment(
         timeline, (struct moment){MOMENT_STEP, .node = node, .is_start = kind == EVENT_START}, event);
-    struct arrow *arrow = kind == EVENT_DELIVER ? find_flying(timeline, integer_at(event, "id")) : NULL;
+    struct arrow *arrow = kind == EVENT_DELIVER ? find_arrow(timeline, integer_at(event, "id")) : NULL;
 
     if (!step || !arrow || arrow->to != node)
         return;
+    if (arrow_arrives(arrow))
+        arrow = add_copy(timeline, *arrow);
+    arrow->is_lost = false; /* one that was given up may come after all */
     arrow->ended = (int32_t)(step - timeline->moments.at);
     step->received = (int32_t)(arrow - timeline->arrows.at);
     if (!arrow->is_hidden)
@@ -180,6 +227,7 @@ static void add_arrow(struct timeline *timeline, struct moment *step, json_t *ev
         timeline->shown_arrows++;
         make_event(timeline, step);
     }
+    PUSH(timeline->originals, (int32_t)timeline->arrows.count);
     PUSH(timeline->arrows, arrow);
 }
 
@@ -297,6 +345,20 @@ static void mark_witness(struct timeline *timeline, const json_t *witness)
     timeline->lacks_witnesses |= (id && !arrow) || ((step || is_crash) && !moment);
 }
 
+/* The copies of a witness are witnesses too, and so is the arrival of one in the violation's step. */
+static void mark_copy(struct timeline *timeline, struct arrow *copy, int64_t step)
+{
+    const struct arrow *original = find_arrow(timeline, copy->id);
+    struct moment *arrival = &timeline->moments.at[copy->ended];
+
+    if (!original->witness)
+        return;
+    copy->witness = "again";
+    copy->is_hidden = false;
+    if (arrival->step == step && !arrival->witness)
+        arrival->witness = arena_format(&timeline->arena, "step %lld", (long long)step);
+}
+
 static void mark_witnesses(struct timeline *timeline, const json_t *property)
 {
     size_t i;
@@ -304,18 +366,32 @@ static void mark_witnesses(struct timeline *timeline, const json_t *property)
 
     json_array_foreach (json_object_get(property, "witnesses"), i, witness)
         mark_witness(timeline, witness);
+    for (i = 0; i < timeline->arrows.count; i++)
+        if (timeline->arrows.at[i].is_copy)
+            mark_copy(timeline, &timeline->arrows.at[i], integer_at(property, "step"));
+}
+
+static void conclude(struct timeline *timeline, const json_t *end)
+{
+    const json_t *rounds = json_object_get(json_object_get(end, "result"), "rounds");
+
+    if (json_is_integer(rounds))
+        timeline->last_round = json_integer_value(rounds);
+    mark_witnesses(timeline, headline_violation(end));
 }
 
 static void listen(void *listener, json_t *event)
 {
     struct timeline *timeline = listener;
+    enum event_kind kind = event_kind_of(event);
 
     if (event == timeline->scene->end)
-        mark_witnesses(timeline, headline_violation(event));
+        conclude(timeline, event);
+    if (kind == EVENT_SEND)
+        note_type(timeline, event);
     if (timeline->limit)
         return;
 
-    enum event_kind kind = event_kind_of(event);
     int32_t node = node_at(timeline, event, "node");
     struct moment *last = timeline->moments.count ? &timeline->moments.at[timeline->moments.count - 1] : NULL;
 
@@ -342,7 +418,9 @@ bool timeline_init(struct timeline *timeline, struct scene *scene, const struct 
 {
     if (!timeline_check_size(&scene->topology, failure))
         return false;
-    *timeline = (struct timeline){scene, !flag_at(trace->header, "explored")};
+    *timeline = (struct timeline){scene, !flag_at(trace->header, "explored"), .last_round = INT64_MAX,
+                                  .types_of_layers =
+                                      json_object_get(json_object_get(trace->header, "layers"), "messages")};
     timeline->nodes =
         arena_allocate(&timeline->arena, (size_t)scene->topology.node_count, sizeof *timeline->nodes);
     for (int32_t node = 0; node < scene->topology.node_count; node++)
@@ -358,6 +436,9 @@ void timeline_free(struct timeline *timeline)
 {
     free(timeline->moments.at);
     free(timeline->arrows.at);
+    free(timeline->originals.at);
+    free(timeline->own_types.at);
+    free(timeline->layer_types.at);
     free(timeline->partitions.at);
     free(timeline->pauses.at);
     free(timeline->message_forms.at);

@@ -33,6 +33,7 @@ struct arrow {
     size_t type;         /* among the `message_forms` */
     const char *text;    /* "accept(3, 79)" */
     bool is_lost, was_retransmitted;
+    bool is_copy;   /* a further delivery of the message with this id */
     bool is_hidden; /* it only keeps the rounds */
     const char *witness;
 };
@@ -44,6 +45,7 @@ struct form {
 };
 
 typedef VECTOR(struct form) form_list;
+typedef VECTOR(const char *) type_names;
 
 struct partition {
     int32_t begins, ends; /* moments */
@@ -65,10 +67,14 @@ struct timeline {
     bool has_time;
     struct timeline_node *nodes;
     VECTOR(struct moment) moments;
-    VECTOR(struct arrow) arrows; /* by id */
+    VECTOR(struct arrow) arrows; /* as they were sent; a copy, as it came */
+    VECTOR(int32_t) originals;   /* the indices of all but the copies, and so by id */
     VECTOR(struct partition) partitions;
     VECTOR(struct pause) pauses;
     form_list message_forms, note_forms;
+    const json_t *types_of_layers;     /* as in the header */
+    type_names own_types, layer_types; /* of all the run's messages, as they were first sent */
+    int64_t last_round;                /* nodes begin one more, only to find that nothing is left to do */
 
     int shown_arrows, events, faults;
     const char *limit; /* the one at which it stopped, as "1,000 messages"; or NULL */
@@ -83,6 +89,9 @@ bool timeline_init(struct timeline *timeline, struct scene *scene, const struct 
                    struct failure *failure);
 /* It may be all zeros. */
 void timeline_free(struct timeline *timeline);
+
+/* The place of one of the `message_forms` among all types, of which a layer's come last. */
+size_t timeline_rank_type(const struct timeline *timeline, size_t form);
 
 static inline bool arrow_arrives(const struct arrow *arrow)
 {

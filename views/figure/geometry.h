@@ -87,6 +87,12 @@ static inline bool box_holds(struct box outer, struct box inner)
            inner.bottom <= outer.bottom;
 }
 
+/* The point of the box that is nearest. */
+static inline struct point box_nearest(struct box box, struct point point)
+{
+    return (struct point){fmax(box.left, fmin(point.x, box.right)), fmax(box.top, fmin(point.y, box.bottom))};
+}
+
 static inline struct curve curve_straight(struct point from, struct point to)
 {
     return (struct curve){from, point_between(from, to, 0.5), to};

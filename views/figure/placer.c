@@ -5,9 +5,12 @@
 enum {
     SMALLEST_CELL = 40,
     MOST_CELLS = 60000,
-    GAP = 1,           /* between a label and a solid */
-    BESIDE = 4,        /* between a label and its line */
-    BERTH = 13,        /* between the label of a line and other lines, if there is room */
+    GAP = 1,         /* between a label and a solid */
+    BESIDE = 4,      /* between a label and its line */
+    BERTH = 13,      /* between the label of a line and other lines, if there is room */
+    LEAST_BERTH = 8, /* the same, for a label that could be taken for theirs */
+    LEAD = 14,       /* by which a label is nearer to its own node than to others */
+    DOT_SPACING = 4,
     CROWD = 28,        /* a line with others so near to its middle wears its label */
     DIRECTIONS = 16,   /* round an anchor */
     RING = 6,          /* from one round of them to the next */
@@ -128,7 +131,8 @@ void placer_add_curve(struct placer *placer, struct curve curve, int32_t owner)
         add_line(placer, piece_of(curve, i, count, owner));
 }
 
-bool placer_is_free(const struct placer *placer, struct box box)
+/* Any but the owner's. */
+static bool meets_solid(const struct placer *placer, struct box box, int32_t owner)
 {
     struct span span = span_of(placer, box);
     const struct placer_cell *cell;
@@ -137,10 +141,16 @@ bool placer_is_free(const struct placer *placer, struct box box)
         for (size_t j = 0; j < cell->solids.count; j++) {
             const struct obstacle *solid = &placer->obstacles.at[cell->solids.at[j]];
 
-            if (box_overlaps(box, (struct box){solid->a.x, solid->a.y, solid->b.x, solid->b.y}))
-                return false;
+            if ((owner == NO_OWNER || solid->owner != owner) &&
+                box_overlaps(box, (struct box){solid->a.x, solid->a.y, solid->b.x, solid->b.y}))
+                return true;
         }
-    return box_holds(placer->frame, box);
+    return false;
+}
+
+bool placer_is_free(const struct placer *placer, struct box box)
+{
+    return !meets_solid(placer, box, NO_OWNER) && box_holds(placer->frame, box);
 }
 
 static bool meets_disc(struct obstacle line, const struct obstacle *solid)
@@ -228,17 +238,71 @@ static struct box box_towards(struct point size, struct point anchor, double dis
                       size);
 }
 
-struct spot placer_put_around(struct placer *placer, struct point size, struct point anchor, double near,
-                              double far, double angle)
+struct curve leader_to(struct box label, struct point centre, double radius)
 {
-    int fewest = LINES_COUNTED + 1, spots = DIRECTIONS * (1 + (int)((far - near) / RING));
+    struct point end = box_nearest(box_grown(label, -2), centre);
+
+    return curve_straight(point_towards(centre, end, radius), end);
+}
+
+typedef bool spot_test(const struct placer *placer, struct box box, struct point anchor, int32_t owner);
+
+static bool is_clearly_nearest(const struct placer *placer, struct box box, struct point anchor,
+                               int32_t owner)
+{
+    double reach = point_distance(box_nearest(box, anchor), anchor) + LEAD;
+    struct span span = span_of(placer, box_grown(box, reach));
+    const struct placer_cell *cell;
+
+    for (int i = 0; (cell = cell_of(placer, span, i)); i++)
+        for (size_t j = 0; j < cell->solids.count; j++) {
+            const struct obstacle *solid = &placer->obstacles.at[cell->solids.at[j]];
+            struct point centre = point_between(solid->a, solid->b, 0.5);
+
+            if (solid->owner != NO_OWNER && solid->owner != owner &&
+                point_distance(box_nearest(box, centre), centre) < reach)
+                return false;
+        }
+    return true;
+}
+
+/* A leader is taken for a row of dots. */
+static int count_dots(struct curve leader)
+{
+    return 1 + (int)(point_distance(leader.from, leader.to) / DOT_SPACING);
+}
+
+static struct box dot_of(struct curve leader, int index)
+{
+    return box_of_circle(curve_at(leader, (double)index / count_dots(leader)), 1);
+}
+
+static bool has_way_for_leader(const struct placer *placer, struct box box, struct point anchor,
+                               int32_t owner)
+{
+    struct curve leader = leader_to(box, anchor, 0);
+
+    for (int i = count_dots(leader); i > 0; i--)
+        if (meets_solid(placer, dot_of(leader, i), owner))
+            return false;
+    return true;
+}
+
+static struct spot put_in_orbit(struct placer *placer, struct point size, struct orbit orbit,
+                                spot_test *suits, int32_t owner)
+{
+    int fewest = LINES_COUNTED + 1, spots = DIRECTIONS * (1 + (int)((orbit.far - orbit.near) / RING));
     struct box best = NO_BOX;
 
     for (int i = 0; i < spots && fewest > 0; i++) {
         int ring = i / DIRECTIONS, turns = (i % DIRECTIONS + 1) / 2 * (i % 2 ? 1 : -1);
-        struct box box = box_towards(size, anchor, near + ring * RING, angle + turns * 2 * M_PI / DIRECTIONS);
-        int lines = has_room(placer, box) ? count_lines(placer, box_grown(box, GAP), NO_OWNER, LINES_COUNTED)
-                                          : fewest;
+        struct box box = box_towards(size, orbit.anchor, orbit.near + ring * RING,
+                                     orbit.angle + turns * 2 * M_PI / DIRECTIONS);
+
+        if (!has_room(placer, box) || (suits && !suits(placer, box, orbit.anchor, owner)))
+            continue;
+
+        int lines = count_lines(placer, box_grown(box, GAP), NO_OWNER, LINES_COUNTED);
 
         if (lines < fewest) {
             fewest = lines;
@@ -246,6 +310,27 @@ struct spot placer_put_around(struct placer *placer, struct point size, struct p
         }
     }
     return fewest <= LINES_COUNTED ? placer_put(placer, best) : (struct spot){0};
+}
+
+struct spot placer_put_around(struct placer *placer, struct point size, struct orbit orbit)
+{
+    return put_in_orbit(placer, size, orbit, NULL, NO_OWNER);
+}
+
+struct spot placer_put_beside(struct placer *placer, struct point size, struct orbit orbit, int32_t owner)
+{
+    return put_in_orbit(placer, size, orbit, is_clearly_nearest, owner);
+}
+
+struct spot placer_put_with_leader(struct placer *placer, struct point size, struct orbit orbit,
+                                   int32_t owner)
+{
+    struct spot spot = put_in_orbit(placer, size, orbit, has_way_for_leader, owner);
+    struct curve leader = leader_to(spot.box, orbit.anchor, 0);
+
+    for (int i = spot.found ? count_dots(leader) : 0; i > 0; i--)
+        placer_add_solid(placer, dot_of(leader, i), NO_OWNER);
+    return spot;
 }
 
 /* `side` is 1 for the left of the curve, -1 for its right, and 0 for on it. */
@@ -263,6 +348,19 @@ static struct spot put_by_curve(struct placer *placer, struct point size, struct
     return placer_put(placer, box);
 }
 
+/* As far from other lines as may be, and no nearer than `least_berth`. */
+static struct spot put_on_curve(struct placer *placer, struct point size, struct curve curve, int32_t owner,
+                                int least_berth)
+{
+    static const int berths[] = {BERTH, LEAST_BERTH, 3, 1};
+    struct spot spot = {0};
+
+    for (size_t berth = 0; berth < COUNT_OF(berths) && berths[berth] >= least_berth; berth++)
+        for (size_t i = 0; !spot.found && i < COUNT_OF(shares); i++)
+            spot = put_by_curve(placer, size, curve, owner, shares[i], 0, berths[berth]);
+    return spot;
+}
+
 struct spot placer_put_along(struct placer *placer, struct point size, struct curve curve, int32_t owner)
 {
     /* The outside of a bend comes first, and else the side that faces away from the middle of the figure. */
@@ -271,19 +369,14 @@ struct spot placer_put_along(struct placer *placer, struct point size, struct cu
         curve_pieces(curve) > 1 ? point_between(curve.from, curve.to, 0.5) : box_centre(placer->frame);
     int outside = (middle.x - inside.x) * normal.x + (middle.y - inside.y) * normal.y >= -1 ? 1 : -1;
     bool is_crowded = count_lines(placer, box_of_circle(middle, CROWD), owner, 1);
-    struct spot spot = is_crowded ? placer_put_on(placer, size, curve, owner) : (struct spot){0};
+    struct spot spot = is_crowded ? put_on_curve(placer, size, curve, owner, LEAST_BERTH) : (struct spot){0};
 
     for (size_t i = 0; !spot.found && i < 2 * COUNT_OF(shares); i++)
         spot = put_by_curve(placer, size, curve, owner, shares[i / 2], i % 2 ? -outside : outside, BERTH);
-    return spot.found || is_crowded ? spot : placer_put_on(placer, size, curve, owner);
+    return spot.found || is_crowded ? spot : put_on_curve(placer, size, curve, owner, LEAST_BERTH);
 }
 
 struct spot placer_put_on(struct placer *placer, struct point size, struct curve curve, int32_t owner)
 {
-    struct spot spot = {0};
-
-    for (int berth = BERTH; berth > 0; berth /= 2)
-        for (size_t i = 0; !spot.found && i < COUNT_OF(shares); i++)
-            spot = put_by_curve(placer, size, curve, owner, shares[i], 0, berth);
-    return spot;
+    return put_on_curve(placer, size, curve, owner, 1);
 }

@@ -35,6 +35,15 @@ struct spot {
     struct box box;
 };
 
+/* Between `near` and `far` from the anchor, as close to the `angle` as may be: 0 is right, and π/2 below. */
+struct orbit {
+    struct point anchor;
+    double near, far, angle;
+};
+
+/* The line to a label from the rim of a disc. */
+struct curve leader_to(struct box label, struct point centre, double radius);
+
 void placer_init(struct placer *placer, struct box frame);
 void placer_free(struct placer *placer);
 
@@ -49,10 +58,13 @@ bool placer_lets_pass(const struct placer *placer, struct curve curve, int32_t o
 /* Each of these makes a solid of the spot that it finds. */
 
 struct spot placer_put(struct placer *placer, struct box box);
-/* Between `near` and `far` from the anchor, as close to the `angle` as may be: 0 is right, and π/2 below. It
- * lies on lines only if every spot does, and then on the fewest. */
-struct spot placer_put_around(struct placer *placer, struct point size, struct point anchor, double near,
-                              double far, double angle);
+/* It lies on lines only if every spot does, and then on the fewest. */
+struct spot placer_put_around(struct placer *placer, struct point size, struct orbit orbit);
+/* The same round the owner's solid, and clearly nearer to that than to any other owner's. */
+struct spot placer_put_beside(struct placer *placer, struct point size, struct orbit orbit, int32_t owner);
+/* The same, wherever a leader from the owner's solid meets no other. No later label covers that leader. */
+struct spot placer_put_with_leader(struct placer *placer, struct point size, struct orbit orbit,
+                                   int32_t owner);
 /* Beside the owner's curve, or on it where other lines are near, so that it cannot be taken for theirs. */
 struct spot placer_put_along(struct placer *placer, struct point size, struct curve curve, int32_t owner);
 /* On it, where no other line is. */

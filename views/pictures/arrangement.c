@@ -7,6 +7,8 @@ enum {
     LONGEST_TEXT = 28, /* in characters */
     MOST_DELAYS = 64,  /* more labels would bury the graph */
     CROSS = 12,
+    SHORTEST_LEADER = 14,
+    LONGEST_LEADER = 44,
     BORDER = 400, /* round the nodes, for labels and bends */
     SLIDE_WIDTH = 1500,
     SLIDE_HEIGHT = 900,
@@ -48,11 +50,24 @@ static struct curve reversed(struct curve curve)
     return (struct curve){curve.to, curve.control, curve.from};
 }
 
+/* The line gives way to it. */
+static void add_head(struct arranged_link *link, double length)
+{
+    double base = 1 - share_at(reversed(link->curve), length - 1);
+
+    link->heads[link->head_count++] = arrowhead_at(link->curve.to, curve_at(link->curve, base), length);
+    link->curve = curve_part(link->curve, 0, base);
+}
+
+static double rim_of(const struct arrangement *arrangement, int32_t node)
+{
+    return arrangement->plan->radius + (arrangement->looks[node].is_witness ? WITNESS_RING : 0);
+}
+
 static struct arranged_link arrange_link(const struct arrangement *arrangement, const struct placer *placer,
                                          struct link link, double zoom)
 {
     const struct topology *topology = arrangement->picture->topology;
-    double radius = arrangement->plan->radius;
     bool back = tree_opposes(topology, arrangement->looks, link);
     struct arranged_link arranged = {.in_tree = back || tree_follows(arrangement->looks, link)};
     struct curve curve = route(placer,
@@ -63,13 +78,14 @@ static struct arranged_link arrange_link(const struct arrangement *arrangement, 
     double arrow = arranged.in_tree && arrangement->plan->names_inside ? 14 : 11;
 
     curve = back ? reversed(curve) : curve;
-    arranged.has_arrow = arranged.in_tree || topology->directed;
-    arranged.curve = curve_part(curve, share_at(curve, radius), 1 - share_at(reversed(curve), radius + 1));
-    if (arranged.has_arrow) {
-        double base = 1 - share_at(reversed(arranged.curve), arrow - 1);
-
-        arranged.head = arrowhead_at(arranged.curve.to, curve_at(arranged.curve, base), arrow);
-        arranged.curve = curve_part(arranged.curve, 0, base);
+    arranged.curve =
+        curve_part(curve, share_at(curve, rim_of(arrangement, back ? link.b : link.a)),
+                   1 - share_at(reversed(curve), rim_of(arrangement, back ? link.a : link.b) + 1));
+    if (arranged.in_tree || topology->directed)
+        add_head(&arranged, arrow);
+    if (back && tree_follows(arrangement->looks, link)) {
+        arranged.curve = reversed(arranged.curve);
+        add_head(&arranged, arrow);
     }
     return arranged;
 }
@@ -82,14 +98,14 @@ static void arrange_graph(struct arrangement *arrangement, struct placer *placer
         struct point centre = zoomed(arrangement->plan->points[node], zoom);
 
         arrangement->nodes[node] = (struct arranged_node){centre};
-        placer_add_solid(placer, box_of_circle(centre, arrangement->plan->radius + CLEARANCE), node);
+        placer_add_solid(placer, box_of_circle(centre, rim_of(arrangement, node) + CLEARANCE), node);
     }
     for (size_t i = 0; i < topology->links.count; i++)
         arrangement->links[i] = arrange_link(arrangement, placer, topology->links.at[i], zoom);
     for (size_t i = 0; i < topology->links.count; i++) {
         placer_add_curve(placer, arrangement->links[i].curve, (int32_t)i);
-        if (arrangement->links[i].has_arrow)
-            placer_add_solid(placer, arrowhead_box(arrangement->links[i].head), NO_OWNER);
+        for (int head = 0; head < arrangement->links[i].head_count; head++)
+            placer_add_solid(placer, arrowhead_box(arrangement->links[i].heads[head]), NO_OWNER);
     }
 }
 
@@ -108,25 +124,38 @@ static double open_side(const struct arrangement *arrangement, int32_t node)
     return round(atan2(away.y, away.x) / M_PI_4) * M_PI_4;
 }
 
-/* Where a name and a caption do not fit, the name may. */
+/* The ways to label a node, from the best. */
+enum labelling { BESIDE_IN_FULL, LED_IN_FULL, BESIDE_BY_NAME, LED_BY_NAME, LABELLINGS };
+
 static void label_node(struct arrangement *arrangement, struct placer *placer, int32_t node,
-                       bool with_caption)
+                       enum labelling labelling)
 {
     struct arranged_node *arranged = &arrangement->nodes[node];
     const char *caption = arrangement->looks[node].caption;
-    double near = arrangement->plan->radius + CLEARANCE + 1.5;
+    double rim = rim_of(arrangement, node), near = rim + CLEARANCE + 1.5;
     int count = 0;
 
     if (!arrangement->plan->names_inside)
         arranged->lines[count++] =
             font_shorten(&arrangement->arena, NAME_OF(arrangement->picture->topology, node), LONGEST_TEXT);
-    arranged->lines[count] =
-        *caption && with_caption ? font_shorten(&arrangement->arena, caption, LONGEST_TEXT) : NULL;
+    arranged->lines[count] = *caption && labelling <= LED_IN_FULL
+                                 ? font_shorten(&arrangement->arena, caption, LONGEST_TEXT)
+                                 : NULL;
     if (!arranged->lines[0])
         return;
-    arranged->spot = placer_put_around(placer, label_extent(NODE_FONT, arranged->lines), arranged->centre,
-                                       near, near + 7, open_side(arrangement, node));
-    arrangement->nodes_left_out += !arranged->spot.found && with_caption;
+
+    struct point size = label_extent(NODE_FONT, arranged->lines);
+    struct orbit orbit = {arranged->centre, near, near + 7, open_side(arrangement, node)};
+
+    arranged->has_leader = labelling == LED_IN_FULL || labelling == LED_BY_NAME;
+    if (arranged->has_leader) {
+        orbit.near = rim + SHORTEST_LEADER;
+        orbit.far = rim + LONGEST_LEADER;
+        arranged->spot = placer_put_with_leader(placer, size, orbit, node);
+        arranged->leader = leader_to(arranged->spot.box, arranged->centre, rim);
+    } else {
+        arranged->spot = placer_put_beside(placer, size, orbit, node);
+    }
 }
 
 /* Those that stand out choose first. */
@@ -134,13 +163,16 @@ static void label_nodes(struct arrangement *arrangement, struct placer *placer)
 {
     int32_t nodes = arrangement->picture->topology->node_count;
 
-    for (int ordinary = 0; ordinary < 2; ordinary++)
-        for (int32_t node = 0; node < nodes; node++)
-            if (ordinary == (arrangement->looks[node].tone < TONE_CHOSEN))
-                label_node(arrangement, placer, node, true);
-    for (int32_t node = 0; node < nodes; node++)
-        if (!arrangement->nodes[node].spot.found)
-            label_node(arrangement, placer, node, false);
+    for (enum labelling labelling = 0; labelling < LABELLINGS; labelling++) {
+        for (int ordinary = 0; ordinary < 2; ordinary++)
+            for (int32_t node = 0; node < nodes; node++)
+                if (!arrangement->nodes[node].spot.found &&
+                    ordinary == (arrangement->looks[node].tone < TONE_CHOSEN))
+                    label_node(arrangement, placer, node, labelling);
+        for (int32_t node = 0; labelling == LED_IN_FULL && node < nodes; node++)
+            arrangement->nodes_left_out +=
+                arrangement->nodes[node].lines[0] && !arrangement->nodes[node].spot.found;
+    }
 }
 
 /* Those of the tree choose first. */
@@ -166,7 +198,7 @@ static void label_links(struct arrangement *arrangement, struct placer *placer, 
     }
 }
 
-/* Returns how many labels found no room. */
+/* Returns how many labels found no room, or none beside their node. */
 static int arrange(struct arrangement *arrangement, double zoom)
 {
     const struct layout_plan *plan = arrangement->plan;
@@ -180,7 +212,12 @@ static int arrange(struct arrangement *arrangement, double zoom)
     label_links(arrangement, &placer, false);
     arrangement->extent = box_grown(placer.used, arrangement->picture->sides ? HALO : 0);
     placer_free(&placer);
-    return arrangement->nodes_left_out + arrangement->delays_left_out;
+
+    int led = 0;
+
+    for (int32_t node = 0; node < arrangement->picture->topology->node_count; node++)
+        led += arrangement->nodes[node].has_leader && arrangement->nodes[node].spot.found;
+    return led + arrangement->nodes_left_out + arrangement->delays_left_out;
 }
 
 void arrangement_make(struct arrangement *arrangement)

@@ -11,18 +11,22 @@
 #define NODE_FONT ((struct font){13, INK})
 #define DELAY_FONT ((struct font){12, FAINT})
 
-enum { HALO = 9 }; /* how far a side of a partition reaches beyond its nodes */
+enum { WITNESS_RING = 4 }; /* how far beyond its node */
+enum { HALO = 9 };         /* how far a side of a partition reaches beyond its nodes */
 
 struct arranged_node {
     struct point centre;
     const char *lines[3]; /* its name, unless that is inside it, and its caption */
     struct spot spot;
+    bool has_leader; /* as its label could be taken for another node's */
+    struct curve leader;
 };
 
 struct arranged_link {
     struct curve curve; /* from rim to rim, in the direction of any arrow */
-    bool in_tree, has_arrow;
-    struct arrowhead head;
+    bool in_tree;
+    int head_count; /* 2 if each end is the other's parent */
+    struct arrowhead heads[2];
     struct delay_label label;
     struct spot spot; /* of the label, or if the link is cut, of a cross */
 };

@@ -40,7 +40,10 @@ static void write_links(const struct picture *picture, const struct look *looks,
                 (double)picture->links->delay_us[topology_find_arc(topology, link.a, link.b)] / MILLISECOND,
                 label_of(&delays, link, arena));
         if (back || tree_follows(looks, link))
-            fprintf(file, ", color=\"" TREE_COLOUR "\", penwidth=3, dir=%s", back ? "back" : "forward");
+            fprintf(file, ", color=\"" TREE_COLOUR "\", penwidth=3, dir=%s",
+                    !back                       ? "forward"
+                    : tree_follows(looks, link) ? "both"
+                                                : "back");
         if (picture_cuts(picture, link))
             fputs(", style=dotted", file);
         fputs("];\n", file);
@@ -61,10 +64,12 @@ static void write_graph(const struct picture *picture, const struct point *point
     for (int32_t node = 0; node < topology->node_count; node++)
         fprintf(
             file,
-            "  %1$s [label=%1$s, xlabel=\"%2$s\", pos=\"%3$.2f,%4$.2f!\", fillcolor=\"%5$s\", color=\"%6$s\"];\n",
+            "  %1$s [label=%1$s, xlabel=\"%2$s\", pos=\"%3$.2f,%4$.2f!\", fillcolor=\"%5$s\", color=\"%6$s\"%7$s];\n",
             dot_identifier(topology, node, &arena), text_dot_label(&arena, looks[node].caption),
             points[node].x / POINTS_PER_INCH, -points[node].y / POINTS_PER_INCH,
-            tone_colours[looks[node].tone].fill, tone_colours[looks[node].tone].stroke);
+            tone_colours[looks[node].tone].fill,
+            looks[node].is_witness ? WRONG : tone_colours[looks[node].tone].stroke,
+            looks[node].is_witness ? ", peripheries=2" : "");
     write_links(picture, looks, &arena, file);
     fputs("}\n", file);
     arena_free(&arena);

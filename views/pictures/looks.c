@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "topology/graph.h"
+#include "views/figure/headline.h"
 #include "views/figure/sheet.h"
 #include "views/pictures/picture.h"
 
@@ -60,6 +61,13 @@ static double number_of(const struct picture *picture, const json_t *entry, cons
     return json_is_number(value) ? json_number_value(value) / (scale > 0 ? scale : 1) : NAN;
 }
 
+/* "dist 3", or for the length of a list, "|known| = 3". */
+static void describe_number(const json_t *entry, double number, int digits, char text[CAPTION_SIZE])
+{
+    snprintf(text, CAPTION_SIZE, flag_at(entry, "count") ? "|%s| = %.*g" : "%s %.*g", text_at(entry, "field"),
+             digits, number);
+}
+
 /* "dist 3", "next b", a label alone, or the name of a field that is true. Nothing if there is no entry. */
 static void describe(const struct picture *picture, const json_t *entry, const json_t *state,
                      char text[CAPTION_SIZE])
@@ -71,7 +79,7 @@ static void describe(const struct picture *picture, const json_t *entry, const j
     if (!entry)
         return;
     if (!isnan(number))
-        snprintf(text, CAPTION_SIZE, "%s %.*g", name, number == floor(number) ? 15 : 5, number);
+        describe_number(entry, number, number == floor(number) ? 15 : 5, text);
     else if (!json_object_get(entry, "when"))
         snprintf(text, CAPTION_SIZE, "%s %s", name, text_of(value));
     else
@@ -83,9 +91,9 @@ static const json_t *progress_entry(const struct picture *picture)
     return json_array_get(json_object_get(picture->looks, "progress"), 0);
 }
 
-const char *picture_progress_field(const struct picture *picture)
+void picture_describe_progress(const struct picture *picture, double progress, char text[CAPTION_SIZE])
 {
-    return text_at(progress_entry(picture), "field");
+    describe_number(progress_entry(picture), progress, 7, text);
 }
 
 struct look picture_look(const struct picture *picture, int32_t node)
@@ -147,6 +155,38 @@ static void mark_too_deep(const struct picture *picture, struct look *looks)
     free(depths);
 }
 
+/* Each climb stops at the first node that any has passed. If that was this climb, it has come round. */
+static void mark_cycles(const struct picture *picture, struct look *looks)
+{
+    int32_t *climbs = allocate((size_t)picture->topology->node_count, sizeof *climbs);
+
+    for (int32_t climb = 1; climb <= picture->topology->node_count; climb++) {
+        int32_t node = climb - 1;
+
+        for (; node >= 0 && !climbs[node] && looks[node].tone != TONE_DOWN; node = looks[node].parent)
+            climbs[node] = climb;
+        for (; node >= 0 && climbs[node] == climb && looks[node].parent != node; node = looks[node].parent) {
+            climbs[node] = -1;
+            looks[node].tone = TONE_WRONG;
+            snprintf(looks[node].caption, sizeof looks[node].caption, "on a cycle");
+        }
+    }
+    free(climbs);
+}
+
+static void mark_witnesses(const struct picture *picture, struct look *looks)
+{
+    size_t i;
+    json_t *witness;
+
+    json_array_foreach (json_object_get(headline_violation(picture->end), "witnesses"), i, witness) {
+        int32_t node = topology_find_node(picture->topology, text_at(witness, "node"));
+
+        if (node >= 0)
+            looks[node].is_witness = true;
+    }
+}
+
 struct look *picture_looks(const struct picture *picture)
 {
     struct look *looks = allocate((size_t)picture->topology->node_count, sizeof *looks);
@@ -154,5 +194,7 @@ struct look *picture_looks(const struct picture *picture)
     for (int32_t node = 0; node < picture->topology->node_count; node++)
         looks[node] = picture_look(picture, node);
     mark_too_deep(picture, looks);
+    mark_cycles(picture, looks);
+    mark_witnesses(picture, looks);
     return looks;
 }

@@ -30,6 +30,7 @@ struct look {
     char status[CAPTION_SIZE]; /* what its colour stands for, such as "informed" */
     bool is_chosen;            /* by that status, as a leader is, and not merely as the root */
     double progress;           /* or NaN */
+    bool is_witness;           /* of the violation in the headline */
 };
 
 struct tone_colours {
@@ -40,10 +41,10 @@ extern const struct tone_colours tone_colours[];
 
 /* Of one node, from its own state alone. */
 struct look picture_look(const struct picture *picture, int32_t node);
-/* For the caller to free. A node that sits deeper in a tree than it need is wrong. */
+/* For the caller to free. A node that sits deeper in a tree than it need is wrong, as is one on a cycle. */
 struct look *picture_looks(const struct picture *picture);
-/* The field whose value is the `progress`, or "". */
-const char *picture_progress_field(const struct picture *picture);
+/* A value of `progress` in words, as in a caption. */
+void picture_describe_progress(const struct picture *picture, double progress, char text[CAPTION_SIZE]);
 
 bool picture_write_svg(const struct picture *picture, FILE *file, struct failure *failure);
 bool picture_write_dot(const struct picture *picture, FILE *file, struct failure *failure);

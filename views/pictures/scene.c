@@ -10,8 +10,8 @@ enum { LONGEST_TOPOLOGY_NAME = 40 };
 
 char *picture_title(const char *algorithm, const char *topology_name, const struct topology *topology)
 {
-    /* In a list of links, a slash is part of a quoted name. */
-    if (strlen(topology_name) > LONGEST_TOPOLOGY_NAME && !strchr(topology_name, '"'))
+    /* A file goes by its name alone. In a list of links, a slash is part of a quoted name. */
+    if (!strchr(topology_name, '"'))
         topology_name = basename(topology_name);
     return format_text("%s%s%s", algorithm, *algorithm ? " on " : "",
                        strlen(topology_name) <= LONGEST_TOPOLOGY_NAME

@@ -68,8 +68,8 @@ static void draw_link(struct drawing *drawing, struct link link, const struct ar
                 : is_cut          ? "cut"
                                   : "link",
                 arranged->curve, pen, tip);
-    if (arranged->has_arrow)
-        sheet_arrowhead(&drawing->sheet, arranged->head, pen.colour);
+    for (int i = 0; i < arranged->head_count; i++)
+        sheet_arrowhead(&drawing->sheet, arranged->heads[i], pen.colour);
 }
 
 static bool is_shaded(const struct look *look)
@@ -96,6 +96,9 @@ static void draw_node(struct drawing *drawing, int32_t node)
 
     if (range > 0 && is_shaded(look))
         colours.fill = shade(drawing, (look->progress - drawing->least_progress) / range);
+    if (look->is_witness)
+        sheet_disc(&drawing->sheet, "witness", centre, plan->radius + WITNESS_RING, (struct pen){WRONG, 2.5},
+                   PAPER, name);
     sheet_disc(&drawing->sheet, "node", centre, plan->radius,
                (struct pen){colours.stroke, 2, look->tone == TONE_DOWN ? "4 3" : NULL}, colours.fill,
                *look->caption ? arena_format(&drawing->sheet.arena, "%s: %s", name, look->caption) : name);
@@ -122,6 +125,8 @@ static void draw_labels(struct drawing *drawing)
 
         font.colour = drawing->looks[node].tone == TONE_WRONG ? WRONG : font.colour;
         sheet_label(&drawing->sheet, "caption", arranged->spot, font, arranged->lines);
+        if (arranged->spot.found && arranged->has_leader)
+            sheet_curve(&drawing->sheet, "leader", arranged->leader, (struct pen){font.colour, 0.8}, NULL);
     }
 }
 
@@ -188,23 +193,30 @@ static void explain_nodes(struct drawing *drawing)
 {
     const struct picture *picture = drawing->picture;
     const struct look *root = &drawing->looks[picture->root], *active = NULL;
-    bool has_shades = drawing->most_progress > drawing->least_progress, is_one_status = true;
+    bool has_shades = drawing->most_progress > drawing->least_progress, is_one_status = true,
+         has_witness = false;
 
-    for (int32_t node = 0; node < picture->topology->node_count; node++)
+    for (int32_t node = 0; node < picture->topology->node_count; node++) {
+        has_witness |= drawing->looks[node].is_witness;
         if (drawing->looks[node].tone == TONE_ACTIVE) {
             active = active ? active : &drawing->looks[node];
             is_one_status &= strcmp(active->status, drawing->looks[node].status) == 0;
         }
+    }
     if (root->tone == TONE_CHOSEN && !root->is_chosen)
         sheet_add_key(&drawing->sheet, (struct key){KEY_DISC, {GOLD, 1.5}, CHOSEN_FILL}, "root");
     if (active && is_one_status && !has_shades && *active->status &&
         strcmp(active->status, active->caption) != 0)
         sheet_add_key(&drawing->sheet, (struct key){KEY_DISC, {TREE_COLOUR, 1.5}, ACTIVE_FILL}, "%s",
                       active->status);
-    for (int end = 0; has_shades && end < 2; end++)
-        sheet_add_key(&drawing->sheet, (struct key){KEY_DISC, {FAINT, 1.5}, shade(drawing, end)}, "%s %.7g",
-                      picture_progress_field(picture),
-                      end ? drawing->most_progress : drawing->least_progress);
+    for (int end = 0; has_shades && end < 2; end++) {
+        char text[CAPTION_SIZE];
+
+        picture_describe_progress(picture, end ? drawing->most_progress : drawing->least_progress, text);
+        sheet_add_key(&drawing->sheet, (struct key){KEY_DISC, {FAINT, 1.5}, shade(drawing, end)}, "%s", text);
+    }
+    if (has_witness)
+        sheet_add_key(&drawing->sheet, (struct key){KEY_DISC, {WRONG, 2.5}, PAPER}, "shows the violation");
 }
 
 static void draw(const struct arrangement *arrangement, FILE *file)
