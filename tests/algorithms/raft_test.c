@@ -52,6 +52,19 @@ Test(raft, stays_safe_and_goes_on_under_all_faults_at_once)
     }
 }
 
+Test(raft, stays_safe_under_the_nemesis)
+{
+    const char *faults = "--nemesis partition,crash,pause --loss 10%";
+
+    for (int seed = 0; seed < 100; seed++) {
+        json_t *result = simulated(&raft, "-t complete:%d --seed %d %s", 3 + seed % 2 * 2, seed, faults);
+
+        assert_ok(result);
+        cr_assert_gt(integer(result, "facts.committed"), 0);
+    }
+    assert_ok(expect(0, "asynet run raft --net netns --delay 5ms %s --json", faults).json);
+}
+
 Test(raft, a_write_outlives_the_restart_of_every_node)
 {
     const char *options = THREE "--set 'script=0 write x 1; 1 at 1500ms read x' "

@@ -43,6 +43,16 @@ Test(stable, ranks_keep_the_same)
                     .json);
 }
 
+Test(stable, a_process_that_is_killed_while_stopped_leaves_its_fields_too)
+{
+    json_t *result =
+        expect(0, COPY "asynet run ./diary.c --net udp --at '300ms pause 1' --at '400ms restart 1' --json")
+            .json;
+
+    assert_integer(result, "nodes.1.lives", 2);
+    assert_integer(result, "nodes.1.after", 3);
+}
+
 Test(stable, a_setting_decides_for_the_fields_that_ask_it)
 {
     const char *run = COPY "asynet run ./diary.c --net udp --at '200ms restart 1' --json";

@@ -79,8 +79,9 @@ const struct asynet_algorithm raft = {
         "command to its log, and makes the others' logs copies of that. Once a majority has an entry of the "
         "leader's term, it is committed with all before it. No timing can lose a committed entry, but progress "
         "needs a leader that stays in touch.",
-    .cost = "An election takes 2(n - 1) messages. A command takes at least as many and one round trip, and "
-            "another if its client is not at the leader. An idle leader's heartbeats take 6(n - 1) a timeout.",
+    .cost =
+        "An election takes 2(n - 1) messages. A command takes at least as many and one round trip, and "
+        "another if its client is not at the leader. An idle leader's heartbeats take 6(n - 1) a timeout.",
     .source = "Ongaro and Ousterhout, In Search of an Understandable Consensus Algorithm, 2014",
     .sample = "complete:5",
     .model = {ASYNET_COMPLETE, ASYNET_ASYNCHRONOUS,
