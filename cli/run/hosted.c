@@ -104,7 +104,8 @@ static bool configure_workload(const struct arguments *arguments, const struct s
     bool configured = configure_algorithm(setup, &session->algorithm, &marked, failure);
 
     arguments_free(&marked);
-    return configured;
+    return configured &&
+           (!setup->step_time_us || REFUSE(failure, "--step-time: a hosted program takes its own time"));
 }
 
 static bool check_logs(const struct arguments *arguments, const struct session *session, struct setup *setup,

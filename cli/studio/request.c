@@ -39,6 +39,7 @@ const enum audience option_audiences[OPTION_COUNT] = {
     [OPTION_BYZANTINE] = FOR_ALL,
     [OPTION_CLOCK] = FOR_ALL,
     [OPTION_ROUND_TIME] = FOR_ALL,
+    [OPTION_STEP_TIME] = FOR_ALL,
     [OPTION_SNAPSHOT] = FOR_ALL,
     [OPTION_UNTIL] = FOR_ALL,
     [OPTION_PROBLEM] = FOR_ALL,

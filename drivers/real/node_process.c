@@ -117,6 +117,37 @@ static bool step(struct node_process *process, const struct event *cause, uint32
     return is_done;
 }
 
+/* As step(), unless steps take time. */
+static bool begin_step(struct node_process *process, const struct event *cause, uint32_t epoch)
+{
+    if (!process->backlog.queues)
+        return step(process, cause, epoch);
+    if (cause->kind == EVENT_TIMER ||
+        epoch == conditions_epoch(&process->stepper->conditions, cause->message->arc))
+        backlog_add(&process->backlog, cause, transport_now(&process->transport));
+    return true;
+}
+
+static void finish_step(struct node_process *process, asynet_id node)
+{
+    const struct task *task = backlog_first(&process->backlog, node);
+
+    if (!task || step(process, &task->cause, task->epoch))
+        backlog_finish(&process->backlog, node, transport_now(&process->transport));
+}
+
+static int64_t next_task(const struct node_process *process, asynet_id *owner)
+{
+    const struct addressing *addressing = &process->transport.addressing;
+    int64_t first_us = NEVER;
+
+    for (asynet_id node = addressing->first_node;
+         process->backlog.queues && node < addressing->first_node + addressing->node_count; node++)
+        if (backlog_due(&process->backlog, node) < first_us)
+            first_us = backlog_due(&process->backlog, *owner = node);
+    return first_us;
+}
+
 static void on_message(void *context, struct message *message)
 {
     struct node_process *process = context;
@@ -146,7 +177,7 @@ static void handle_inbox(struct node_process *process)
 
         if (!process->failure.status &&
             (is_paused(process, cause.node) || has_mail_for(process, kept, cause.node) ||
-             !step(process, &cause, arrival.epoch)))
+             !begin_step(process, &cause, arrival.epoch)))
             process->inbox.at[kept++] = arrival;
         else
             message_release(process->stepper->setup, arrival.message);
@@ -197,7 +228,8 @@ static int64_t next_timer(const struct node_process *process, struct event *caus
     for (int timer = 0; timer < process->stepper->setup->timer_count; timer++)
         for (asynet_id node = addressing->first_node; node < addressing->first_node + addressing->node_count;
              node++)
-            if (*stepper_deadline(process->stepper, node, timer) < first_us && !is_paused(process, node)) {
+            if (*stepper_deadline(process->stepper, node, timer) < first_us && !is_paused(process, node) &&
+                !backlog_has_timer(&process->backlog, node, timer)) {
                 first_us = *stepper_deadline(process->stepper, node, timer);
                 *cause = (struct event){.kind = EVENT_TIMER, .node = node, .timer = timer};
             }
@@ -209,10 +241,12 @@ static int64_t next_timer(const struct node_process *process, struct event *caus
 static int64_t advance(struct node_process *process, int64_t now_us)
 {
     struct event timer = {0};
+    asynet_id busy = ASYNET_NO_NODE;
     int64_t fault_us = conditions_next_fault(&process->stepper->conditions),
-            timer_us = next_timer(process, &timer);
-    int64_t first_us =
-        process->starts_due ? 0 : least(least(fault_us, timer_us), transport_next(&process->transport));
+            timer_us = next_timer(process, &timer), task_us = next_task(process, &busy);
+    int64_t first_us = process->starts_due ? 0
+                                           : least(least(fault_us, timer_us),
+                                                   least(task_us, transport_next(&process->transport)));
 
     if (first_us > now_us)
         return first_us;
@@ -222,8 +256,10 @@ static int64_t advance(struct node_process *process, int64_t now_us)
         apply_faults(process, fault_us);
     else if (first_us == transport_next(&process->transport))
         transport_advance(&process->transport);
+    else if (first_us == task_us)
+        finish_step(process, busy);
     else
-        step(process, &timer, 0);
+        begin_step(process, &timer, 0);
     handle_inbox(process);
     return first_us;
 }
@@ -233,7 +269,7 @@ static void answer(struct node_process *process)
     struct record *record = begin_record(process);
 
     record->number = process->roll_call;
-    process->answer_us = NEVER;
+    process->awaited_task = -1;
     journal_finish(record, RECORD_ANSWER);
 }
 
@@ -272,7 +308,11 @@ static void turn(void *context)
     carrier_flush(&process->transport.carrier, transport_now(&process->transport));
     if (sit_out_pause(process))
         next_us = 0;
-    if (process->answer_us <= now_us && process->answer_us < next_us)
+    if (process->answer_us <= now_us && process->answer_us < next_us) {
+        process->answer_us = NEVER;
+        process->awaited_task = process->backlog.added;
+    }
+    if (process->awaited_task >= 0 && !backlog_reaches_back_to(&process->backlog, process->awaited_task))
         answer(process);
     process->ended = process->failure.status || life_is_over(process);
     if (life_is_over(process))
@@ -299,6 +339,8 @@ bool node_process_init(struct node_process *process, uv_loop_t *loop, struct add
 {
     process->loop = loop;
     process->starts_due = true;
+    process->awaited_task = -1;
+    backlog_init(&process->backlog, process->stepper);
     process->answer_us = NEVER;
     process->stepper->owner = (struct owner){on_effect, process, .is_audited = true};
     transport_init(&process->transport, &process->stepper->conditions, addressing,
@@ -310,6 +352,7 @@ void node_process_free(struct node_process *process)
 {
     transport_free(&process->transport);
     alarm_close(&process->alarm);
+    backlog_free(&process->backlog);
     for (size_t i = 0; i < process->inbox.count; i++)
         message_release(process->stepper->setup, process->inbox.at[i].message);
     free(process->inbox.at);
@@ -327,6 +370,7 @@ void node_process_call(struct node_process *process, int64_t roll_call, bool tho
 {
     transport_read(&process->transport);
     process->roll_call = roll_call;
+    process->awaited_task = -1;
     process->answer_us = thorough ? process->transport.last_due_us : 0;
     turn(process);
 }

@@ -8,6 +8,7 @@
 #include "drivers/real/journal.h"
 #include "drivers/real/transport.h"
 #include "engine/node/stepper.h"
+#include "engine/run/backlog.h"
 #include "net/alarm.h"
 
 enum { EVERY_LIFE = -1 };
@@ -42,10 +43,13 @@ struct node_process {
     struct alarm alarm;
     VECTOR(struct arrival) inbox; /* a message stays here while its node is paused */
     VECTOR(struct message *) outbox;
+    struct backlog backlog;
     uint64_t digest;
     struct failure failure;
     bool starts_due, ended;
     int64_t roll_call, answer_us; /* the one that is owed an answer, and when */
+    int64_t awaited_task; /* once that time has come, the last in the backlog that the answer waits for; else
+                             -1 */
 };
 
 /* Call process_free() even after a failure, once the loop has closed. */

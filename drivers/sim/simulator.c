@@ -6,12 +6,13 @@
 #include <stdlib.h>
 
 #include "drivers/sim/agenda.h"
+#include "engine/run/backlog.h"
 #include "engine/wire/carrier.h"
 #include "engine/world/flight.h"
 
 enum { TURNS_PER_PULSE = 512, CACHED_NODES = 10000, IDLE_ROUND_US = 1000 };
 
-enum entry_kind { DUE_FAULT, DUE_MESSAGE, DUE_TIMER, DUE_DATAGRAM, DUE_CHANNEL, DUE_DRAINED };
+enum entry_kind { DUE_FAULT, DUE_MESSAGE, DUE_TIMER, DUE_DATAGRAM, DUE_CHANNEL, DUE_STEP, DUE_DRAINED };
 
 struct simulator {
     struct asynet_run *run;
@@ -20,6 +21,7 @@ struct simulator {
     int64_t horizon_us;    /* all that is on the links has arrived by then */
     int64_t latest_due_us; /* the same, by the links' own delays */
     struct carrier carrier;
+    struct backlog backlog;
     struct shaper *shapers; /* per arc; NULL on the direct path */
     asynet_id next_to_start;
     agenda_slot waiting;  /* datagrams and timers that fell due at a paused node, in that order */
@@ -106,10 +108,58 @@ static void transmit(void *context, const struct datagram *label, const void *by
     }
 }
 
+static void schedule_step(struct simulator *simulator, asynet_id node)
+{
+    int64_t due_us = backlog_due(&simulator->backlog, node);
+
+    if (due_us != NEVER)
+        agenda_add(&simulator->agenda, (struct entry){.time_us = most(due_us, simulator->agenda.now_us),
+                                                      .kind = DUE_STEP,
+                                                      .number = node});
+}
+
+static void begin_step(struct simulator *simulator, const struct event *cause)
+{
+    if (!simulator->backlog.queues) {
+        run_step(simulator->run, simulator->agenda.now_us, cause);
+        return;
+    }
+
+    int64_t due_us = backlog_due(&simulator->backlog, cause->node);
+
+    backlog_add(&simulator->backlog, cause, simulator->agenda.now_us);
+    if (backlog_due(&simulator->backlog, cause->node) != due_us)
+        schedule_step(simulator, cause->node);
+}
+
+static void finish_step(struct simulator *simulator, asynet_id node)
+{
+    const struct task *task = backlog_first(&simulator->backlog, node);
+
+    if (backlog_due(&simulator->backlog, node) > simulator->agenda.now_us)
+        return;
+    if (task)
+        run_step(simulator->run, simulator->agenda.now_us, &task->cause);
+    backlog_finish(&simulator->backlog, node, simulator->agenda.now_us);
+    schedule_step(simulator, node);
+}
+
+/* What has come off the links may still wait for its step. The entry's number is the last task that counts.
+ */
+static void finish_draining(struct simulator *simulator, struct entry entry)
+{
+    entry.number = entry.number ? entry.number : simulator->backlog.added;
+    entry.time_us += simulator->world->setup->step_time_us;
+    if (backlog_reaches_back_to(&simulator->backlog, entry.number))
+        agenda_add(&simulator->agenda, entry);
+    else
+        run_drained(simulator->run);
+}
+
 static void deliver(struct simulator *simulator, struct message *message)
 {
-    run_step(simulator->run, simulator->agenda.now_us,
-             &(struct event){.kind = EVENT_DELIVER, .node = message->view.to, .message = message});
+    begin_step(simulator,
+               &(struct event){.kind = EVENT_DELIVER, .node = message->view.to, .message = message});
 }
 
 static void deliver_decoded(void *context, struct message *decoded)
@@ -215,6 +265,8 @@ static void apply_faults(struct simulator *simulator)
 
         if (simulator->shapers)
             carrier_on_fault(&simulator->carrier, fault);
+        if (fault->node != ASYNET_NO_NODE)
+            schedule_step(simulator, fault->node);
     }
     for (size_t i = first; i < world_conditions(world)->applied; i++)
         if (world->setup->faults.at[i].kind->revives || world->setup->faults.at[i].kind->resumes)
@@ -252,9 +304,9 @@ static void perform(struct simulator *simulator, const struct entry *entry)
         break;
     case DUE_TIMER:
         if (world_deadline(world, (asynet_id)entry->number, entry->index) <= entry->time_us)
-            run_step(simulator->run, entry->time_us,
-                     &(struct event){
-                         .kind = EVENT_TIMER, .node = (asynet_id)entry->number, .timer = entry->index});
+            begin_step(simulator, &(struct event){.kind = EVENT_TIMER,
+                                                  .node = (asynet_id)entry->number,
+                                                  .timer = entry->index});
         break;
     case DUE_DATAGRAM:
         receive_datagram(simulator, entry->item);
@@ -264,8 +316,11 @@ static void perform(struct simulator *simulator, const struct entry *entry)
             is_running(simulator, topology_tail(&world->setup->topology, entry->index)))
             carrier_touch(&simulator->carrier, entry->index);
         break;
+    case DUE_STEP:
+        finish_step(simulator, (asynet_id)entry->number);
+        break;
     case DUE_DRAINED:
-        run_drained(simulator->run);
+        finish_draining(simulator, *entry);
         break;
     }
     if (simulator->shapers)
@@ -327,7 +382,7 @@ bool simulator_needs_datagrams(const struct setup *setup)
     for (size_t i = 0; i < setup->faults.count; i++)
         if (fault_may_cut(&setup->faults.at[i]))
             return true;
-    return !setup->clean_links || setup->raw;
+    return !setup->clean_links || setup->raw || setup->step_time_us;
 }
 
 double simulator_memory(const struct setup *setup)
@@ -354,6 +409,7 @@ struct simulator *simulator_open(struct asynet_run *run)
     simulator->agenda.context = simulator;
     simulator->run = run;
     simulator->world = &run->world;
+    backlog_init(&simulator->backlog, world_stepper(&run->world));
     world_attach_driver(&run->world, (struct owner){on_event, simulator});
     if (simulator_needs_datagrams(setup)) {
         carrier_init(&simulator->carrier, world_conditions(&run->world), 0, arcs,
@@ -378,6 +434,7 @@ void simulator_close(struct simulator *simulator)
     free(simulator->waiting.at);
     if (simulator->shapers)
         carrier_free(&simulator->carrier);
+    backlog_free(&simulator->backlog);
     agenda_free(&simulator->agenda);
     free(simulator->shapers);
     free(simulator);

@@ -145,7 +145,8 @@ bool asynet_has_steady_links(const struct asynet_run *run)
 {
     const struct setup *setup = setup_of(run);
 
-    return asynet_is_timed(run) && setup->clean_links && !setup->faults.count && !run_had_faults(run);
+    return asynet_is_timed(run) && !setup->step_time_us && setup->clean_links && !setup->faults.count &&
+           !run_had_faults(run);
 }
 
 bool asynet_has_exact_time(const struct asynet_run *run)

@@ -74,6 +74,14 @@ static bool set_snapshot(struct setup *setup, const char *text, struct failure *
     return parse_duration(text, &setup->snapshot_us, failure);
 }
 
+static bool set_step_time(struct setup *setup, const char *text, struct failure *failure)
+{
+    if (setup->explored)
+        return REFUSE(failure, "a search chooses the order of the steps, and gives them no length");
+    return parse_duration(text, &setup->step_time_us, failure) &&
+           (setup->step_time_us <= 3600 * SECOND || REFUSE(failure, "a step takes at most an hour"));
+}
+
 static bool set_until(struct setup *setup, const char *text, struct failure *failure)
 {
     return parse_duration(text, &setup->until_us, failure);
@@ -127,6 +135,7 @@ static const struct scenario_option {
     {"byzantine", node_faults_add_traitor},
     {"clock", node_faults_add_clock},
     {"snapshot", set_snapshot},
+    {"step-time", set_step_time},
     {"until", set_until},
     {"problem", .apply_with = set_problem},
     {"max-messages", set_max_messages},

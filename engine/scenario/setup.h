@@ -62,6 +62,7 @@ struct setup {
     VECTOR(struct fault) faults;      /* in order of time, once finished */
     struct nemesis nemesis;
     int64_t round_time_us;                     /* 0 where markers keep the rounds */
+    int64_t step_time_us;                      /* that a node needs for each message and timer */
     int64_t snapshot_us, until_us, timeout_us; /* or NEVER */
     struct marking marking;
     struct arena arena;

@@ -50,7 +50,7 @@ static json_t *describe_choices(const struct setup *setup)
 
     /* clang-format off */
     return json_pack(
-        "{ss si ss so so* ss ss ss sI sb s{so sb ss si} so so so so so so}",
+        "{ss si ss so so* ss ss ss sI sb s{so sb ss si} so so so so so* so so}",
         "asynet", "trace",
         "format", TRACE_FORMAT,
         "version", ASYNET_VERSION,
@@ -70,6 +70,7 @@ static json_t *describe_choices(const struct setup *setup)
         "set", assignments,
         "at", faults,
         "round_time_ms", setup->round_time_us ? milliseconds_to_json(setup->round_time_us) : json_null(),
+        "step_time_ms", setup->step_time_us ? milliseconds_to_json(setup->step_time_us) : NULL,
         "snapshot_ms", milliseconds_to_json(setup->snapshot_us),
         "until_ms", milliseconds_to_json(setup->until_us));
     /* clang-format on */
@@ -262,6 +263,7 @@ bool header_read_setup(const json_t *header, const struct asynet_algorithm *algo
     setup->seed = (uint64_t)integer_at(header, "seed");
     setup->root = (asynet_id)most(0, topology_find_node(&setup->topology, text_at(header, "root")));
     setup->round_time_us = time_or(header, "round_time_ms", 0);
+    setup->step_time_us = time_or(header, "step_time_ms", 0);
     setup->snapshot_us = time_or(header, "snapshot_ms", NEVER);
     setup->until_us = time_or(header, "until_ms", NEVER);
     setup->timeout_us = NEVER;

@@ -110,6 +110,11 @@ static inline const struct conditions *world_conditions(const struct world *worl
     return &world->stepper.conditions;
 }
 
+static inline const struct stepper *world_stepper(const struct world *world)
+{
+    return &world->stepper;
+}
+
 static inline int64_t world_next_fault(const struct world *world)
 {
     return conditions_next_fault(world_conditions(world));
