@@ -75,3 +75,46 @@ Test(logical_clocks, ignoring_a_stamp_breaks_that_clock_alone)
     assert_violates(result, "vector-order");
     cr_assert_str_eq(verdict(result, "lamport-order"), "holds");
 }
+
+#define FIGURE \
+    "-t a-b,b-c --set 'script=a local; a send b; b await a; b local; b send c; c await b; c wait 5ms; c send b'"
+
+Test(logical_clocks, a_script_gives_the_same_stamps_whatever_the_delays)
+{
+    json_t *results[] = {simulated(&logical_clocks, FIGURE " --delay 0ms"),
+                         simulated(&logical_clocks, FIGURE " --delay 1ms..900ms"),
+                         expect(0, "asynet run logical-clocks " FIGURE " --json").json};
+
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        assert_ok(results[i]);
+        assert_integer(results[i], "nodes.b.lamport", 8);
+        assert_integer(results[i], "nodes.b.vector.0", 2);
+        assert_integer(results[i], "nodes.b.vector.1", 4);
+        assert_integer(results[i], "nodes.b.vector.2", 2);
+    }
+    expect(0, "asynet run logical-clocks " FIGURE
+              " --net sim --trace t.jsonl && asynet replay t.jsonl && asynet explore logical-clocks " FIGURE);
+}
+
+Test(logical_clocks, a_script_places_events_by_the_clock)
+{
+    const char *options = "-t a-b --delay 20ms --set 'script=a at 10ms send b; b at";
+
+    assert_integer(simulated(&logical_clocks, "%s %dms local'", options, 29), "facts.concurrent_pairs", 1);
+    assert_integer(simulated(&logical_clocks, "%s %dms local'", options, 31), "facts.concurrent_pairs", 0);
+}
+
+Test(logical_clocks, a_bad_script_is_refused_with_its_line)
+{
+    static const char *const cases[][2] = {
+        {"a local\na jump", "line 2: \"jump\" is none of"},
+        {"a send c", "no link leads from a to c"},
+        {"a send", "followed by one"},
+        {"a local now", "left over"},
+        {"a wait 1s", "no event"},
+        {"a await b; a send b; b await a; b send a", "b never gets to send what a awaits"}};
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(simulation_error(&logical_clocks, 2, "-t a-b,b-c --set 'script=%s'", cases[i][0]),
+                        cases[i][1]);
+}

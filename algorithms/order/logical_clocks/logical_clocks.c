@@ -33,20 +33,23 @@ static void on_stamped(struct asynet_node *node, asynet_port from, const void *b
         if (sent->vector[id] > state->vector[id])
             state->vector[id] = sent->vector[id];
     tick(node, RECEIVE_EVENT);
+    cues_receive(node, from);
 }
 
-/* The workload: two events in three are sends. */
+/* The workload: a script, or random events of which two in three are sends. */
 
 static void plan_event(struct asynet_node *node)
 {
     const struct settings *settings = asynet_settings(node);
     const struct state *state = asynet_state(node);
 
-    if (state->events_begun < settings->events)
+    if (settings->cues.count)
+        cues_plan(node);
+    else if (state->events_begun < settings->events)
         asynet_set_random_timer(node, NEXT_EVENT, 0, settings->pause_us + 1);
 }
 
-static void on_next_event(struct asynet_node *node)
+static void make_random_event(struct asynet_node *node)
 {
     struct state *state = asynet_state(node);
     bool sends = asynet_random(node, 3) != 0;
@@ -57,6 +60,24 @@ static void on_next_event(struct asynet_node *node)
         tick(node, LOCAL_EVENT);
     else
         send_stamped(node, port);
+}
+
+static void follow_cue(struct asynet_node *node, const struct cue *cue)
+{
+    if (cue->action == CUE_LOCAL)
+        tick(node, LOCAL_EVENT);
+    else if (cue->action == CUE_SEND)
+        send_stamped(node, asynet_port_to(node, cue->other));
+}
+
+static void on_next_event(struct asynet_node *node)
+{
+    const struct settings *settings = asynet_settings(node);
+
+    if (settings->cues.count)
+        follow_cue(node, cues_take(node));
+    else
+        make_random_event(node);
     plan_event(node);
 }
 
@@ -84,6 +105,7 @@ const struct asynet_algorithm logical_clocks = {
                                                [RECEIVE_EVENT] = {"receive", &stamps_record},
                                                {0}},
     .causal = true,
+    .configure = cues_read,
     .start = plan_event,
     .checks = {.properties = logical_clocks_properties,
                .measure = logical_clocks_measure,
@@ -92,6 +114,9 @@ const struct asynet_algorithm logical_clocks = {
         (const struct asynet_experiment[]){
             {"Lamport stamps order events that know nothing of each other; vectors do not.",
              "-t complete:3 --delay 200ms", NULL, "are concurrent"},
+            {"A script sets an exact figure: here c's first event is concurrent with all that a and b do.",
+             "-t a-b,b-c --delay 20ms --set 'script=a local; a at 10ms send b; b await a; b at 40ms send c; c local'",
+             NULL, "are concurrent"},
             {"Neither clock needs a reliable channel.",
              "--set events=10 --channel raw --loss 30% --duplicate 30% --reorder 30%", NULL,
              "✓ vector-order"},
