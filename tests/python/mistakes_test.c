@@ -1,6 +1,7 @@
 #include "tests/support.h"
 
 #define SINS "\"$DATA/python/sins.py\""
+#define HIDING "\"$DATA/python/hiding.py\""
 
 /* One sweep makes them all, which also shows that a mistake costs only its own run. */
 Test(python, a_mistake_is_told_with_its_node_its_step_and_the_students_own_lines)
@@ -125,6 +126,53 @@ Test(python, a_file_that_may_not_be_pure_gets_no_proof)
 
     assert_integer(result, "exhaustive", false);
     assert_contains(text_at(result, "shortfall"), "the file imports os");
+}
+
+Test(python, nodes_can_share_nothing_unseen)
+{
+    static const char *const cases[][2] = {
+        {"cache", "the cached result of board()"},
+        {"method", "push"},
+        {"order", "turns"},
+        {"equal", "flag"},
+        {"bytes", "octets"},
+        {"enum", "Colour"},
+        {"factory", "a default argument of Ticket"},
+        {"slot", "slotted"},
+        {"node", "Node.count"},
+        {"module", "math.count"},
+        {"library", "collections.Counter.count"},
+        {"folder", "helpers.early.seen"},
+        {"late", "helpers.late.seen"},
+    };
+    const char *places = "";
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        places = text("%s%s,", places, cases[i][0]);
+
+    json_t *results =
+        json_lines(expect(3, "asynet sweep " HIDING " --vary place=%snone --jobs 1 --json", places).out);
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_contains(text_at(json_array_get(results, i), "error"), text("it changed %s", cases[i][1]));
+        assert_contains(text_at(json_array_get(results, i), "error"), ", in start\n");
+    }
+    assert_contains(expect(3, "asynet explore " HIDING " --set place=cache").err, "board()");
+    assert_contains(expect(3, "asynet run " HIDING " --set place=cache --net udp").err,
+                    "\"hiding.py\", line");
+    assert_integer(expect(0, "asynet explore " HIDING " --jobs 1 --timeout 5min --json").json, "exhaustive",
+                   true);
+}
+
+Test(python, an_object_that_cannot_be_seen_into_costs_the_proof)
+{
+    json_t *result = expect(0, "printf 'from asynet import Node\\nimport itertools\\n"
+                               "class A(Node): ids = [itertools.count().__next__]\\n' >a.py\n"
+                               "asynet explore ./a.py -t line:2 --timeout 200ms --jobs 1 --json")
+                         .json;
+
+    assert_integer(result, "exhaustive", false);
+    assert_contains(text_at(result, "shortfall"), "keeps a count in A.ids");
 }
 
 Test(python, the_rest_works_without_python)

@@ -21,6 +21,12 @@ own_files: set[str] = set()  # the user's file, and those beside it that it impo
 class Mistake(BaseException):
     """A rule of asynet's is broken. Like Ctrl-C, it is not for `except Exception` to catch."""
 
+    def __init__(self, text: str, within: object = None) -> None:
+        """`within` is the function to blame, if that has returned."""
+        super().__init__(text)
+        code = getattr(within, "__code__", None)
+        self.place = tell_line(code.co_filename, code.co_firstlineno, f", in {code.co_name}") if code else ""
+
 
 def tell_error(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename in own_files:
@@ -33,7 +39,8 @@ def tell_error(error: BaseException) -> str:
         headline = "it called exit(); a node that is done just returns"
     else:
         headline = f"{type(error).__name__}: {error}".removesuffix(": ") + advise(error)
-    return shorten(headline, 320) + tell_frames(traceback.walk_tb(error.__traceback__))
+    place = error.place if isinstance(error, Mistake) else ""
+    return shorten(headline, 320) + (place or tell_frames(traceback.walk_tb(error.__traceback__)))
 
 
 def advise(error: BaseException) -> str:

@@ -15,7 +15,7 @@ PURE_MODULES = frozenset("""
     __future__ abc asynet base64 bisect cmath collections copy dataclasses enum fractions functools graphlib hashlib
     heapq hmac itertools json math numbers operator pprint random re statistics string struct textwrap time typing zlib
 """.split())
-IMPURE_BUILTINS = frozenset(("__import__", "eval", "exec", "id", "open"))
+IMPURE_BUILTINS = frozenset(("__builtins__", "__import__", "eval", "exec", "id", "open"))
 
 CHANCE = "gives other numbers in every run, which no search or replay can follow; use self.random(below)"
 CLOCK = "reads the computer's clock, which no search or replay can follow; use self.clock_ms"
@@ -64,7 +64,7 @@ def find_impurity(source: Source) -> str | None:
     for module in sorted(source.imports - PURE_MODULES):
         return f"imports {module}, which may know or remember things that asynet cannot see"
     for function in sorted(source.variables & IMPURE_BUILTINS):
-        return f"calls {function}, which may know or remember things that asynet cannot see"
+        return f"uses {function}, which may know or remember things that asynet cannot see"
     if "SystemRandom" in source.read | source.variables:
         return "uses random.SystemRandom, which gives other numbers in every run"
     return None

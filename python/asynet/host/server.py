@@ -12,13 +12,14 @@ import sys
 import traceback
 from typing import Any, NoReturn
 
+from .. import checks
 from .algorithm import Algorithm, describe_checks
 from .console import Console
 from .link import Link
 from .mistakes import tell_error
-from .purity import find_impurity, forbid_chance_and_time
-from .shared import Shared
-from .source import Source, own_modules
+from .purity import PURE_MODULES, find_impurity, forbid_chance_and_time
+from .shared import Warden
+from .source import Source
 from .worker import Watchdog, Worker
 
 PROTOCOL = 1
@@ -33,15 +34,18 @@ class Server:
         self.console.begin(os.path.basename(path), "shown")
         forbid_chance_and_time()
         self.source = Source(path)
+        self.warden = Warden(self.source)
         module = self.source.run()
+        modules = self.source.import_early(PURE_MODULES)
         self.console.end()
         self.algorithm = Algorithm(self.source, module) if role == "algorithm" else None
-        self.shared = Shared(own_modules())
+        self.checks = describe_checks()
+        self.warden.begin(modules + [(check.__name__, check) for _, check in checks.marked])
         self.workers: set[int] = set()
 
     def describe(self) -> dict[str, Any]:
-        return {"protocol": PROTOCOL, "checks": describe_checks(),
-                "impurity": find_impurity(self.source) or self.shared.impurity,
+        return {"protocol": PROTOCOL, "checks": self.checks,
+                "impurity": find_impurity(self.source) or self.warden.shared.impurity,
                 **(self.algorithm.describe() if self.algorithm else {})}
 
     def serve(self) -> NoReturn:
@@ -66,7 +70,7 @@ class Server:
     def work(self, link: int, lifeline: int) -> NoReturn:
         try:
             die_when_closed(lifeline)
-            Worker(Link(link), self.algorithm, self.shared, self.console).serve()
+            Worker(Link(link), self.algorithm, self.warden, self.console).serve()
         except ConnectionError:
             pass
         except BaseException:

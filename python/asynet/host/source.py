@@ -2,6 +2,8 @@
 from __future__ import annotations
 
 import ast
+import contextlib
+import importlib.util
 import os
 import sys
 import types
@@ -17,25 +19,31 @@ class Source:
     def __init__(self, path: str) -> None:
         self.path = path
         self.folder = os.path.dirname(path)
+        self.modules = {MODULE}  # the names of those
+        self.late_imports: list[str] = []  # the modules that are imported within functions
+        self.words: set[str] = set()  # every attribute and string that the files spell out
         self.imports: set[str] = set()  # of other modules than those
         self.variables: set[str] = set()  # that are read, and that the files never bind
         self.read: set[str] = set()  # attributes, of any object
         self.assigned: dict[str, tuple[int, int]] = {}  # likewise, with the first line and column that do so
         self.notes: set[str] = set()  # the types that calls of note() spell out
-        self.tree = self.survey(path)
+        sys.path.append(self.folder)  # last, so that a student's token.py does not hide Python's own
+        self.tree = self.survey(path, package="")
 
-    def survey(self, path: str) -> ast.Module:
+    def survey(self, path: str, package: str) -> ast.Module:
         own_files.add(path)
         with open(path, "rb") as file:
             tree = ast.parse(file.read(), path)
         used: set[str] = set()
         bound: set[str] = set()
         for part in ast.walk(tree):
-            if isinstance(part, ast.Import):
-                for alias in part.names:
-                    self.survey_import(alias.name)
-            elif isinstance(part, ast.ImportFrom):
-                self.survey_import(part.module or "")
+            if isinstance(part, (ast.Import, ast.ImportFrom)):
+                for module in imported_by(part, package):
+                    self.survey_import(module)
+            elif isinstance(part, ast.FunctionDef):
+                self.late_imports += [module for inner in ast.walk(part) for module in imported_by(inner, package)]
+            elif isinstance(part, ast.Constant) and isinstance(part.value, str):
+                self.words.add(part.value)
             elif isinstance(part, ast.Name):
                 (used if isinstance(part.ctx, ast.Load) else bound).add(part.id)
             elif isinstance(part, ast.arg):
@@ -49,23 +57,45 @@ class Source:
                 self.notes.update(word.value for word in ast.walk(part.args[0])
                                   if isinstance(word, ast.Constant) and isinstance(word.value, str))
         self.variables |= used - bound
+        self.words.update(self.read, self.assigned)
         return tree
 
     def survey_import(self, module: str) -> None:
         package = module.partition(".")[0]
-        path = os.path.join(self.folder, f"{package}.py")
-        if package in sys.modules or not os.path.isfile(path):
+        if not self.lies_beside(package):
             self.imports.add(package)
-        elif path not in own_files:
-            self.survey(path)
+        elif module not in self.modules:
+            self.modules.add(module)
+            stem = os.path.join(self.folder, *module.split("."))
+            if os.path.isfile(f"{stem}/__init__.py"):
+                self.survey(f"{stem}/__init__.py", module)
+            elif os.path.isfile(f"{stem}.py"):
+                self.survey(f"{stem}.py", module.rpartition(".")[0])
+
+    def lies_beside(self, package: str) -> bool:
+        spec = package and package not in sys.modules and importlib.util.find_spec(package)
+        stem = os.path.join(self.folder, package)
+        return bool(spec and (spec.origin == f"{stem}.py" or stem in (spec.submodule_search_locations or ())))
 
     def run(self) -> types.ModuleType:
-        sys.path.append(self.folder)  # last, so that a student's token.py does not hide Python's own
         module = sys.modules[MODULE] = types.ModuleType(MODULE)
         module.__file__ = self.path
         exec(compile(self.tree, self.path, "exec", dont_inherit=True), vars(module))
         return module
 
+    def import_early(self, libraries: frozenset[str]) -> list[tuple[str, object]]:
+        """Does the late imports of those libraries and of the user's files now. Gives all such modules, by name."""
+        late = [name for name in self.late_imports if name in self.modules or name.partition(".")[0] in libraries]
+        for name in late:
+            with contextlib.suppress(Exception):  # the function will meet it again, if it is ever called
+                importlib.import_module(name)
+        return [("" if name == MODULE else name, sys.modules.get(name)) for name in sorted({*self.modules, *late})]
 
-def own_modules() -> list[types.ModuleType]:
-    return [module for module in list(sys.modules.values()) if getattr(module, "__file__", None) in own_files]
+
+def imported_by(statement: ast.AST, package: str) -> list[str]:
+    """`from a.b import c` imports a, a.b, and perhaps a.b.c."""
+    names = [alias.name for alias in statement.names] if isinstance(statement, (ast.Import, ast.ImportFrom)) else []
+    if isinstance(statement, ast.ImportFrom):
+        above = [package.rsplit(".", statement.level - 1)[0]] if statement.level else []
+        names = [".".join(filter(None, [*above, statement.module, name])) for name in names]
+    return [name.rsplit(".", cut)[0] for name in names for cut in range(name.count("."), -1, -1)]

@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, Callable
 
 from ..node import Cut, Message, Node
 from .algorithm import Algorithm
@@ -27,6 +27,7 @@ class Step:
         self.algorithm = algorithm
         self.link = link
         self.request = request
+        self.handler = self.find_handler()
         self.round: int = request["round"]
         self.answers: list[int] = request.get("answers", [])  # to the first questions
         self.clock_us: int | None = None
@@ -39,20 +40,25 @@ class Step:
         first_state = algorithm.first_state if request["do"] == "start" else {}
         vars(self.node).update(revive_fields(first_state | request["state"]))
 
-    def take(self) -> dict[str, Any]:
+    def find_handler(self) -> Callable[..., object] | None:
         cause = self.request["do"]
         if cause == "message":
-            sender = self.node._knows["neighbours"][self.request["from"]]
-            handler = self.algorithm.messages[self.request["type"]]
-            handler.function(self.node, sender, **revive_fields(self.request["body"]))
-        elif cause == "timer":
-            self.algorithm.timers[self.request["timer"]].function(self.node)
-        elif cause == "recorded" and cause in self.algorithm.handlers:
-            self.algorithm.handlers[cause](self.node, self.read_cut(self.request["cut"]))
-        elif cause == "pending":
+            return self.algorithm.messages[int(self.request["type"])].function
+        if cause == "timer":
+            return self.algorithm.timers[int(self.request["timer"])].function
+        return self.algorithm.handlers.get(cause)
+
+    def take(self) -> dict[str, Any]:
+        cause = self.request["do"]
+        if cause == "pending":
             return self.ask_if_pending()
-        elif cause in self.algorithm.handlers:
-            self.algorithm.handlers[cause](self.node)
+        if self.handler and cause == "message":
+            sender = self.node._knows["neighbours"][self.request["from"]]
+            self.handler(self.node, sender, **revive_fields(self.request["body"]))
+        elif self.handler and cause == "recorded":
+            self.handler(self.node, self.read_cut(self.request["cut"]))
+        elif self.handler:
+            self.handler(self.node)
         reply = {"effects": self.effects, "state": self.state() if self.last_state is None else self.last_state}
         del self.node  # which points back here, and would else wait for the collector
         return reply

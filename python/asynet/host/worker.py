@@ -14,7 +14,7 @@ from .console import Console
 from .judge import Judge
 from .link import Link
 from .mistakes import tell_error, tell_frames
-from .shared import Shared
+from .shared import Warden
 from .steps import Step, learn
 
 TICK_SECONDS = 0.1
@@ -47,10 +47,10 @@ class Watchdog:
 
 
 class Worker:
-    def __init__(self, link: Link, algorithm: Algorithm | None, shared: Shared, console: Console) -> None:
+    def __init__(self, link: Link, algorithm: Algorithm | None, warden: Warden, console: Console) -> None:
         self.link = link
         self.algorithm = algorithm  # None for a file of checks
-        self.shared = shared
+        self.warden = warden
         self.console = console
         self.knowledge: dict[int, dict[str, Any]] = {}
         self.judge = Judge(algorithm.node_class if algorithm else Node, self.knowledge)
@@ -82,17 +82,19 @@ class Worker:
         assert self.algorithm
         knows = self.recall(request)
         self.console.begin(f"node {knows['name']}", request["output"])
-        reply = Step(self.algorithm, self.link, knows, request).take()
-        self.shared.check("give each node its own, as an attribute that start() sets")
+        step = Step(self.algorithm, self.link, knows, request)
+        reply = step.take()
+        self.warden.check("give each node its own, as an attribute that start() sets", step.handler)
         return reply
 
     def check(self, request: dict[str, Any]) -> dict[str, Any]:
-        self.console.begin(checks.marked[request["check"]][1].__name__, request["output"])
+        _, check = checks.marked[request["check"]]
+        self.console.begin(check.__name__, request["output"])
         self.watchdog.ticks = -(request["size"] // NODES_PER_TICK)
         for node in request["nodes"]:
             self.recall(node)
         reply = self.judge.check(request)
-        self.shared.check("a check remembers nothing, so keep what it needs in the nodes' states")
+        self.warden.check("a check remembers nothing, so keep what it needs in the nodes' states", check)
         return reply
 
     def pause_limits(self) -> None:

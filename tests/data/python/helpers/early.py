@@ -1,0 +1,2 @@
+"""A helper in a folder that has no __init__.py."""
+seen = []

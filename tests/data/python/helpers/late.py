@@ -1,0 +1,2 @@
+"""A helper that only a handler imports."""
+seen = []
