@@ -175,6 +175,19 @@ Test(python, an_object_that_cannot_be_seen_into_costs_the_proof)
     assert_contains(text_at(result, "shortfall"), "keeps a count in A.ids");
 }
 
+Test(python, whoever_may_rely_on_the_order_of_a_dict_is_warned_once)
+{
+    const char *command = "sed 's/# MORE/%s/' \"$DATA/python/offers.py\" >a.py; asynet %s";
+    const char *err =
+        expect(0, command, "self.first = next(iter(self.offers))", "explore ./a.py --jobs 2").err;
+
+    assert_contains(err, "a dict in self.offers comes back sorted");
+    assert_contains(err, "\"a.py\", line 17");
+    cr_assert_null(strstr(strstr(err, "comes back") + 1, "comes back"));
+    assert_contains(expect(0, command, "bids.popitem()", "run ./a.py --net sim").err, "a dict in bids");
+    cr_assert_str_empty(expect(0, command, "", "run ./a.py --net sim").err);
+}
+
 Test(python, the_rest_works_without_python)
 {
     assert_contains(expect(3, "ASYNET_PYTHON=absent asynet run " SINS).err, "there is no Python `absent`");

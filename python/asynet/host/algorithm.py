@@ -10,6 +10,7 @@ from .. import checks
 from ..node import Node
 from ..settings import Setting
 from .mistakes import Mistake
+from .order import OrderWatch
 from .source import Source
 from .values import flatten_fields
 
@@ -48,6 +49,7 @@ class Algorithm:
         self.messages: list[Handler] = []
         self.timers: list[Handler] = []
         self.notes = sorted(source.notes)
+        self.order = OrderWatch(source.trees)
         self.check_members()
         self.stable = self.find_stable()
         self.attributes = sorted(source.assigned, key=source.assigned.__getitem__)
@@ -56,10 +58,11 @@ class Algorithm:
             if inspect.isfunction(member) and (name in HANDLERS or name.startswith("on_")):
                 self.add_handler(name, member)
         # A value in the body of the class, for an attribute that nodes assign, is where each of them begins.
-        self.first_state = flatten_fields(
-            {name: member for name, member in self.members.items()
-             if name in self.attributes and not hasattr(member, "__get__") and not hasattr(Node, name)},
-            f"{self.node_class.__name__}.{{}} cannot be state")
+        self.values = {name: member for name, member in self.members.items()
+                       if not hasattr(member, "__get__") and not hasattr(Node, name)}
+        first_state = {name: value for name, value in self.values.items() if name in self.attributes}
+        self.first_state = flatten_fields(first_state, f"{self.node_class.__name__}.{{}} cannot be state")
+        self.order.look_at("self.", first_state)
 
     def check_members(self) -> None:
         name = self.node_class.__name__

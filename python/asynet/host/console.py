@@ -13,6 +13,15 @@ STANDARD_ERROR = 2
 HARMLESS = {code: "?" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"}
 
 
+def write_harmless(text: str) -> None:
+    os.write(STANDARD_ERROR, text.translate(HARMLESS).encode(errors="backslashreplace"))
+
+
+def warn(text: str) -> None:
+    """Unlike a print, it is never muted."""
+    write_harmless(f"asynet: {text}\n")
+
+
 class Console(io.TextIOBase):
     """Stands in for the three standard streams. Each line goes to standard error, after the name of its speaker."""
 
@@ -42,8 +51,7 @@ class Console(io.TextIOBase):
         self.was_used = True
         if self.mode != "muted":
             *lines, self.unfinished = (self.unfinished + text).split("\n")
-            whole = "".join(f"{self.speaker}: {line}\n" for line in lines)
-            os.write(STANDARD_ERROR, whole.translate(HARMLESS).encode(errors="backslashreplace"))
+            write_harmless("".join(f"{self.speaker}: {line}\n" for line in lines))
         return len(text)
 
     def readline(self, size: int | None = -1) -> str:  # type: ignore[override]

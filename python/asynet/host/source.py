@@ -27,13 +27,14 @@ class Source:
         self.read: set[str] = set()  # attributes, of any object
         self.assigned: dict[str, tuple[int, int]] = {}  # likewise, with the first line and column that do so
         self.notes: set[str] = set()  # the types that calls of note() spell out
+        self.trees: dict[str, ast.Module] = {}  # by path
         sys.path.append(self.folder)  # last, so that a student's token.py does not hide Python's own
-        self.tree = self.survey(path, package="")
+        self.survey(path, package="")
 
-    def survey(self, path: str, package: str) -> ast.Module:
+    def survey(self, path: str, package: str) -> None:
         own_files.add(path)
         with open(path, "rb") as file:
-            tree = ast.parse(file.read(), path)
+            tree = self.trees[path] = ast.parse(file.read(), path)
         used: set[str] = set()
         bound: set[str] = set()
         for part in ast.walk(tree):
@@ -58,7 +59,6 @@ class Source:
                                   if isinstance(word, ast.Constant) and isinstance(word.value, str))
         self.variables |= used - bound
         self.words.update(self.read, self.assigned)
-        return tree
 
     def survey_import(self, module: str) -> None:
         package = module.partition(".")[0]
@@ -80,7 +80,7 @@ class Source:
     def run(self) -> types.ModuleType:
         module = sys.modules[MODULE] = types.ModuleType(MODULE)
         module.__file__ = self.path
-        exec(compile(self.tree, self.path, "exec", dont_inherit=True), vars(module))
+        exec(compile(self.trees[self.path], self.path, "exec", dont_inherit=True), vars(module))
         return module
 
     def import_early(self, libraries: frozenset[str]) -> list[tuple[str, object]]:

@@ -64,7 +64,9 @@ class Step:
         return reply
 
     def state(self) -> dict[str, Any]:
-        return flatten_fields(vars(self.node), "self.{} cannot be state")
+        state = flatten_fields(vars(self.node), "self.{} cannot be state")
+        self.algorithm.order.look_at("self.", vars(self.node))
+        return state
 
     def ask_if_pending(self) -> dict[str, Any]:
         before = self.state()
@@ -87,6 +89,7 @@ class Step:
         handler = self.algorithm.message(name, fields)
         handler.check_fields(tuple(fields))
         self.add({"send": handler.index, "to": ports, "body": flatten_fields(fields, "the field {} cannot be sent")})
+        self.algorithm.order.look_at("", fields)
         self.sends_left -= len(ports)
         if self.sends_left <= 0 and self.last_state is None:
             self.last_state = self.state()
