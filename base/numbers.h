@@ -45,7 +45,8 @@ enum stream {
     STREAM_SHAPER,
     STREAM_NODE,
     STREAM_LIES,
-    STREAM_NEMESIS
+    STREAM_NEMESIS,
+    STREAM_WEIGHTS
 };
 
 /* SplitMix64, by Steele, Lea and Flood. */

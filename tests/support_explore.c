@@ -15,7 +15,8 @@ static struct arguments without_schedule(const struct arguments *given,
 
     for (size_t i = 0; i < given->options.count; i++) {
         struct argument argument = given->options.at[i];
-        bool delays = argument.option == OPTION_DELAY || argument.option == OPTION_LINK;
+        bool delays = argument.option == OPTION_DELAY ||
+                      (argument.option == OPTION_LINK && !strstr(argument.value, "weight="));
 
         if (argument.option == OPTION_AT && strstr(argument.value, " drop "))
             PUSH(kept.options, (struct argument){OPTION_LOSS, "1%"});

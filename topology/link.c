@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "topology/weights.h"
 
 const struct link_option link_options[LINK_SETTINGS] = {
 #define LINK_OPTION(id, name, member, quantity, timing, help) \
@@ -186,12 +187,12 @@ static bool refuse_setting(const char *name, struct failure *failure)
 
     for (enum link_setting setting = 0; setting < LINK_SETTINGS; setting++)
         known = arena_format(&arena, "%s%s%s=", known, setting ? ", " : "", link_options[setting].name);
-    failure_set(failure, STATUS_BAD_INPUT, "\"%s\" is no setting; write %s or oneway", name, known);
+    failure_set(failure, STATUS_BAD_INPUT, "\"%s\" is no setting; write %s, weight= or oneway", name, known);
     arena_free(&arena);
     return false;
 }
 
-static bool parse_setting(struct link_change *change, char *text, struct failure *failure)
+static bool parse_setting(struct link_change *change, double *weight, char *text, struct failure *failure)
 {
     const char *name = text_split(&text, "=");
 
@@ -199,26 +200,40 @@ static bool parse_setting(struct link_change *change, char *text, struct failure
         change->oneway = true;
         return true;
     }
+    if (text && strcasecmp(name, "weight") == 0)
+        return weight_parse(text_trim(text), weight, failure);
     for (int setting = 0; text && setting < LINK_SETTINGS; setting++)
         if (strcasecmp(name, link_options[setting].name) == 0)
             return link_patch_set(&change->patch, (enum link_setting)setting, text_trim(text), failure);
     return refuse_setting(name, failure);
 }
 
-bool link_change_parse(struct link_change *change, const struct topology *topology, const char *text,
-                       struct failure *failure)
+bool link_option_parse(struct link_change *change, double *weight, const struct topology *topology,
+                       const char *text, struct failure *failure)
 {
     char *copy = format_text("%s", text), *rest = copy;
 
     *change = (struct link_change){0};
+    *weight = NAN;
 
     bool valid = topology_parse_arc(topology, text_split(&rest, ":"), &change->arc, failure);
 
     for (char *setting; valid && (setting = text_split(&rest, ","));)
-        valid = parse_setting(change, setting, failure);
+        valid = parse_setting(change, weight, setting, failure);
     free(copy);
-    return valid &&
-           (change->patch.given || REFUSE(failure, "say what to set, as in a-b:delay=200ms,loss=5%%"));
+    if (valid && !isnan(*weight) && change->oneway && !topology->directed)
+        return REFUSE(failure, "a weight is the same both ways, unless the graph is directed");
+    return valid && (change->patch.given || !isnan(*weight) ||
+                     REFUSE(failure, "say what to set, as in a-b:delay=200ms,loss=5%%"));
+}
+
+bool link_change_parse(struct link_change *change, const struct topology *topology, const char *text,
+                       struct failure *failure)
+{
+    double weight;
+
+    return link_option_parse(change, &weight, topology, text, failure) &&
+           (isnan(weight) || REFUSE(failure, "a weight never changes; give it to the run, with --link"));
 }
 
 void link_table_init(struct link_table *table, const struct topology *topology)

@@ -84,6 +84,9 @@ struct link_change {
 
 bool link_change_parse(struct link_change *change, const struct topology *topology, const char *text,
                        struct failure *failure);
+/* The same before a run, when it may also say weight=7. `weight` is NaN if it does not. */
+bool link_option_parse(struct link_change *change, double *weight, const struct topology *topology,
+                       const char *text, struct failure *failure);
 
 /* The model of every arc. Most graphs differ only in their delays, so the rest is kept once until it differs.
  */

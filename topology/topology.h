@@ -47,7 +47,7 @@ struct topology {
     int32_t *reverse;   /* per arc */
     bool *usable;       /* per arc, if directed: whether a link goes this way */
 
-    double *weights; /* per arc, where a file gives any; or NULL */
+    double *weights; /* per arc, where any link has one; or NULL */
 
     size_t dropped_loops, merged_links;
 };

@@ -5,7 +5,7 @@ bool problem_can_read(const struct asynet_run *run, const char *name)
     const struct asynet_field *field = asynet_find_field(run, name);
 
     return field && field->shape == ASYNET_ONE && field->type != ASYNET_REAL && field->type != ASYNET_TEXT &&
-           field->type != ASYNET_STRUCT;
+           field->type != ASYNET_STRUCT && field->type != ASYNET_WEIGHT;
 }
 
 bool problem_require_field(struct asynet_run *run, const char *name)

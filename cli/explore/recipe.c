@@ -3,6 +3,7 @@
 #include "cli/explore/recipe.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/json.h"
@@ -55,6 +56,20 @@ static void add(struct arguments *arguments, enum option option, const char *val
     PUSH(arguments->options, (struct argument){option, value});
 }
 
+/* Of a --link whose other settings are replaced: the weight belongs to the problem, and not to the schedule.
+ */
+static void keep_weight(struct cook *cook, const char *link, struct arguments *composed)
+{
+    struct link_change change;
+    struct failure failure;
+    double weight;
+
+    if (link_option_parse(&change, &weight, &cook->setup->topology, link, &failure) && !isnan(weight))
+        add(composed, OPTION_LINK,
+            arena_format(&cook->arena, "%s:weight=%.15g%s", spell_arc(cook, change.arc), weight,
+                         change.oneway ? ",oneway" : ""));
+}
+
 static struct arguments compose(struct cook *cook)
 {
     struct arguments composed = {0};
@@ -63,6 +78,8 @@ static struct arguments compose(struct cook *cook)
     for (size_t i = 0; i < cook->arguments->options.count; i++)
         if (!is_replaced(cook, cook->arguments->options.at[i].option))
             PUSH(composed.options, cook->arguments->options.at[i]);
+        else if (cook->arguments->options.at[i].option == OPTION_LINK)
+            keep_weight(cook, cook->arguments->options.at[i].value, &composed);
     if (cook->seed != 1)
         add(&composed, OPTION_SEED, arena_format(&cook->arena, "%" PRIu64, cook->seed));
     if (plain_us)

@@ -77,6 +77,20 @@ static json_t *list_faults(const struct setup *setup)
     return faults;
 }
 
+/* In the order of the links, or NULL. */
+static json_t *list_weights(const struct setup *setup)
+{
+    const struct topology *topology = &setup->topology;
+    json_t *weights = setup->weighted ? json_array() : NULL;
+
+    for (size_t i = 0; weights && i < topology->links.count; i++) {
+        int32_t arc = topology_find_arc(topology, topology->links.at[i].a, topology->links.at[i].b);
+
+        json_array_append_new(weights, weight_to_json(topology_weight(topology, arc)));
+    }
+    return weights;
+}
+
 static json_t *describe_fixed(const struct explorer *explorer)
 {
     const struct setup *setup = explorer->run->world.setup;
@@ -84,11 +98,12 @@ static json_t *describe_fixed(const struct explorer *explorer)
 
     /* clang-format off */
     return json_pack(
-        "{so sI so so so so so so so si si ss so so}",
+        "{so sI so so so* so so so so so si si ss so so}",
         "topology", text_to_json(setup->topology_name),
         "seed", (json_int_t)setup->seed,
         "inputs", setup->algorithm->inputs_below ? list_per_node(setup, setup_input) : json_null(),
         "uids", list_per_node(setup, setup_uid),
+        "weights", list_weights(setup),
         "root", node_to_json(&setup->topology, setup->root),
         "settings", value_to_json(setup->algorithm->settings, setup->settings, &setup->topology, ASYNET_NO_NODE),
         "byzantine", list_traitors(setup),

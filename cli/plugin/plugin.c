@@ -18,7 +18,7 @@
 struct plugin {
     char *path;
     const struct asynet_algorithm *algorithm;
-    bool is_python, holds_only_checks;
+    bool is_python, holds_only_checks, reads_weights;
     struct object object;
     struct guarded_algorithm guarded;
     const char *impurity;
@@ -164,6 +164,7 @@ static bool load_python(struct plugin *plugin, const char *path, struct failure 
     guard_install(plugin_check_globals);
     plugin->algorithm = &file->algorithm;
     plugin->impurity = file->impurity;
+    plugin->reads_weights = file->reads_weights;
     return true;
 }
 
@@ -214,6 +215,7 @@ void plugin_prepare_setup(struct setup *setup, const struct asynet_algorithm *al
     const struct plugin *plugin = plugin_of(algorithm);
 
     setup->source = plugin ? plugin->path : NULL;
+    setup->weighted |= plugin_reads_weights(algorithm);
     if (plugin && plugin->is_python)
         setup->program = &python_program;
 }
@@ -225,9 +227,11 @@ bool plugin_add_checks(struct setup *setup, const char *path, struct failure *fa
 
     const struct plugin *plugin = load(path, true, failure);
 
-    if (plugin)
-        setup->marking.file = (struct file_of_checks){plugin->path, &plugin->algorithm->checks};
-    return plugin;
+    if (!plugin)
+        return false;
+    setup->marking.file = (struct file_of_checks){plugin->path, &plugin->algorithm->checks};
+    setup->weighted |= plugin->reads_weights;
+    return true;
 }
 
 const char *plugin_impurity(struct setup *setup)
@@ -251,6 +255,17 @@ bool plugin_calls(const struct asynet_algorithm *algorithm, const char *function
         if (strcmp(plugin->object.imports.at[i].name, function) == 0)
             return true;
     return false;
+}
+
+bool plugin_reads_weights(const struct asynet_algorithm *algorithm)
+{
+    static const char *const functions[] = {"asynet_weight", "asynet_link_key", "asynet_distances",
+                                            "asynet_minimum"};
+
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (plugin_calls(algorithm, functions[i]))
+            return true;
+    return plugin_of(algorithm) && plugin_of(algorithm)->reads_weights;
 }
 
 bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failure *failure)

@@ -19,6 +19,7 @@ bool plugin_add_checks(struct setup *setup, const char *path, struct failure *fa
 /* What a run's files do that asynet cannot vouch for, as in "the file calls fopen, which ..."; or NULL. */
 const char *plugin_impurity(struct setup *setup);
 bool plugin_calls(const struct asynet_algorithm *algorithm, const char *function);
+bool plugin_reads_weights(const struct asynet_algorithm *algorithm);
 
 /* False once it has written to a global or a static variable, which nodes and runs would share. */
 bool plugin_check_globals(const struct asynet_algorithm *algorithm, struct failure *failure);

@@ -91,6 +91,17 @@ static bool join_lab(struct setup *setup, struct failure *failure)
     return is_joined || (is_joined = lab_join(&lab, failure));
 }
 
+/* As far as it is known before the network is built. */
+static bool uses_weights(const struct asynet_algorithm *algorithm, const struct arguments *arguments)
+{
+    const char *chosen = option_value(arguments, OPTION_PROBLEM);
+
+    for (const struct problem *problem = standard_problems; chosen && problem->name; problem++)
+        if (strcasecmp(chosen, problem->name) == 0 && checks_read_weights(problem->checks))
+            return true;
+    return plugin_reads_weights(algorithm) || checks_read_weights(algorithm->problem);
+}
+
 bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm,
                    const struct arguments *arguments, struct failure *failure)
 {
@@ -102,11 +113,12 @@ bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm
                            : setup->lab        ? "the lab"
                            : algorithm->sample ? algorithm->sample
                                                : "ring:6";
-    if (!read_seed(arguments, &setup->seed, failure) ||
-        !build_network(arguments, setup->topology_name, setup->seed, setup->lab, &setup->topology,
-                       &setup->links, failure) ||
+    setup->weighted = uses_weights(algorithm, arguments);
+    if (!read_seed(arguments, &setup->seed, failure) || !build_network_of_run(arguments, setup, failure) ||
         !configure_algorithm(setup, algorithm, arguments, failure))
         return false;
+    if (!setup->weighted && option_value(arguments, OPTION_WEIGHT))
+        remark_once("%s reads no weights, so --weight changes nothing", algorithm->name);
     if (setup->source && marking_is_chosen(&setup->marking) && setup->topology_name == algorithm->sample)
         remark_once("%s chose its own topology, %s; to mark it, choose one with -t", algorithm->name,
                     algorithm->sample);

@@ -1,6 +1,7 @@
 #include "cli/run/network.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +15,7 @@
 #include "topology/generators/generate.h"
 #include "topology/generators/link_list.h"
 #include "topology/geography.h"
+#include "topology/weights.h"
 #include "views/terminal.h"
 
 #define DEFAULT_DELAYS "5ms..50ms"
@@ -163,9 +165,9 @@ static bool set_delays(const char *delay, uint64_t seed, struct reading *reading
 
 /* One line on what of a file went unused, and on the delays that were drawn in its place. */
 static void tell_reading(const char *spec, struct reading *reading, const struct topology *topology,
-                         size_t drawn)
+                         size_t drawn, bool keeps_weights)
 {
-    bool weights_unused = drawn && topology->weights && !reading->weight_is_delay;
+    bool weights_unused = drawn && topology->weights && !reading->weight_is_delay && !keeps_weights;
 
     if (*reading->ignored)
         reading_remark(reading, "ignored %s", reading->ignored);
@@ -183,8 +185,8 @@ static void tell_reading(const char *spec, struct reading *reading, const struct
 }
 
 static bool build_with_delays(const struct arguments *arguments, const char *spec, uint64_t seed,
-                              const struct lab *lab, struct topology *topology, struct link_table *links,
-                              struct failure *failure)
+                              const struct lab *lab, bool weighted, struct topology *topology,
+                              struct link_table *links, struct failure *failure)
 {
     const char *delay = option_value(arguments, OPTION_DELAY);
     struct reading reading = {.directed = option_value(arguments, OPTION_DIRECTED),
@@ -211,7 +213,7 @@ static bool build_with_delays(const struct arguments *arguments, const char *spe
     }
     built = built && (!delay || set_delays(delay, seed, &reading, topology, links, failure));
     if (built)
-        tell_reading(spec, &reading, topology, draws ? undelayed : 0);
+        tell_reading(spec, &reading, topology, draws ? undelayed : 0, weighted);
     free(reading.details.at);
     return built;
 }
@@ -230,26 +232,71 @@ static void tidy(const struct arguments *arguments, struct topology *topology, s
         remark_once("kept the largest component, and left out %s", show_count(dropped, "node").text);
 }
 
-bool build_network(const struct arguments *arguments, const char *spec, uint64_t seed, const struct lab *lab,
-                   struct topology *topology, struct link_table *links, struct failure *failure)
+/* Like --delay, it takes the place of what a file says. */
+static bool draw_weights(const char *text, uint64_t seed, struct topology *topology, struct failure *failure)
 {
+    struct weight_range range;
+
+    if (!weight_range_parse(text, &range, failure))
+        return blame_option(OPTION_WEIGHT, text, failure);
+    free(topology->weights);
+    topology->weights = NULL;
+    weights_draw(topology, range, seed);
+    return true;
+}
+
+static bool change_link(const char *text, struct topology *topology, struct link_table *links,
+                        struct failure *failure)
+{
+    struct link_change change;
+    double weight;
+
+    if (!link_option_parse(&change, &weight, topology, text, failure))
+        return blame_option(OPTION_LINK, text, failure);
+    link_table_change(links, topology, &change);
+    if (!isnan(weight))
+        topology_set_weight(topology, change.arc, weight);
+    if (!isnan(weight) && !change.oneway)
+        topology_set_weight(topology, topology->reverse[change.arc], weight);
+    return true;
+}
+
+static bool build(const struct arguments *arguments, const char *spec, uint64_t seed, const struct lab *lab,
+                  bool weighted, struct topology *topology, struct link_table *links, struct failure *failure)
+{
+    const char *weight = option_value(arguments, OPTION_WEIGHT);
     struct link_patch patch = {0};
 
     if (!read_link_options(arguments, false, &patch, failure) ||
-        !build_with_delays(arguments, spec, seed, lab, topology, links, failure))
+        !build_with_delays(arguments, spec, seed, lab, weighted, topology, links, failure))
         return false;
     tidy(arguments, topology, links);
     geography_choose_map(topology);
     link_table_patch_all(links, &patch);
-    for (size_t i = 0; i < arguments->options.count; i++) {
-        const struct argument *argument = &arguments->options.at[i];
-        struct link_change change;
+    if (weight && !draw_weights(weight, seed, topology, failure))
+        return false;
 
-        if (argument->option != OPTION_LINK)
-            continue;
-        if (!link_change_parse(&change, topology, argument->value, failure))
-            return blame_option(OPTION_LINK, argument->value, failure);
-        link_table_change(links, topology, &change);
-    }
+    bool expects_weights = weighted && !weight && !lab && names_a_file(spec);
+
+    for (size_t i = 0; i < arguments->options.count; i++)
+        if (arguments->options.at[i].option == OPTION_LINK &&
+            !change_link(arguments->options.at[i].value, topology, links, failure))
+            return false;
+    if (expects_weights && weights_missing(topology))
+        remark_once("%s of %s got a weight drawn from 1..100, for lack of one in the file",
+                    show_number((int64_t)weights_missing(topology)).text,
+                    show_count((int64_t)topology->links.count, "link").text);
     return true;
+}
+
+bool build_network(const struct arguments *arguments, const char *spec, uint64_t seed, const struct lab *lab,
+                   struct topology *topology, struct link_table *links, struct failure *failure)
+{
+    return build(arguments, spec, seed, lab, false, topology, links, failure);
+}
+
+bool build_network_of_run(const struct arguments *arguments, struct setup *setup, struct failure *failure)
+{
+    return build(arguments, setup->topology_name, setup->seed, setup->lab, setup->weighted, &setup->topology,
+                 &setup->links, failure);
 }

@@ -24,5 +24,7 @@ bool read_link_options(const struct arguments *arguments, bool with_delay, struc
  * after a failure. */
 bool build_network(const struct arguments *arguments, const char *spec, uint64_t seed, const struct lab *lab,
                    struct topology *topology, struct link_table *links, struct failure *failure);
+/* The same from a setup's name of the topology, seed and lab. What it remarks goes by `weighted`. */
+bool build_network_of_run(const struct arguments *arguments, struct setup *setup, struct failure *failure);
 
 #endif

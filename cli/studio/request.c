@@ -24,6 +24,7 @@ const enum audience option_audiences[OPTION_COUNT] = {
 #define LINK_OPTION(id, ...) [OPTION_##id] = FOR_ALL,
 #include "topology/link.def"
 #undef LINK_OPTION
+    [OPTION_WEIGHT] = FOR_ALL,
     [OPTION_LINK] = FOR_ALL,
     [OPTION_SEED] = FOR_ALL,
     [OPTION_NET] = FOR_REAL,

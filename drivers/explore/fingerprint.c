@@ -51,15 +51,20 @@ uint64_t fingerprint_shared(const struct explorer *explorer)
     return finish_folding(hash);
 }
 
+static const struct asynet_field *tree_field(const struct asynet_record *state)
+{
+    return looks_branches_field(state) ? looks_branches_field(state) : looks_parent_field(state);
+}
+
 bool builds_a_tree(const struct asynet_run *run)
 {
-    return looks_parent_field(run->world.setup->algorithm->state) != NULL;
+    return tree_field(run->world.setup->algorithm->state) != NULL;
 }
 
 uint64_t fingerprint_outcome(const struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
-    const struct asynet_field *only = looks_parent_field(setup->algorithm->state);
+    const struct asynet_field *only = tree_field(setup->algorithm->state);
     uint64_t hash = 0;
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)

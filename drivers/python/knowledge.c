@@ -19,8 +19,11 @@ static uint64_t hash_node(const struct setup *setup, asynet_id node, uint64_t ha
     const struct topology *topology = &setup->topology;
 
     hash = mix(mix(hash, (uint64_t)setup_uid(setup, node)), (uint64_t)setup_input(setup, node));
-    for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++)
+    for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
         hash = mix(hash, 2 * (uint64_t)topology->head[arc] + topology_is_usable(topology, arc));
+        if (setup->weighted)
+            hash = XXH3_64bits_withSeed(&topology->weights[arc], sizeof(double), hash);
+    }
     return hash_text(NAME_OF(topology, node), hash);
 }
 
@@ -82,6 +85,14 @@ static void write_neighbours(const struct asynet_node *node, FILE *file)
     putc(']', file);
 }
 
+static void write_weights(const struct asynet_node *node, FILE *file)
+{
+    fputs(",\"weights\":[", file);
+    for (asynet_port port = 0; port < asynet_degree(node); port++)
+        json_write_new(weight_to_json(asynet_weight(node, port)), port ? "," : "", 0, file);
+    putc(']', file);
+}
+
 void knowledge_write(struct knowledge *knowledge, struct interpreter *interpreter,
                      const struct asynet_node *node)
 {
@@ -96,6 +107,8 @@ void knowledge_write(struct knowledge *knowledge, struct interpreter *interprete
     write_name(node, asynet_root(node), ",\"root\":", file);
     write_name(node, asynet_neighbour(node, asynet_successor(node)), ",\"successor\":", file);
     write_neighbours(node, file);
+    if (node_setup(node)->weighted)
+        write_weights(node, file);
     fprintf(file, ",\"uid\":%" PRId64 ",\"input\":%" PRId64 ",\"size\":%d,\"settings\":%s}", asynet_uid(node),
             asynet_input(node), asynet_network_size(node), knowledge->settings);
 }

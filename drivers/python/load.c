@@ -200,6 +200,7 @@ const struct python_file *python_load(struct python_request request, struct fail
         return NULL;
     }
     file->public.impurity = text_or_null(file->description, "impurity");
+    file->public.reads_weights = flag_at(file->description, "weighted");
     if ((!request.problems || declare_algorithm(file, request.problems, failure)) &&
         checks_declare(file, failure))
         return &file->public;

@@ -17,6 +17,7 @@ struct python_file {
     struct asynet_algorithm algorithm; /* it must come first; a file of checks has only `checks` */
     const char
         *impurity; /* what it does that asynet cannot vouch for, as in "imports os, which ..."; or NULL */
+    bool reads_weights;
 };
 
 /* NULL after a failure. It stays loaded. The guard must be installed before it runs. */

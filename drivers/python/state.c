@@ -1,5 +1,6 @@
 #include "drivers/python/state.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -14,20 +15,25 @@ enum { SLOT = sizeof(int64_t) };
 
 /* What the problems read beside their own fields, if it is there. */
 static const char *const optional_members[] = {"payload", "round", NULL};
-static const char *const look_names[] = {"parent", "colour", "caption", "progress", NULL};
+static const char *const look_names[] = {"parent", "colour", "caption", "progress", "branches", NULL};
 
 static bool read_look(const json_t *word, struct asynet_field *field, struct failure *failure)
 {
     int look = text_find(text_of(word), look_names);
 
     if (look < 0)
-        return REFUSE(failure, "the look of %s must be \"parent\", \"colour\", \"caption\" or \"progress\"",
-                      field->name);
+        return REFUSE(
+            failure,
+            "the look of %s must be \"parent\", \"colour\", \"caption\", \"progress\" or \"branches\"",
+            field->name);
     field->look = (uint8_t)(1 << look);
     if (field->look == ASYNET_LOOK_PARENT && field->type == ASYNET_MAYBE) {
         field->type = ASYNET_PORT;
         field->size = sizeof(asynet_port);
     }
+    if (field->look == ASYNET_LOOK_BRANCHES && field->type == ASYNET_MAYBE)
+        *field = (struct asynet_field){field->name,      0,           sizeof(bool),
+                                       ASYNET_EACH_PORT, ASYNET_BOOL, .look = field->look};
     return true;
 }
 
@@ -92,6 +98,14 @@ static int64_t checksum(const json_t *member)
     return (int64_t)(hash >> 2);
 }
 
+static asynet_port port_named(const struct asynet_node *node, const json_t *name)
+{
+    asynet_id neighbour =
+        json_is_string(name) ? topology_find_node(&node_setup(node)->topology, text_of(name)) : -1;
+
+    return neighbour < 0 ? ASYNET_NO_PORT : asynet_port_to(node, neighbour);
+}
+
 /* False if the member is no value of the field's type. None is what a field begins as. */
 static bool read_member(const struct asynet_node *node, const struct asynet_field *field, json_t *member,
                         int64_t *number)
@@ -99,13 +113,10 @@ static bool read_member(const struct asynet_node *node, const struct asynet_fiel
     const json_t *contents = document_contents(member);
     bool is_none = !member || json_is_null(member);
     int label = field->labels ? text_find(text_of(contents), field->labels) : -1;
-    asynet_id neighbour;
 
     switch (field->type) {
     case ASYNET_PORT:
-        neighbour =
-            json_is_string(member) ? topology_find_node(&node_setup(node)->topology, text_of(member)) : -1;
-        *number = neighbour < 0 ? ASYNET_NO_PORT : asynet_port_to(node, neighbour);
+        *number = port_named(node, member);
         return is_none || *number != ASYNET_NO_PORT;
     case ASYNET_ENUM:
         *number = most(label, 0);
@@ -122,8 +133,51 @@ static bool read_member(const struct asynet_node *node, const struct asynet_fiel
     }
 }
 
+static bool read_neighbours(const struct asynet_node *node, json_t *member, bool *ports)
+{
+    const json_t *names = document_contents(member);
+
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        asynet_port port = port_named(node, json_array_get(names, i));
+
+        if (port == ASYNET_NO_PORT)
+            return false;
+        ports[port] = true;
+    }
+    return !member || json_is_null(member) || json_is_array(names);
+}
+
+static bool read_weight(json_t *member, double *weight)
+{
+    *weight = json_is_number(member) ? json_number_value(member) : INFINITY;
+    return !member || json_is_null(member) || json_is_number(member) ||
+           (text_is(member, "$", "float") && text_is(member, "is", "inf"));
+}
+
+/* Into the field's slot. False if the member is no value of the field's type. */
+static bool copy_member(struct loaded_file *file, const struct asynet_node *node,
+                        const struct asynet_field *field, json_t *member, void *slot)
+{
+    if (field->shape == ASYNET_EACH_PORT) {
+        *(bool **)slot = memo_allocate(&file->memo, (size_t)asynet_degree(node) + 1, sizeof(bool));
+        return read_neighbours(node, member, *(bool **)slot);
+    }
+    if (field->type == ASYNET_WEIGHT)
+        return read_weight(member, slot);
+
+    int64_t number;
+    bool fits = read_member(node, field, member, &number);
+
+    item_write(field, slot, number);
+    return fits;
+}
+
 static const char *describe_type(const struct asynet_field *field, struct arena *arena)
 {
+    if (field->shape == ASYNET_EACH_PORT)
+        return "a set or a list of the names of neighbours";
+    if (field->type == ASYNET_WEIGHT)
+        return "None, a number or math.inf";
     if (field->type == ASYNET_ENUM)
         return arena_format(arena, "\"%s\", \"%s\" or \"%s\"", field->labels[0], field->labels[1],
                             field->labels[2]);
@@ -132,10 +186,18 @@ static const char *describe_type(const struct asynet_field *field, struct arena 
                                         : "None or a whole number";
 }
 
+static bool is_read_by(const struct problem *problem, const char *name)
+{
+    for (const struct problem_field *field = problem->fields; field->name; field++)
+        if (strcmp(field->name, name) == 0)
+            return true;
+    return false;
+}
+
 static bool allows_any(const struct problem *problem, const struct asynet_field *field, json_t *member,
                        struct arena *arena, struct failure *failure)
 {
-    if (!problem || strcmp(problem->field, field->name) != 0)
+    if (!problem || !is_read_by(problem, field->name))
         return true;
 
     char *text = document_spell(document_contents(member));
@@ -154,13 +216,11 @@ const void *state_read(struct loaded_file *file, const struct asynet_node *node,
 
     for (const struct asynet_field *field = record->fields; field < file->document; field++) {
         json_t *member = json_object_get(document, field->name);
-        int64_t number;
 
-        if (!read_member(node, field, member, &number) &&
+        if (!copy_member(file, node, field, member, state + field->offset) &&
             !(allows_any(file->problem, field, member, &file->memo.arena, failure) &&
               allows_any(node_setup(node)->marking.problem, field, member, &file->memo.arena, failure)))
             return NULL;
-        item_write(field, state + field->offset, number);
     }
 
     char *text = document_spell(document);
@@ -171,10 +231,18 @@ const void *state_read(struct loaded_file *file, const struct asynet_node *node,
     return state;
 }
 
-void state_assign(const struct loaded_file *file, void *state, const void *source)
+void state_assign(const struct loaded_file *file, struct asynet_node *node, const void *source)
 {
+    struct extent extent = {.ports = asynet_degree(node)};
+    void *state = asynet_state(node);
     struct items text = document_text(file->document, source);
 
-    memcpy(state, source, file->document->offset);
+    for (const struct asynet_field *field = file->public.algorithm.state->fields; field < file->document;
+         field++) {
+        struct items items = field_items(field, source, extent);
+
+        if (items.count)
+            memcpy(field_items(field, state, extent).at, items.at, field->size * (size_t)items.count);
+    }
     document_write(file->document, state, text.at, (size_t)text.count);
 }

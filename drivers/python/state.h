@@ -10,6 +10,6 @@ bool state_declare(struct loaded_file *file, struct failure *failure);
 /* A state that lies in the memo. NULL if it holds what the run's problem cannot read. */
 const void *state_read(struct loaded_file *file, const struct asynet_node *node, const json_t *document,
                        struct failure *failure);
-void state_assign(const struct loaded_file *file, void *state, const void *source);
+void state_assign(const struct loaded_file *file, struct asynet_node *node, const void *source);
 
 #endif

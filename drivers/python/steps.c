@@ -259,7 +259,7 @@ static void act(struct asynet_node *node, const struct cause *cause)
 {
     const struct reply *reply = take_step(node, cause);
 
-    state_assign(file_of(node_setup(node)), asynet_state(node), reply->state);
+    state_assign(file_of(node_setup(node)), node, reply->state);
     for (size_t i = 0; i < reply->effect_count; i++)
         perform(node, &reply->effects[i]);
 }

@@ -11,6 +11,7 @@
 #include "engine/supervisor.h"
 #include "engine/world/flight.h"
 #include "topology/graph.h"
+#include "topology/weights.h"
 
 static const struct setup *setup_of(const struct asynet_run *run)
 {
@@ -92,6 +93,26 @@ int asynet_diameter(struct asynet_run *run)
     if (run->diameter < 0)
         run->diameter = graph_diameter(topology_of(run), 0, FORWARD);
     return run->diameter;
+}
+
+const double *asynet_distances(struct asynet_run *run)
+{
+    if (!run->distances && setup_of(run)->weighted)
+        run->distances = weights_distances(topology_of(run), asynet_root_of(run));
+    return run->distances;
+}
+
+enum asynet_minimum asynet_minimum(struct asynet_run *run, asynet_id from, asynet_port port)
+{
+    static const enum asynet_minimum public[] = {[IN_NO_MINIMUM_TREE] = ASYNET_IN_NO_MST,
+                                                 [IN_ANOTHER_MINIMUM_TREE] = ASYNET_IN_ANOTHER_MST,
+                                                 [IN_KRUSKALS_TREE] = ASYNET_IN_KRUSKALS_MST};
+
+    if (!setup_of(run)->weighted || asynet_neighbour(asynet_node(run, from), port) == ASYNET_NO_NODE)
+        return ASYNET_IN_NO_MST;
+    if (!run->minimum_trees)
+        run->minimum_trees = weights_minimum_trees(topology_of(run), setup_of(run)->uids);
+    return public[run->minimum_trees[topology_of(run)->first_arc[from] + port]];
 }
 
 static bool joins_live_nodes(const void *context, int32_t arc)

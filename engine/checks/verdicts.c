@@ -172,6 +172,11 @@ void asynet_fact_real(struct asynet_run *run, const char *name, double value)
     json_object_set_new(run->facts, name, isfinite(value) ? json_real(value) : json_null());
 }
 
+void asynet_fact_weight(struct asynet_run *run, const char *name, double value)
+{
+    json_object_set_new(run->facts, name, weight_to_json(value));
+}
+
 void asynet_fact_node(struct asynet_run *run, const char *name, asynet_id value)
 {
     json_object_set_new(run->facts, name, node_to_json(&run->world.setup->topology, value));

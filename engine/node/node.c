@@ -1,5 +1,6 @@
 /* The functions of <asynet/node.h>, but for those that a layer gives. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "engine/node/effects.h"
 
@@ -46,6 +47,33 @@ int asynet_degree(const struct asynet_node *node)
 bool asynet_can_send(const struct asynet_node *node, asynet_port port)
 {
     return has_port(node, port) && topology_is_usable(&node_setup(node)->topology, arc_at(node, port));
+}
+
+/* NaN in a run without weights, which no user's file that calls this can have. */
+double asynet_weight(const struct asynet_node *node, asynet_port port)
+{
+    return has_port(node, port) ? topology_weight(&node_setup(node)->topology, arc_at(node, port)) : INFINITY;
+}
+
+const struct asynet_record asynet_link_key_record =
+    ASYNET_RECORD(struct asynet_link_key, ASYNET_FIELD(struct asynet_link_key, weight, ASYNET_WEIGHT),
+                  ASYNET_FIELD(struct asynet_link_key, low_uid, ASYNET_MAYBE),
+                  ASYNET_FIELD(struct asynet_link_key, high_uid, ASYNET_MAYBE));
+
+struct asynet_link_key asynet_link_key(const struct asynet_node *node, asynet_port port)
+{
+    int64_t own = has_port(node, port) ? asynet_uid(node) : ASYNET_NONE,
+            other = asynet_neighbour_uid(node, port);
+
+    return (struct asynet_link_key){asynet_weight(node, port), least(own, other), most(own, other)};
+}
+
+int asynet_compare_links(struct asynet_link_key one, struct asynet_link_key other)
+{
+    if (one.weight != other.weight)
+        return one.weight < other.weight ? -1 : 1;
+    return one.low_uid != other.low_uid ? compare_int64(&one.low_uid, &other.low_uid)
+                                        : compare_int64(&one.high_uid, &other.high_uid);
 }
 
 asynet_id asynet_self(const struct asynet_node *node)

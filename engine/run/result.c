@@ -89,6 +89,8 @@ json_t *result_describe_link(const struct setup *setup, struct link link)
     json_t *json = json_pack("{so so so}", "a", node_to_json(topology, link.a), "b",
                              node_to_json(topology, link.b), "delay_ms", milliseconds_to_json(out.delay_us));
 
+    if (setup->weighted)
+        json_object_set_new(json, "weight", weight_to_json(topology_weight(topology, arc)));
     link_model_describe(&out, "", json);
     if (directions_differ(setup, arc)) {
         json_object_set_new(json, "back_delay_ms", milliseconds_to_json(back.delay_us));

@@ -57,6 +57,8 @@ void run_free(struct asynet_run *run)
     free(run->memories.at);
     free(run->bookmarks.at);
     free(run->root_hops);
+    free(run->distances);
+    free(run->minimum_trees);
     arena_free(&run->scratch);
     json_decref(run->facts);
     json_decref(run->bounds);

@@ -70,6 +70,8 @@ struct asynet_run {
     struct offer *offers;                   /* of witnesses, the newest first; they lie in `scratch` */
     const struct asynet_field *first_field; /* of the state, if it is a scalar; else one without a name */
     int32_t *root_hops;
+    double *distances;
+    uint8_t *minimum_trees;
     int diameter, diameter_bound; /* or -1 */
 
     /* What the checks say at the end. */

@@ -7,18 +7,27 @@
 #include "engine/scenario/setup.h"
 #include "engine/values/document.h"
 
-static bool check_fit(const struct asynet_algorithm *algorithm, const struct problem *problem,
-                      struct failure *failure)
+static bool check_field(const struct asynet_algorithm *algorithm, const struct problem *problem,
+                        const struct problem_field *wanted, struct failure *failure)
 {
-    const struct asynet_field *field = record_find(algorithm->state, problem->field);
+    const struct asynet_field *field = record_find(algorithm->state, wanted->name);
 
     if (!field && record_document(algorithm->state))
         return REFUSE(failure, "%s never sets self.%s, which the problem %s reads", algorithm->name,
-                      problem->field, problem->name);
-    if (!field || field->type != problem->type || field->shape != ASYNET_ONE)
-        return REFUSE(failure, "the state of %s has %s field \"%s\"%s; declare it with %s", algorithm->name,
-                      field ? "a" : "no", problem->field, field ? " of another type" : "",
-                      problem->declaration);
+                      wanted->name, problem->name);
+    if (field && field->shape == wanted->shape &&
+        (field->type == wanted->type || (field->type == ASYNET_MAYBE && wanted->type == ASYNET_WEIGHT)))
+        return true;
+    return REFUSE(failure, "the state of %s has %s field \"%s\"%s; declare it with %s", algorithm->name,
+                  field ? "a" : "no", wanted->name, field ? " of another type" : "", wanted->declaration);
+}
+
+static bool check_fit(const struct asynet_algorithm *algorithm, const struct problem *problem,
+                      struct failure *failure)
+{
+    for (const struct problem_field *wanted = problem->fields; wanted->name; wanted++)
+        if (!check_field(algorithm, problem, wanted, failure))
+            return false;
     return !problem->takes_inputs || algorithm->inputs_below >= 2 ||
            REFUSE(failure, "every node of %s has the same input; give it an %sinputs_below of 2 or more",
                   algorithm->name, record_document(algorithm->state) ? "" : ".");

@@ -9,12 +9,20 @@
 
 struct setup;
 
+/* Of the state, which a problem's checks read. */
+struct problem_field {
+    const char *name;
+    enum asynet_type type;   /* a weight may also be an ASYNET_MAYBE */
+    const char *declaration; /* as it is typed */
+    enum asynet_shape shape;
+};
+
+enum { MOST_PROBLEM_FIELDS = 2 };
+
 struct problem {
     const char *name;
     const struct asynet_checks *checks;
-    const char *field; /* of the state, which the checks read */
-    enum asynet_type type;
-    const char *declaration; /* of that field, as it is typed */
+    struct problem_field fields[MOST_PROBLEM_FIELDS + 1]; /* up to one without a name */
     bool takes_inputs;
     /* Fails an algorithm that meets the problem by doing nothing; or NULL, if none can. */
     const struct asynet_checks *effort;

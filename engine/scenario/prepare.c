@@ -9,6 +9,7 @@
 #include "engine/node/stable.h"
 #include "engine/scenario/settings.h"
 #include "topology/graph.h"
+#include "topology/weights.h"
 
 static bool check_tables(struct setup *setup, struct failure *failure)
 {
@@ -93,6 +94,26 @@ static bool check_graph(struct setup *setup, struct failure *failure)
            (check_reach(setup, FORWARD, failure) && check_reach(setup, BACKWARD, failure));
 }
 
+bool checks_read_weights(const struct asynet_checks *checks)
+{
+    for (const struct asynet_property *property = checks ? checks->properties : NULL;
+         property && property->name; property++)
+        if (property->flags & ASYNET_WEIGHTED)
+            return true;
+    return false;
+}
+
+static bool weigh_links(struct setup *setup, struct failure *failure)
+{
+    setup->weighted |= checks_read_weights(setup->algorithm->problem) ||
+                       checks_read_weights(&setup->algorithm->checks) ||
+                       (setup->marking.problem && checks_read_weights(setup->marking.problem->checks));
+    if (!setup->weighted)
+        return true;
+    weights_draw(&setup->topology, DEFAULT_WEIGHTS, setup->seed);
+    return weights_settle(&setup->topology, failure);
+}
+
 /* True if some link loses everything, now or later. */
 static bool survey_links(struct setup *setup)
 {
@@ -160,7 +181,7 @@ bool setup_finish(struct setup *setup, struct failure *failure)
     static int64_t finished;
 
     setup->number = ++finished;
-    if (!check_graph(setup, failure))
+    if (!check_graph(setup, failure) || !weigh_links(setup, failure))
         return false;
 
     bool cut = survey_links(setup);

@@ -57,7 +57,7 @@ const char *setting_values(const struct asynet_field *field, struct arena *arena
     case ASYNET_TEXT:
         return "TEXT";
     default:
-        return field->type == ASYNET_REAL ? "NUMBER" : "N";
+        return field_is_double(field) ? "NUMBER" : "N";
     }
 }
 
@@ -120,7 +120,7 @@ static bool parse_value(struct setup *setup, const struct asynet_field *field, c
         return REFUSE(failure, "a setting of this type cannot be typed; declare it .hidden");
     if (field->type == ASYNET_NODE)
         return topology_parse_node(&setup->topology, text, member, failure);
-    if (field->type == ASYNET_REAL)
+    if (field_is_double(field))
         return parse_real(text, member, failure);
     if (field->type == ASYNET_TEXT)
         return (size_t)snprintf(member, field->size, "%s", text) < field->size ||

@@ -54,6 +54,8 @@ struct setup {
     enum shaping shaper;
     struct lab *lab; /* whose namespaces a real run uses, or NULL; it outlasts the setup */
     bool raw;
+    bool weighted; /* its links have weights: set it for a program that reads them; checks can say so
+                      themselves */
     asynet_id root;
     int64_t *uids, *inputs;         /* or NULL for the default */
     struct node_fault *node_faults; /* or NULL */
@@ -84,6 +86,8 @@ struct setup {
 /* Checks the algorithm's tables and gives the settings their defaults. The topology must be finished. */
 bool setup_adopt_algorithm(struct setup *setup, const struct asynet_algorithm *algorithm,
                            struct failure *failure);
+/* Whether one of its properties says so. NULL has none. */
+bool checks_read_weights(const struct asynet_checks *checks);
 /* Checks the topology against the algorithm's model, and puts the faults in order. */
 bool setup_finish(struct setup *setup, struct failure *failure);
 void setup_free(struct setup *setup);

@@ -110,6 +110,8 @@ json_t *header_describe_looks(const struct setup *setup)
 
     json_object_set_new(looks, "scales", looks_scales(setup->algorithm, setup->settings));
     json_object_set_new(looks, "stable", stable_names(setup));
+    if (setup->weighted)
+        json_object_set_new(looks, "weighted", json_true());
     return looks;
 }
 
@@ -152,7 +154,7 @@ static bool read_nodes(const json_t *nodes, struct topology *topology, struct fa
     return topology->node_count || REFUSE(failure, "it lists no node");
 }
 
-static bool read_models(const json_t *list, const struct topology *topology, struct link_table *links,
+static bool read_models(const json_t *list, struct topology *topology, struct link_table *links,
                         struct failure *failure)
 {
     size_t i;
@@ -167,6 +169,8 @@ static bool read_models(const json_t *list, const struct topology *topology, str
             return REFUSE(failure, "link %zu has a setting out of range", i + 1);
         link_table_patch(links, arc, &out);
         link_table_patch(links, topology->reverse[arc], &back);
+        if (json_is_number(json_object_get(link, "weight")))
+            topology_set_weight(topology, arc, number_at(link, "weight"));
     }
     return true;
 }
@@ -259,6 +263,7 @@ bool header_read_setup(const json_t *header, const struct asynet_algorithm *algo
     setup->net = (enum net)net;
     setup->shaper = (enum shaping)shaper;
     setup->raw = text_is(header, "channel", "raw");
+    setup->weighted |= flag_at(json_object_get(header, "looks"), "weighted");
     setup->explored = flag_at(header, "explored");
     setup->seed = (uint64_t)integer_at(header, "seed");
     setup->root = (asynet_id)most(0, topology_find_node(&setup->topology, text_at(header, "root")));

@@ -9,19 +9,21 @@ struct customary {
     enum asynet_status status;
     enum asynet_section section;
     bool informed;
-    int64_t decision, diameter, dist, max_uid;
-    double estimate;
+    bool *branches;
+    int64_t decision, diameter, max_uid;
+    double dist, estimate;
 };
 
 /* clang-format off */
 static const struct asynet_record customary = ASYNET_RECORD(struct customary,
     ASYNET_PARENT(struct customary),
+    ASYNET_BRANCHES(struct customary),
     ASYNET_STATUS(struct customary),
     ASYNET_SECTION(struct customary),
     ASYNET_INFORMED(struct customary),
     ASYNET_DECISION(struct customary),
     ASYNET_FIELD(struct customary, diameter, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION),
-    ASYNET_FIELD(struct customary, dist, ASYNET_MAYBE, .look = ASYNET_LOOK_CAPTION),
+    ASYNET_DIST(struct customary),
     ASYNET_FIELD(struct customary, estimate, ASYNET_REAL, .look = ASYNET_LOOK_PROGRESS),
     ASYNET_FIELD(struct customary, max_uid, ASYNET_MAYBE, .look = ASYNET_LOOK_PROGRESS));
 /* clang-format on */
@@ -53,6 +55,18 @@ const struct asynet_field *looks_parent_field(const struct asynet_record *state)
         const struct asynet_field *model = model_of(field);
 
         if (model && model->look & ASYNET_LOOK_PARENT && field->type == ASYNET_PORT && field_is_scalar(field))
+            return field;
+    }
+    return NULL;
+}
+
+const struct asynet_field *looks_branches_field(const struct asynet_record *state)
+{
+    FOR_EACH_FIELD (field, state) {
+        const struct asynet_field *model = field->look ? field : looks_customary_field(field->name);
+
+        if (model && model->look & ASYNET_LOOK_BRANCHES && !field->hidden && field->type == ASYNET_BOOL &&
+            field->shape == ASYNET_EACH_PORT)
             return field;
     }
     return NULL;
@@ -116,13 +130,18 @@ json_t *looks_to_json(const struct asynet_record *state)
         describe_fields(state, ASYNET_LOOK_COLOUR), "caption", describe_fields(state, ASYNET_LOOK_CAPTION),
         "progress", describe_fields(state, ASYNET_LOOK_PROGRESS));
 
+    if (looks_branches_field(state))
+        json_object_set_new(looks, "branches", looks_key_of(looks_branches_field(state)));
     json_decref(parents);
     return looks;
 }
 
 json_t *looks_by_custom(void)
 {
-    return looks_to_json(&customary);
+    json_t *looks = looks_to_json(&customary);
+
+    json_object_del(looks, "branches"); /* it would take the place of the parent */
+    return looks;
 }
 
 static void add_scales(json_t *scales, const struct asynet_record *record, int64_t unit)

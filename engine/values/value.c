@@ -1,5 +1,6 @@
 #include "engine/values/value.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,9 +38,9 @@ const struct asynet_field *record_find(const struct asynet_record *record, const
 
 static const char *field_flaw(const struct asynet_field *field, bool is_state, int depth)
 {
-    static const size_t sizes[ASYNET_STRUCT + 1] = {
+    static const size_t sizes[ASYNET_WEIGHT + 1] = {
         [ASYNET_MAYBE] = 8, [ASYNET_BOOL] = 1, [ASYNET_REAL] = 8, [ASYNET_DURATION] = 8,
-        [ASYNET_PORT] = 4,  [ASYNET_NODE] = 4, [ASYNET_BYTE] = 1};
+        [ASYNET_PORT] = 4,  [ASYNET_NODE] = 4, [ASYNET_BYTE] = 1, [ASYNET_WEIGHT] = 8};
     size_t size = field->size;
 
     if (field->type == ASYNET_STRUCT && (!field->record || field->record->size != size))
@@ -137,6 +138,9 @@ static void copy_items(const struct asynet_field *field, struct items copy, cons
     else if (field->type == ASYNET_MAYBE)
         for (size_t at = 0; at < bytes; at += size)
             item_write(field, copy.at + at, ASYNET_NONE);
+    else if (field->type == ASYNET_WEIGHT)
+        for (size_t at = 0; at < bytes; at += size)
+            *(double *)(copy.at + at) = INFINITY;
     else
         memset(copy.at, field->type == ASYNET_PORT || field->type == ASYNET_NODE ? -1 : 0, bytes);
 }

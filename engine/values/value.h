@@ -41,6 +41,11 @@ bool record_is_flat(const struct asynet_record *record); /* it has no array and 
  * gaps.h sees to those. */
 bool record_has_gap(const struct asynet_record *record);
 
+static inline bool field_is_double(const struct asynet_field *field)
+{
+    return field->type == ASYNET_REAL || field->type == ASYNET_WEIGHT;
+}
+
 /* Whether item_read() can read the field's one value. */
 static inline bool field_is_scalar(const struct asynet_field *field)
 {

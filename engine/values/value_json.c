@@ -31,6 +31,14 @@ json_t *milliseconds_to_json(int64_t duration_us)
                                      : json_integer(duration_us / MILLISECOND);
 }
 
+json_t *weight_to_json(double weight)
+{
+    if (!isfinite(weight))
+        return json_null();
+    return weight == floor(weight) && fabs(weight) < 0x1p53 ? json_integer((json_int_t)weight)
+                                                            : json_real(weight);
+}
+
 static json_t *bytes_as_text(const char *text, size_t size)
 {
     json_t *json = json_stringn(text, size);
@@ -77,6 +85,8 @@ static json_t *item_to_json(const struct asynet_field *field, const char *item,
         return bytes_as_text(item, strnlen(item, field->size));
     case ASYNET_REAL:
         return isfinite(*(const double *)item) ? json_real(*(const double *)item) : json_null();
+    case ASYNET_WEIGHT:
+        return weight_to_json(*(const double *)item);
     case ASYNET_BOOL:
         return json_boolean(*item);
     case ASYNET_ENUM:

@@ -22,6 +22,7 @@ void json_write_new(json_t *json, const char *before, size_t flags, FILE *file);
 
 json_t *node_to_json(const struct topology *topology, asynet_id node);
 json_t *milliseconds_to_json(int64_t duration_us);
+json_t *weight_to_json(double weight);  /* an integer if it is whole */
 json_t *text_to_json(const char *text); /* with ? for bytes beyond ASCII, if it is not UTF-8 */
 
 #endif

@@ -28,7 +28,7 @@ static void pack_item(msgpack_packer *packer, const struct asynet_field *field, 
     } else if (field->type == ASYNET_TEXT) {
         msgpack_pack_str(packer, strnlen(item, field->size));
         msgpack_pack_str_body(packer, item, strnlen(item, field->size));
-    } else if (field->type == ASYNET_REAL) {
+    } else if (field_is_double(field)) {
         msgpack_pack_double(packer, *(const double *)item);
     } else {
         msgpack_pack_int64(packer, item_read(field, item));
@@ -119,9 +119,9 @@ static bool unpack_item(const msgpack_object *object, const struct asynet_field 
     if (field->type == ASYNET_TEXT && object->type == MSGPACK_OBJECT_STR &&
         object->via.str.size <= field->size)
         memcpy(item, object->via.str.size ? object->via.str.ptr : "", object->via.str.size);
-    else if (field->type == ASYNET_REAL && object->type == MSGPACK_OBJECT_FLOAT64)
+    else if (field_is_double(field) && object->type == MSGPACK_OBJECT_FLOAT64)
         *(double *)item = object->via.f64;
-    else if (field->type != ASYNET_TEXT && field->type != ASYNET_REAL && is_integer(object))
+    else if (field->type != ASYNET_TEXT && !field_is_double(field) && is_integer(object))
         item_write(field, item, object->via.i64);
     else
         return false;

@@ -35,6 +35,13 @@ bool asynet_is_timed(const struct asynet_run *run);
  */
 bool asynet_is_cut(const struct asynet_run *run, asynet_id from, asynet_port port);
 
+/* The answers by weight, which are cached: from the root to each node by Dijkstra, and Kruskal's tree, which
+ * ignores direction and goes by asynet_link_key(). Other trees can be as light only if weights tie. */
+enum asynet_minimum { ASYNET_IN_NO_MST, ASYNET_IN_ANOTHER_MST, ASYNET_IN_KRUSKALS_MST };
+
+const double *asynet_distances(struct asynet_run *run); /* NULL if a weight is negative */
+enum asynet_minimum asynet_minimum(struct asynet_run *run, asynet_id from, asynet_port port);
+
 /* False across hosts, where only the causal order is known: a property that needs more is undecided. */
 bool asynet_has_real_time(const struct asynet_run *run);
 
@@ -152,6 +159,8 @@ enum asynet_property_flag {
     ASYNET_COSTLY = 2,
     /* Claimed only for runs with no crash, partition, traitor or late round, on the reliable channel. */
     ASYNET_FAULT_FREE = 4,
+    /* It reads weights, so a run that checks it has them. A file that asks for any has them anyway. */
+    ASYNET_WEIGHTED = 8,
 };
 
 struct asynet_property {
@@ -173,6 +182,7 @@ void asynet_expect_time(struct asynet_run *run, const char *what, int64_t measur
 void asynet_fact(struct asynet_run *run, const char *name, int64_t value);
 void asynet_fact_bool(struct asynet_run *run, const char *name, bool value);
 void asynet_fact_real(struct asynet_run *run, const char *name, double value);
+void asynet_fact_weight(struct asynet_run *run, const char *name, double value);
 void asynet_fact_node(struct asynet_run *run, const char *name, asynet_id value);
 void asynet_fact_list(struct asynet_run *run, const char *name, const int64_t *values, int count);
 

@@ -30,6 +30,7 @@ enum asynet_type {
     ASYNET_TEXT,     /* char[N], holding UTF-8 up to a zero */
     ASYNET_BYTE,     /* char, in a list; as a setting, a text of any length or @FILE */
     ASYNET_STRUCT,   /* a struct, described by `.record` */
+    ASYNET_WEIGHT,   /* double: of a link or a path; starts as INFINITY, which shows as null */
 };
 
 enum asynet_shape { ASYNET_ONE, ASYNET_EACH_PORT, ASYNET_EACH_NODE, ASYNET_MANY };
@@ -41,6 +42,7 @@ enum asynet_look {
     ASYNET_LOOK_CAPTION = 4, /* it stands below the node; of several, the first that is set */
     ASYNET_LOOK_PROGRESS =
         8, /* a number that moves towards the answer; a caption too, if there is no other */
+    ASYNET_LOOK_BRANCHES = 16, /* a bool for each port: these links are drawn as a tree's, with no arrow */
 };
 
 /* With `.stable = true`, a field at the top of the state outlives a crash: `start` finds it as it was left.

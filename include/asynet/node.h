@@ -18,6 +18,23 @@ bool asynet_is_root(const struct asynet_node *node);
 int asynet_degree(const struct asynet_node *node);
 bool asynet_can_send(const struct asynet_node *node, asynet_port port); /* false against a one-way link */
 
+/* A link's weight is apart from its delay, and never changes. Where the two directions of a directed graph
+ * differ, this is the way out. Of no port, it is INFINITY. */
+double asynet_weight(const struct asynet_node *node, asynet_port port);
+
+/* A weight, with ties broken by the UIDs of the link's ends. Both ends get the same key, and no other link
+ * does. */
+struct asynet_link_key {
+    double weight;
+    int64_t low_uid, high_uid;
+};
+
+/* For a field of type ASYNET_STRUCT. A fresh key is that of no port, which is heavier than any link's. */
+extern const struct asynet_record asynet_link_key_record;
+
+struct asynet_link_key asynet_link_key(const struct asynet_node *node, asynet_port port);
+int asynet_compare_links(struct asynet_link_key one, struct asynet_link_key other); /* below 0 if lighter */
+
 /* What it knows where the model says that nodes know one another. */
 asynet_id asynet_self(const struct asynet_node *node);
 asynet_id asynet_root(const struct asynet_node *node);

@@ -12,6 +12,20 @@ extern const struct asynet_checks asynet_bfs_tree_problem;
 
 #define ASYNET_PARENT(owner) ASYNET_FIELD(owner, parent, ASYNET_PORT, .look = ASYNET_LOOK_PARENT)
 
+/* State: `branches`, a bool for each port. No node ever takes a link that is in no minimum spanning tree, and
+ * in the end the branches form one such tree, in which both ends know of each. Where weights tie, any of the
+ * lightest trees will do. The graph is undirected. */
+extern const struct asynet_checks asynet_mst_problem;
+
+#define ASYNET_BRANCHES(owner) ASYNET_PER_PORT(owner, branches, ASYNET_BOOL, .look = ASYNET_LOOK_BRANCHES)
+
+/* State: `parent`, a port, and `dist`, an ASYNET_WEIGHT or, for whole weights, an ASYNET_MAYBE. A `dist` is
+ * always the weight of a real path from the root. In the end it is the least, and the parents form a tree of
+ * such paths. With a negative weight, the distances are undecided. */
+extern const struct asynet_checks asynet_shortest_paths_problem;
+
+#define ASYNET_DIST(owner) ASYNET_FIELD(owner, dist, ASYNET_WEIGHT, .look = ASYNET_LOOK_CAPTION)
+
 /* State: `status`. There are never two leaders, and in the end the largest UID leads and all others know that
  * they do not. A leader may resign, but only before the next one leads. */
 extern const struct asynet_checks asynet_election_problem;

@@ -71,6 +71,12 @@ class Node:
     def uid_of(self, neighbour: str) -> int:
         return int(self._knows["uids"][self._port(neighbour)])
 
+    def weight(self, neighbour: str) -> float:
+        """Of the link to it; an int if it is whole. It is apart from the delay, and never changes."""
+        if "weights" not in self._knows:
+            raise ValueError("this run has no weights; asynet gives them to a file that has self.weight(neighbour)")
+        return cast(float, self._knows["weights"][self._port(neighbour)])
+
     def can_send(self, neighbour: str) -> bool:
         """False against a one-way link."""
         return self._port(neighbour) in self._knows["out"]

@@ -55,6 +55,7 @@ static const char *tell_fixed(const json_t *fixed, struct arena *arena)
     const char *const parts[][2] = {
         {"inputs ", tell_list(json_object_get(fixed, "inputs"), ",", ITEMS_SHOWN, arena)},
         {"UIDs ", tell_list(json_object_get(fixed, "uids"), ",", ITEMS_SHOWN, arena)},
+        {"weights ", tell_list(json_object_get(fixed, "weights"), ",", ITEMS_SHOWN, arena)},
         {"root ", text_at(fixed, "root")},
         {"", tell_settings(json_object_get(fixed, "settings"), arena)},
         {"the lies of ", tell_list(json_object_get(fixed, "byzantine"), ", ", ITEMS_SHOWN, arena)},

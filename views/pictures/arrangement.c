@@ -69,7 +69,9 @@ static struct arranged_link arrange_link(const struct arrangement *arrangement, 
 {
     const struct topology *topology = arrangement->picture->topology;
     bool back = tree_opposes(topology, arrangement->looks, link);
-    struct arranged_link arranged = {.in_tree = back || tree_follows(arrangement->looks, link)};
+    bool is_to_child = back || tree_follows(arrangement->looks, link);
+    struct arranged_link arranged = {.in_tree =
+                                         is_to_child || picture_has_branch(arrangement->picture, link)};
     struct curve curve = route(placer,
                                (struct curve){arrangement->nodes[link.a].centre,
                                               zoomed(layout_bend(arrangement->plan, topology, link), zoom),
@@ -81,7 +83,7 @@ static struct arranged_link arrange_link(const struct arrangement *arrangement, 
     arranged.curve =
         curve_part(curve, share_at(curve, rim_of(arrangement, back ? link.b : link.a)),
                    1 - share_at(reversed(curve), rim_of(arrangement, back ? link.a : link.b) + 1));
-    if (arranged.in_tree || topology->directed)
+    if (is_to_child || topology->directed)
         add_head(&arranged, arrow);
     if (back && tree_follows(arrangement->looks, link)) {
         arranged.curve = reversed(arranged.curve);

@@ -41,6 +41,9 @@ static int64_t elect_delay(const struct picture *picture)
 
 struct delays delays_of(const struct picture *picture)
 {
+    if (picture_is_weighted(picture))
+        return (struct delays){picture, .usual_us = -1};
+
     size_t count = picture->topology->links.count;
     struct delays delays = {picture, .least_us = NEVER, .usual_us = elect_delay(picture)};
 
@@ -80,13 +83,17 @@ enum pace delays_pace(const struct delays *delays, struct link link)
 
 struct delay_label delays_label(const struct delays *delays, struct link link, struct arena *arena)
 {
+    const struct topology *topology = delays->picture->topology;
     struct both_ways ways = both_ways(delays->picture, link);
 
+    if (picture_is_weighted(delays->picture))
+        return (struct delay_label){{arena_format(
+            arena, "%.10g", topology_weight(topology, topology_find_arc(topology, link.a, link.b)))}};
     if (ways.out_us == ways.back_us)
         return (struct delay_label){{arena_format(arena, "%s", show_duration(ways.out_us).text)}};
 
-    const char *a = font_shorten(arena, NAME_OF(delays->picture->topology, link.a), LONGEST_NAME),
-               *b = font_shorten(arena, NAME_OF(delays->picture->topology, link.b), LONGEST_NAME);
+    const char *a = font_shorten(arena, NAME_OF(topology, link.a), LONGEST_NAME),
+               *b = font_shorten(arena, NAME_OF(topology, link.b), LONGEST_NAME);
 
     return (struct delay_label){{arena_format(arena, "%s→%s: %s", a, b, show_duration(ways.out_us).text),
                                  arena_format(arena, "%s→%s: %s", b, a, show_duration(ways.back_us).text)}};

@@ -1,4 +1,5 @@
-/* What a picture tells of the links' delays: by a label, by the kind of line, or once for all. */
+/* What a picture tells of the links' delays: by a label, by the kind of line, or once for all. In a picture
+ * with weights it tells nothing of them, and a label is the weight. */
 #ifndef VIEWS_PICTURES_DELAYS_H
 #define VIEWS_PICTURES_DELAYS_H
 

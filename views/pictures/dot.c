@@ -44,6 +44,8 @@ static void write_links(const struct picture *picture, const struct look *looks,
                     !back                       ? "forward"
                     : tree_follows(looks, link) ? "both"
                                                 : "back");
+        else if (picture_has_branch(picture, link))
+            fputs(", color=\"" TREE_COLOUR "\", penwidth=3", file);
         if (picture_cuts(picture, link))
             fputs(", style=dotted", file);
         fputs("];\n", file);

@@ -96,10 +96,34 @@ void picture_describe_progress(const struct picture *picture, double progress, c
     describe_number(progress_entry(picture), progress, 7, text);
 }
 
+bool picture_is_weighted(const struct picture *picture)
+{
+    return flag_at(picture->looks, "weighted");
+}
+
+static bool lists_branch(const struct picture *picture, int32_t node, int32_t neighbour)
+{
+    const json_t *state = json_array_get(picture->states, (size_t)node);
+    size_t i;
+    json_t *name;
+
+    json_array_foreach (json_object_get(state, text_at(picture->looks, "branches")), i, name)
+        if (strcmp(text_of(name), NAME_OF(picture->topology, neighbour)) == 0)
+            return true;
+    return false;
+}
+
+bool picture_has_branch(const struct picture *picture, struct link link)
+{
+    return lists_branch(picture, link.a, link.b) || lists_branch(picture, link.b, link.a);
+}
+
 struct look picture_look(const struct picture *picture, int32_t node)
 {
     const json_t *state = json_array_get(picture->states, (size_t)node);
-    const json_t *parent = json_object_get(state, text_at(picture->looks, "parent"));
+    const json_t *branches = json_object_get(state, text_at(picture->looks, "branches"));
+    const json_t *parent =
+        json_is_array(branches) ? NULL : json_object_get(state, text_at(picture->looks, "parent"));
     const json_t *chosen = find_entry(picture, "colour", is_chosen, state);
     const json_t *colour = chosen ? chosen : find_entry(picture, "colour", is_set, state);
     const json_t *caption = chosen ? chosen : find_entry(picture, "caption", is_set, state);
@@ -122,7 +146,7 @@ struct look picture_look(const struct picture *picture, int32_t node)
         snprintf(look.caption, sizeof look.caption, "Byzantine");
     } else if (chosen || (node == picture->root && parent)) {
         look.tone = TONE_CHOSEN;
-    } else if (look.parent >= 0 || colour) {
+    } else if (look.parent >= 0 || colour || json_array_size(branches)) {
         look.tone = TONE_ACTIVE;
     }
     return look;
@@ -193,7 +217,8 @@ struct look *picture_looks(const struct picture *picture)
 
     for (int32_t node = 0; node < picture->topology->node_count; node++)
         looks[node] = picture_look(picture, node);
-    mark_too_deep(picture, looks);
+    if (!picture_is_weighted(picture))
+        mark_too_deep(picture, looks);
     mark_cycles(picture, looks);
     mark_witnesses(picture, looks);
     return looks;

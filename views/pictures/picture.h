@@ -41,10 +41,16 @@ extern const struct tone_colours tone_colours[];
 
 /* Of one node, from its own state alone. */
 struct look picture_look(const struct picture *picture, int32_t node);
-/* For the caller to free. A node that sits deeper in a tree than it need is wrong, as is one on a cycle. */
+/* For the caller to free. A node on a cycle is wrong, and without weights so is one deeper than it need be.
+ */
 struct look *picture_looks(const struct picture *picture);
 /* A value of `progress` in words, as in a caption. */
 void picture_describe_progress(const struct picture *picture, double progress, char text[CAPTION_SIZE]);
+
+/* Its links are told by their weights, and not their delays. */
+bool picture_is_weighted(const struct picture *picture);
+/* Either end has the link among its branches. A picture with branches shows no parents. */
+bool picture_has_branch(const struct picture *picture, struct link link);
 
 bool picture_write_svg(const struct picture *picture, FILE *file, struct failure *failure);
 bool picture_write_dot(const struct picture *picture, FILE *file, struct failure *failure);

@@ -157,25 +157,29 @@ static void explain_links(struct drawing *drawing)
 {
     const struct topology *topology = drawing->picture->topology;
     const struct delays *delays = drawing->arrangement->delays;
-    size_t in_tree = 0, cut = 0, parted = 0, unlabelled = 0;
+    bool weighted = picture_is_weighted(drawing->picture);
+    size_t in_tree = 0, branches = 0, cut = 0, parted = 0, unlabelled = 0;
 
     for (size_t i = 0; i < topology->links.count; i++) {
         struct link link = topology->links.at[i];
 
         in_tree += drawing->arrangement->links[i].in_tree;
+        branches += picture_has_branch(drawing->picture, link);
         cut += picture_cuts(drawing->picture, link);
         parted += picture_parts(drawing->picture, link);
         unlabelled += !drawing->arrangement->links[i].spot.found && !picture_cuts(drawing->picture, link) &&
                       !delays_is_usual(delays, link);
     }
-    if (in_tree)
+    if (branches)
+        sheet_add_key(&drawing->sheet, (struct key){KEY_LINE, {TREE_COLOUR, 3.5}}, "branch");
+    else if (in_tree)
         sheet_add_key(&drawing->sheet, (struct key){KEY_ARROW, {TREE_COLOUR, 2.5}}, "parent to child");
     if (cut)
         sheet_add_key(&drawing->sheet, (struct key){KEY_CROSS, {WRONG, 1.5, "2 4"}}, "%s",
                       parted == cut ? "cut by the partition"
                       : parted      ? "down, or cut by the partition"
                                     : "down");
-    for (enum pace pace = 0; pace < PACES && (delays_vary(delays) || unlabelled); pace++)
+    for (enum pace pace = 0; pace < PACES && !weighted && (delays_vary(delays) || unlabelled); pace++)
         explain_pace(drawing, pace);
     if (delays->usual_links && delays->usual_links == topology->links.count)
         sheet_add_key(&drawing->sheet, (struct key){KEY_WORDS}, "Every link takes %s.",
@@ -183,6 +187,8 @@ static void explain_links(struct drawing *drawing)
     else if (delays->usual_links)
         sheet_add_key(&drawing->sheet, (struct key){KEY_WORDS}, "%zu of the %zu links take %s.",
                       delays->usual_links, topology->links.count, show_duration(delays->usual_us).text);
+    if (weighted && unlabelled < topology->links.count)
+        sheet_add_key(&drawing->sheet, (struct key){KEY_WORDS}, "The numbers on the links are weights.");
     if (unlabelled)
         sheet_add_key(&drawing->sheet, (struct key){KEY_WORDS}, "There is no room to label %s.",
                       show_count((int64_t)unlabelled, "link").text);

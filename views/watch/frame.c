@@ -118,11 +118,14 @@ static void label_link(const struct watch *watch, const struct canvas *canvas, s
 {
     enum { ATTEMPTS = 12 };
     bool is_cut = picture_cuts(&watch->scene.picture, link);
-    int32_t delay_us = watch->scene.links.delay_us[topology_find_arc(&watch->scene.topology, link.a, link.b)];
+    int32_t arc = topology_find_arc(&watch->scene.topology, link.a, link.b);
+    struct shown label = show_duration(watch->scene.links.delay_us[arc]);
 
+    if (picture_is_weighted(&watch->scene.picture))
+        snprintf(label.text, sizeof label.text, "w=%.10g", topology_weight(&watch->scene.topology, arc));
     for (int i = 0; i < ATTEMPTS; i++)
-        if (put_label(canvas, along(canvas, link.a, link.b, share_near(0.5, i)),
-                      is_cut ? "cut" : show_duration(delay_us).text, FEW, is_cut ? RED : DIM))
+        if (put_label(canvas, along(canvas, link.a, link.b, share_near(0.5, i)), is_cut ? "cut" : label.text,
+                      FEW, is_cut ? RED : DIM))
             return;
 }
 
@@ -154,7 +157,8 @@ static void draw_graph(const struct watch *watch, const struct canvas *canvas)
         for (size_t i = 0; i < topology->links.count; i++) {
             struct link link = topology->links.at[i];
 
-            if (in_tree == (looks[link.a].parent == link.b || looks[link.b].parent == link.a) &&
+            if (in_tree == (looks[link.a].parent == link.b || looks[link.b].parent == link.a ||
+                            picture_has_branch(&watch->scene.picture, link)) &&
                 !picture_cuts(&watch->scene.picture, link))
                 draw_line(canvas, link.a, link.b, in_tree);
         }

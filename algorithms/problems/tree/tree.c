@@ -71,7 +71,7 @@ static void blame_outsider(struct asynet_run *run, asynet_id id)
             asynet_name(run, id));
 }
 
-static void check_spans(struct asynet_run *run)
+void tree_check_spans(struct asynet_run *run)
 {
     const int32_t *depths = tree_depths(run);
     asynet_id root = asynet_root_of(run);
@@ -166,10 +166,10 @@ static void measure(struct asynet_run *run)
     asynet_fact(run, "height", tree_largest_depth(run, depths));
 }
 
-#define SPANS                                                                                               \
-    {                                                                                                       \
-        "spanning-tree", "in the end the parents form one tree that reaches every node", NULL, check_spans, \
-            ASYNET_LIVENESS                                                                                 \
+#define SPANS                                                                                  \
+    {                                                                                          \
+        "spanning-tree", "in the end the parents form one tree that reaches every node", NULL, \
+            tree_check_spans, ASYNET_LIVENESS                                                  \
     }
 
 const struct asynet_checks asynet_spanning_tree_problem = {

@@ -48,6 +48,7 @@ void tree_check_children(struct asynet_run *run);
 
 /* Parts of the problems. */
 void tree_observe(struct asynet_run *run);
+void tree_check_spans(struct asynet_run *run);
 void tree_report(struct asynet_run *run);
 void tree_explain_detour(struct asynet_run *run, const int32_t *depths); /* some node must be too deep */
 

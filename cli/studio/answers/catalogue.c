@@ -81,6 +81,7 @@ static const char *name_type(const struct asynet_field *field)
     case ASYNET_MAYBE:
         return "integer";
     case ASYNET_REAL:
+    case ASYNET_WEIGHT:
         return "real";
     case ASYNET_DURATION:
         return "duration";

@@ -59,7 +59,7 @@ class Algorithm:
                 self.add_handler(name, member)
         # A value in the body of the class, for an attribute that nodes assign, is where each of them begins.
         self.values = {name: member for name, member in self.members.items()
-                       if not hasattr(member, "__get__") and not hasattr(Node, name)}
+                       if not hasattr(member, "__get__") and (name == "weight" or not hasattr(Node, name))}
         first_state = {name: value for name, value in self.values.items() if name in self.attributes}
         self.first_state = flatten_fields(first_state, f"{self.node_class.__name__}.{{}} cannot be state")
         self.order.look_at("self.", first_state)

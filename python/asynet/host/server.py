@@ -44,7 +44,7 @@ class Server:
         self.workers: set[int] = set()
 
     def describe(self) -> dict[str, Any]:
-        return {"protocol": PROTOCOL, "checks": self.checks,
+        return {"protocol": PROTOCOL, "checks": self.checks, "weighted": self.source.uses_method("weight"),
                 "impurity": find_impurity(self.source) or self.warden.shared.impurity,
                 **(self.algorithm.describe() if self.algorithm else {})}
 

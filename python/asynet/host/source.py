@@ -26,6 +26,7 @@ class Source:
         self.variables: set[str] = set()  # that are read, and that the files never bind
         self.read: set[str] = set()  # attributes, of any object
         self.assigned: dict[str, tuple[int, int]] = {}  # likewise, with the first line and column that do so
+        self.called: set[str] = set()  # likewise
         self.notes: set[str] = set()  # the types that calls of note() spell out
         self.trees: dict[str, ast.Module] = {}  # by path
         sys.path.append(self.folder)  # last, so that a student's token.py does not hide Python's own
@@ -54,9 +55,11 @@ class Source:
                 self.assigned[part.attr] = min(place, self.assigned.get(part.attr, place))
             elif isinstance(part, ast.Attribute):
                 self.read.add(part.attr)
-            elif isinstance(part, ast.Call) and getattr(part.func, "attr", None) == "note" and part.args:
-                self.notes.update(word.value for word in ast.walk(part.args[0])
-                                  if isinstance(word, ast.Constant) and isinstance(word.value, str))
+            elif isinstance(part, ast.Call) and isinstance(part.func, ast.Attribute):
+                self.called.add(part.func.attr)
+                if part.func.attr == "note" and part.args:
+                    self.notes.update(word.value for word in ast.walk(part.args[0])
+                                      if isinstance(word, ast.Constant) and isinstance(word.value, str))
         self.variables |= used - bound
         self.words.update(self.read, self.assigned)
 
@@ -76,6 +79,10 @@ class Source:
         spec = package and package not in sys.modules and importlib.util.find_spec(package)
         stem = os.path.join(self.folder, package)
         return bool(spec and (spec.origin == f"{stem}.py" or stem in (spec.submodule_search_locations or ())))
+
+    def uses_method(self, name: str) -> bool:
+        """It is called, or passed on, as in key=self.weight. An attribute of that name is no use of it."""
+        return name in self.called or (name in self.read and name not in self.assigned)
 
     def run(self) -> types.ModuleType:
         module = sys.modules[MODULE] = types.ModuleType(MODULE)
