@@ -118,7 +118,9 @@ static void print_costs(const struct asynet_run *run, FILE *file)
               show_duration(microseconds_at(time, "measured_ms")).text,
               show_duration(microseconds_at(time, "most_ms")).text, text_at(time, "formula"));
     print(file, DIM, "%s", show_count(asynet_sent(run), "message").text);
-    if (overhead)
+    if (setup_has_synchronizer(world->setup))
+        print(file, DIM, " and %s of the synchronizer", show_number(overhead).text);
+    else if (overhead)
         print(file, DIM, " and %s", show_count(overhead, "marker").text);
     if (world->datagrams)
         print(file, DIM, " in %s, %s retransmitted", show_count(world->datagrams, "datagram").text,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "engine/trace/events.h"
 #include "engine/values/value_json.h"
 
@@ -49,7 +50,7 @@ static void tell_member(FILE *file, const char *key, json_t *value)
 
 bool story_keeps_rounds(const json_t *event)
 {
-    return text_is(event, "type", "end-of-round");
+    return TEXT_IS_ANY(text_at(event, "type"), "end-of-round", "sync-ack", "sync-safe", "sync-go");
 }
 
 /* The rounds' own traffic, and a datagram's first sending. */

@@ -62,6 +62,9 @@ bool exploration_prepare(struct exploration *exploration, const struct asynet_al
             "explore works in the simulator, and prints a command for a real network; leave out --net");
     if (setup->until_us != NEVER)
         return REFUSE(failure, "--until: a search has no clock to stop by; --timeout limits it");
+    if ((crashes || restarts) && setup->synchronizer != BY_MARKERS)
+        return REFUSE(failure, "--synchronizer %s waits for every node, so it cannot go with crashes",
+                      synchronizer_names[setup->synchronizer]);
     setup->net = NET_SIM;
     setup->shaper = SHAPER_BUILTIN;
     if ((crashes || restarts) && setup_has_rounds(setup) && !setup->round_time_us)

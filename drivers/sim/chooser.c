@@ -230,12 +230,14 @@ static void list_timers(const struct chooser *chooser, int64_t message_us, choic
                 PUSH(*choices, (struct choice){CHOOSE_TIMER, .node = node, .index = timer});
 }
 
-/* A message that only joins its round's inbox runs no handler, so one order of those stands for all. */
+/* A message that only joins its round's inbox runs no handler, so one order of those stands for all.
+ * Under a synchronizer none is inert, as each is acknowledged. */
 static bool keep_inert_delivery(const struct chooser *chooser, choice_list *choices, size_t first)
 {
     const struct setup *setup = chooser->run->world.setup;
 
     if (!chooser->reduces || chooser->sees_steps || !setup_has_rounds(setup) || setup->raw ||
+        setup_has_synchronizer(setup) ||
         (setup->round_time_us && (setup->round_time_us <= setup->largest_delay_us || !setup->clean_links)))
         return false;
     for (size_t i = first; i < choices->count; i++)

@@ -6,6 +6,7 @@
 #include "engine/checks/axioms.h"
 #include "engine/checks/bounds.h"
 #include "engine/checks/queries.h"
+#include "engine/checks/synchrony.h"
 #include "engine/checks/verdicts.h"
 #include "engine/values/value_json.h"
 
@@ -140,7 +141,8 @@ bool judge_checked_nothing(const struct asynet_run *run)
 {
     for (size_t i = 0; i < run->verdicts.count; i++)
         if (run->verdicts.at[i].outcome != INAPPLICABLE &&
-            !TEXT_IS_ANY(run->verdicts.at[i].property.name, "fifo-channels", "consistent-cut"))
+            !TEXT_IS_ANY(run->verdicts.at[i].property.name, "fifo-channels", "consistent-cut", "in-its-round",
+                         "overhead-count"))
             return false;
     return true;
 }
@@ -167,6 +169,8 @@ void judge_conclude(struct asynet_run *run)
     bounds_publish(run);
     run_reset_scratch(run);
     judge_snapshot(run);
+    run_reset_scratch(run);
+    judge_synchronizer(run);
     run_reset_scratch(run);
     judge_channels(run);
     run->current = NO_VERDICT;

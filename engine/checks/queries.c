@@ -290,7 +290,11 @@ const struct asynet_message *asynet_next_in_flight(const struct asynet_run *run,
 
 int64_t asynet_sent(const struct asynet_run *run)
 {
-    return run->world.message_count - asynet_markers_sent(run) - run->world.sent[ROUND_MARKER(setup_of(run))];
+    int64_t sent = run->world.message_count;
+
+    for (int type = setup_of(run)->own_messages; type < setup_of(run)->message_count; type++)
+        sent -= run->world.sent[type];
+    return sent;
 }
 
 int64_t asynet_sent_of_type(const struct asynet_run *run, int type)

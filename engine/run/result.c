@@ -197,7 +197,7 @@ json_t *result_summary(const struct asynet_run *run)
 
     /* clang-format off */
     return json_pack(
-        "{si ss ss* ss ss ss sI s{so si sI sb} so so sI so sI so so so sb s{sI sI sI sI so} so sO sO sO so sb sb}",
+        "{si ss ss* ss ss ss sI s{so si sI sb} so so sI so sI ss* so so so sb s{sI sI sI sI so} so sO sO sO so sb sb}",
         "format", RESULT_FORMAT,
         "algorithm", setup->algorithm->name,
         "problem", setup->marking.problem ? setup->marking.problem->name : NULL,
@@ -215,6 +215,7 @@ json_t *result_summary(const struct asynet_run *run)
         "messages", (json_int_t)asynet_sent(run),
         "messages_by_type", by_type,
         "overhead_messages", (json_int_t)(world->message_count - asynet_sent(run)),
+        "synchronizer", setup->synchronizer != BY_MARKERS ? synchronizer_names[setup->synchronizer] : NULL,
         "rounds", setup_has_rounds(setup) ? json_integer(asynet_rounds(run)) : json_null(),
         "round_time_ms", setup->round_time_us ? milliseconds_to_json(setup->round_time_us) : json_null(),
         "elapsed_ms", json_real((double)asynet_elapsed(run) / MILLISECOND),

@@ -137,9 +137,52 @@ static bool survey_links(struct setup *setup)
     return cut;
 }
 
+static struct tree_place *plant_beta_tree(struct setup *setup)
+{
+    const struct topology *topology = &setup->topology;
+    struct tree_place *tree = arena_allocate(&setup->arena, (size_t)topology->node_count, sizeof *tree);
+    int32_t *hops = graph_hops(topology, setup->root, FORWARD);
+
+    for (asynet_id node = 0; node < topology->node_count; node++) {
+        int32_t arc = topology->first_arc[node];
+
+        while (hops[node] && hops[topology->head[arc]] >= hops[node])
+            arc++;
+        tree[node].parent = hops[node] ? topology->head[arc] : ASYNET_NO_NODE;
+        if (hops[node])
+            tree[tree[node].parent].children++;
+    }
+    free(hops);
+    return tree;
+}
+
+static bool fit_synchronizer(struct setup *setup, struct failure *failure)
+{
+    const char *name = synchronizer_names[setup->synchronizer];
+
+    if (setup->synchronizer == BY_MARKERS)
+        return true;
+    if (!setup_has_rounds(setup))
+        return REFUSE(failure, "--synchronizer %s: %s has no rounds", name, setup->algorithm->name);
+    if (setup->topology.directed)
+        return REFUSE(
+            failure, "--synchronizer %s: its acks need links that go both ways; use markers, or --undirected",
+            name);
+    if (setup->round_time_us)
+        return REFUSE(
+            failure,
+            "--synchronizer %s waits for every node and message, so it cannot go with faults, the raw channel or --round-time, under which rounds go by the clock",
+            name);
+    if (setup->synchronizer == BY_BETA)
+        setup->beta_tree = plant_beta_tree(setup);
+    return true;
+}
+
 static bool choose_round_time(struct setup *setup, bool cut, struct failure *failure)
 {
-    bool timed = setup->algorithm->model.timing == ASYNET_TIMED_ROUNDS || setup->raw || cut;
+    bool timed =
+        (setup->algorithm->model.timing == ASYNET_TIMED_ROUNDS && setup->synchronizer == BY_MARKERS) ||
+        setup->raw || cut;
 
     for (size_t i = 0; i < setup->faults.count; i++) {
         const struct fault *fault = &setup->faults.at[i];
@@ -186,7 +229,8 @@ bool setup_finish(struct setup *setup, struct failure *failure)
 
     bool cut = survey_links(setup);
 
-    if (!nemesis_draw(setup, failure) || !choose_round_time(setup, cut, failure))
+    if (!nemesis_draw(setup, failure) || !choose_round_time(setup, cut, failure) ||
+        !fit_synchronizer(setup, failure))
         return false;
     sort_faults(setup);
     layers_choose(setup);

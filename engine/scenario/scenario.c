@@ -50,6 +50,16 @@ static bool set_shaper(struct setup *setup, const char *text, struct failure *fa
     return true;
 }
 
+static bool set_synchronizer(struct setup *setup, const char *text, struct failure *failure)
+{
+    int synchronizer;
+
+    if (!parse_choice(text, synchronizer_names, &synchronizer, failure))
+        return false;
+    setup->synchronizer = (enum synchronizing)synchronizer;
+    return true;
+}
+
 static bool set_channel(struct setup *setup, const char *text, struct failure *failure)
 {
     static const char *const channels[] = {"reliable", "raw", NULL};
@@ -122,6 +132,7 @@ static const struct scenario_option {
 } options[] = {
     {"timeout", set_timeout, .comes_first = true},
     {"round-time", set_round_time, .comes_first = true},
+    {"synchronizer", set_synchronizer, .comes_first = true},
     {"net", set_net, .comes_first = true},
     {"shaper", set_shaper, .comes_first = true},
     {"channel", set_channel, .comes_first = true},

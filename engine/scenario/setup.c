@@ -5,6 +5,7 @@
 
 const char *const net_names[] = {"auto", "netns", "udp", "sim", "hosts", NULL};
 const char *const shaper_names[] = {"auto", "netem", "builtin", NULL};
+const char *const synchronizer_names[] = {"markers", "alpha", "beta", NULL};
 const char *const strategy_names[] = {"loyal", "silent", "random", "two-faced", "always", NULL};
 
 void setup_free(struct setup *setup)

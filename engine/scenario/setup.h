@@ -17,6 +17,15 @@ enum shaping { SHAPER_AUTO, SHAPER_NETEM, SHAPER_BUILTIN };
 
 extern const char *const net_names[], *const shaper_names[]; /* each up to NULL */
 
+enum synchronizing { BY_MARKERS, BY_ALPHA, BY_BETA };
+
+extern const char *const synchronizer_names[];
+
+struct tree_place {
+    asynet_id parent;
+    int children;
+};
+
 enum strategy { LOYAL, SILENT, RANDOM_LIES, TWO_FACED, ALWAYS };
 
 extern const char *const strategy_names[];
@@ -66,6 +75,7 @@ struct setup {
     int64_t round_time_us;                     /* 0 where markers keep the rounds */
     int64_t step_time_us;                      /* that a node needs for each message and timer */
     int64_t snapshot_us, until_us, timeout_us; /* or NEVER */
+    enum synchronizing synchronizer;
     struct marking marking;
     struct arena arena;
 
@@ -79,6 +89,7 @@ struct setup {
     int64_t number;      /* from 1; it tells this setup from one that lay at the same address */
     bool has_flat_state; /* it points to nothing, so its bytes can be copied */
     int32_t *ring_ports;
+    struct tree_place *beta_tree; /* per node, for that synchronizer */
     int64_t largest_delay_us;
     bool clean_links; /* every link has a fixed delay and nothing else, at all times */
 };
@@ -116,13 +127,26 @@ static inline bool setup_has_rounds(const struct setup *setup)
     return setup->algorithm->model.timing >= ASYNET_ROUNDS;
 }
 
+/* One of Awerbuch's. A lone node has nobody to wait for. */
+static inline bool setup_has_synchronizer(const struct setup *setup)
+{
+    return setup->synchronizer != BY_MARKERS && setup->topology.node_count > 1;
+}
+
 static inline enum strategy setup_strategy(const struct setup *setup, asynet_id node)
 {
     return setup->node_faults ? setup->node_faults[node].strategy : LOYAL;
 }
 
 #define SNAPSHOT_MARKER(setup) ((setup)->layers[LAYER_SNAPSHOT].first_message)
+#define SYNCHRONIZER_MESSAGES(setup) ((setup)->layers[LAYER_SYNCHRONIZER].first_message)
 #define ROUND_MARKER(setup) ((setup)->layers[LAYER_ROUNDS].first_message)
 #define ROUND_TIMER(setup) ((setup)->layers[LAYER_ROUNDS].first_timer)
+
+/* Whether messages of this type serve only to keep the rounds. */
+static inline bool setup_keeps_rounds_by(const struct setup *setup, int type)
+{
+    return type >= SYNCHRONIZER_MESSAGES(setup) && type <= ROUND_MARKER(setup);
+}
 
 #endif

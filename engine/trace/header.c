@@ -121,6 +121,8 @@ void header_write(const struct setup *setup, FILE *file)
     json_t *choices = describe_choices(setup);
 
     json_object_update_new(choices, describe_marking(&setup->marking));
+    if (setup->synchronizer != BY_MARKERS)
+        json_object_set_new(choices, "synchronizer", json_string(synchronizer_names[setup->synchronizer]));
     json_object_set_new(choices, "looks", header_describe_looks(setup));
     json_object_set_new(choices, "layers", describe_layers(setup));
     json_write_new(choices, "{", JSON_EMBED, file);
@@ -268,6 +270,8 @@ bool header_read_setup(const json_t *header, const struct asynet_algorithm *algo
     setup->seed = (uint64_t)integer_at(header, "seed");
     setup->root = (asynet_id)most(0, topology_find_node(&setup->topology, text_at(header, "root")));
     setup->round_time_us = time_or(header, "round_time_ms", 0);
+    setup->synchronizer =
+        (enum synchronizing)most(BY_MARKERS, text_find(text_at(header, "synchronizer"), synchronizer_names));
     setup->step_time_us = time_or(header, "step_time_ms", 0);
     setup->snapshot_us = time_or(header, "snapshot_ms", NEVER);
     setup->until_us = time_or(header, "until_ms", NEVER);

@@ -39,7 +39,7 @@ static void on_send(struct world *world, const struct event *event)
     message->sent_us = world->now_us;
     message->sent_step = (uint32_t)world->step.number;
     world->sent[message->view.type]++;
-    if (message->round && message->view.type != ROUND_MARKER(setup))
+    if (message->round && !setup_keeps_rounds_by(setup, message->view.type))
         note_busy_round(world, message->round, message->view.type < setup->own_messages);
     if (world->pasts && message->view.type < setup->own_messages)
         message->past = copy_past(world, event->node);
@@ -205,8 +205,8 @@ static void receive(struct world *world, struct message *message)
 {
     const struct setup *setup = world->setup;
 
-    world->delivered += message->view.type != ROUND_MARKER(setup);
-    if (message->view.type != ROUND_MARKER(setup))
+    world->delivered += !setup_keeps_rounds_by(setup, message->view.type);
+    if (!setup_keeps_rounds_by(setup, message->view.type))
         world->last_delivery_us = world->last_work_us = world->now_us;
     if (message->view.type < setup->own_messages)
         world->step.message = &message->view;

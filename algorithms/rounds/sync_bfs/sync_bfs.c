@@ -97,5 +97,13 @@ const struct asynet_algorithm sync_bfs = {
              NULL, "24 = 2E"},
             {"On a one-way ring each reply has to go all the way round.",
              "-t ring:6 --directed --delay 10ms --set children=yes", NULL, "took 30 messages"},
+            {"On a dense graph, synchronizer alpha pays 2m messages for each round.",
+             "-t complete:12 --delay 10ms --synchronizer alpha", NULL, "528 of the synchronizer"},
+            {"Beta pays only 2(n - 1), as it uses a tree.", "-t complete:12 --delay 10ms --synchronizer beta",
+             NULL, "187 of the synchronizer"},
+            {"On a line, a round of alpha still takes a few delays.",
+             "-t line:12 --delay 10ms --synchronizer alpha", NULL, "12 rounds · 360 ms"},
+            {"But each round of beta goes up and down the whole line.",
+             "-t line:12 --delay 10ms --synchronizer beta", NULL, "12 rounds · 2660 ms"},
             {0}},
 };

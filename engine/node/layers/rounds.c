@@ -36,7 +36,7 @@ static void begin_round(struct asynet_node *node, struct rounds *rounds)
     rounds->unmarked = 0;
     if (setup->round_time_us) {
         node_set_timer(node, ROUND_TIMER(setup), rounds->round * setup->round_time_us);
-    } else {
+    } else if (!setup_has_synchronizer(setup)) {
         bool is_alone = !send_markers(node, rounds);
 
         if (!rounds->unmarked)
@@ -113,10 +113,9 @@ static void handle(struct asynet_node *node, const struct cause *cause)
         start(node, rounds);
 }
 
-/* What is sent outside the sending part of a round belongs to the next. */
 static void stamp(const struct asynet_node *node, struct message *message)
 {
-    message->round = rounds_of(node)->round + !rounds_of(node)->sending;
+    message->round = rounds_of_sending(node);
 }
 
 static void init(struct asynet_node *node)

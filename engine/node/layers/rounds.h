@@ -1,6 +1,7 @@
-/* The synchronizer. Without faults it is Awerbuch's alpha: a node follows a round's messages with a marker on
- * each link, and FIFO makes the round complete when every incoming link has brought one. With faults a marker
- * may never come, so rounds go by the clock, and a message that misses its round is dropped. */
+/* Rounds. Without faults a node follows a round's messages with a marker on each link, and FIFO makes the
+ * round complete when every incoming link has brought one; or else the synchronizer above says when it is.
+ * With faults a marker may never come, so rounds go by the clock, and a message that misses its round is
+ * dropped. */
 #ifndef ENGINE_NODE_LAYERS_ROUNDS_H
 #define ENGINE_NODE_LAYERS_ROUNDS_H
 
@@ -19,6 +20,12 @@ struct rounds {
 static inline struct rounds *rounds_of(const struct asynet_node *node)
 {
     return layer_state(node, &rounds_layer);
+}
+
+/* Of a message that is sent now. Outside the sending part of a round, that is the next. */
+static inline int rounds_of_sending(const struct asynet_node *node)
+{
+    return rounds_of(node)->round + !rounds_of(node)->sending;
 }
 
 #endif
