@@ -182,6 +182,15 @@ static void on_connect(struct asynet_node *node, asynet_port from, const void *b
     answer_when_ready(node, (struct postponed){CONNECT, from, ((const struct connect *)body)->level});
 }
 
+static void show_fragment(struct asynet_node *node)
+{
+    struct state *state = asynet_state(node);
+
+    state->parent = asynet_uid(node) == state->core.low_uid ? ASYNET_NO_PORT : state->in_branch;
+    snprintf(state->fragment, sizeof state->fragment, "%" PRId64 "-%" PRId64, state->core.low_uid,
+             state->core.high_uid);
+}
+
 static void on_initiate(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct initiate *initiate = body;
@@ -191,10 +200,9 @@ static void on_initiate(struct asynet_node *node, asynet_port from, const void *
         return; /* only after a fault, when it could go round a cycle for ever */
     state->level = initiate->level;
     state->core = initiate->core;
-    snprintf(state->fragment, sizeof state->fragment, "%" PRId64 "-%" PRId64, state->core.low_uid,
-             state->core.high_uid);
     state->finding = initiate->finding;
     state->in_branch = from;
+    show_fragment(node);
     state->best_port = ASYNET_NO_PORT;
     state->best = asynet_link_key(node, ASYNET_NO_PORT);
     for (asynet_port port = 0; port < asynet_degree(node); port++)

@@ -34,7 +34,8 @@ struct state {
     int level;
     struct asynet_link_key core;
     char fragment[48];     /* the core in words, for the pictures: the UIDs of its ends */
-    asynet_port in_branch; /* towards the core */
+    asynet_port in_branch; /* towards the core, whose two ends point at each other */
+    asynet_port parent;    /* the same for the pictures, but that one of those ends is the root */
 
     /* The search for the fragment's lightest outgoing link. */
     bool finding;
@@ -51,7 +52,7 @@ static const struct asynet_record state_record = ASYNET_RECORD(
     ASYNET_FIELD(struct state, level, ASYNET_INT, .look = ASYNET_LOOK_PROGRESS),
     ASYNET_FIELD(struct state, core, ASYNET_STRUCT, .record = &asynet_link_key_record, .hidden = true),
     ASYNET_FIELD(struct state, fragment, ASYNET_TEXT, .look = ASYNET_LOOK_CAPTION),
-    ASYNET_FIELD(struct state, in_branch, ASYNET_PORT, .look = ASYNET_LOOK_PARENT),
+    ASYNET_FIELD(struct state, in_branch, ASYNET_PORT), ASYNET_PARENT(struct state),
     ASYNET_FIELD(struct state, finding, ASYNET_BOOL),
     ASYNET_FIELD(struct state, find_count, ASYNET_INT, .hidden = true),
     ASYNET_FIELD(struct state, test_port, ASYNET_PORT, .hidden = true),
