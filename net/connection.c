@@ -43,6 +43,7 @@ void connection_free(struct connection *connection)
 {
     channel_free(connection->channel);
     delay_line_free(&connection->line);
+    shaper_free(&connection->shaper);
     knock_stop(&connection->knock);
 }
 

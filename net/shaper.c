@@ -24,13 +24,21 @@ static int64_t arrival_time(struct shaper *shaper, const struct link_model *mode
     return shaper->busy_until_ns / 1000;
 }
 
+/* As in netem, the limit also counts the datagrams that only wait out their delay. */
+static bool is_full(struct shaper *shaper, const struct link_model *model, int64_t now_us)
+{
+    while (delay_line_next(&shaper->held) <= now_us)
+        free(delay_line_take(&shaper->held));
+    return model->limit && shaper->held.heap.count >= (size_t)model->limit;
+}
+
 int shaper_pass(struct shaper *shaper, const struct link_model *model, const struct datagram *label,
                 const void *bytes, struct datagram *copies[2])
 {
     int count = 1 + random_chance(&shaper->random, model->duplicate), kept = 0;
 
     while (count--) {
-        if (random_chance(&shaper->random, model->loss))
+        if (random_chance(&shaper->random, model->loss) || is_full(shaper, model, label->sent_us))
             continue;
 
         struct datagram *copy = copies[kept++] = reallocate(NULL, 1, sizeof *copy + label->size);
@@ -38,6 +46,8 @@ int shaper_pass(struct shaper *shaper, const struct link_model *model, const str
         *copy = *label;
         memcpy(copy->bytes, bytes, label->size);
         copy->due_us += arrival_time(shaper, model, label->sent_us, label->size);
+        if (model->limit)
+            delay_line_add(&shaper->held, duplicate(copy, 1, sizeof *copy));
         if (label->size && random_chance(&shaper->random, model->corrupt)) {
             int64_t bit = random_below(&shaper->random, 8 * (int64_t)label->size);
 
@@ -45,6 +55,11 @@ int shaper_pass(struct shaper *shaper, const struct link_model *model, const str
         }
     }
     return kept;
+}
+
+void shaper_free(struct shaper *shaper)
+{
+    delay_line_free(&shaper->held);
 }
 
 static bool precedes(const struct datagram *a, const struct datagram *b)

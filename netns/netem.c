@@ -48,7 +48,7 @@ void netem_set(struct netlink *netlink, int device, const struct link_model *mod
         .tcm_ifindex = device, .tcm_handle = TC_H_MAKE(1 << 16, 0), .tcm_parent = TC_H_ROOT};
     struct nlmsghdr *request =
         netlink_request(netlink, RTM_NEWQDISC, NLM_F_CREATE | NLM_F_REPLACE, &queue, sizeof queue);
-    struct tc_netem_qopt basics = {.limit = QUEUE_PACKETS,
+    struct tc_netem_qopt basics = {.limit = model->limit ? (uint32_t)model->limit : QUEUE_PACKETS,
                                    .loss = scaled(model->loss),
                                    .gap = model->reorder > 0,
                                    .duplicate = scaled(duplicate_chance(model))};

@@ -140,6 +140,7 @@ void transport_init(struct transport *transport, const struct conditions *condit
                                     .addressing = addressing,
                                     .owner = owner,
                                     .shapers = allocate((size_t)arcs, sizeof *transport->shapers),
+                                    .shaper_count = arcs,
                                     .channel_us = NEVER};
     carrier_init(&transport->carrier, conditions, first, arcs,
                  (struct carrier_owner){transmit, deliver, wake_channel, transport});
@@ -159,6 +160,8 @@ void transport_listen(struct transport *transport, uv_loop_t *loop)
 
 void transport_free(struct transport *transport)
 {
+    for (int32_t i = 0; i < transport->shaper_count; i++)
+        shaper_free(&transport->shapers[i]);
     carrier_free(&transport->carrier);
     delay_line_free(&transport->line);
     for (size_t i = 0; i < transport->waiting.count; i++)

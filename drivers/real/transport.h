@@ -39,6 +39,7 @@ struct transport {
     struct endpoint *endpoints;
     int endpoint_count;
     struct shaper *shapers; /* per arc of the carrier, for what comes the other way */
+    int32_t shaper_count;
     struct delay_line line;
     VECTOR(struct datagram *) waiting; /* that fell due at a paused node */
     int64_t last_due_us;               /* of all that was put on the line */

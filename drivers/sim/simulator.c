@@ -436,6 +436,8 @@ void simulator_close(struct simulator *simulator)
         carrier_free(&simulator->carrier);
     backlog_free(&simulator->backlog);
     agenda_free(&simulator->agenda);
+    for (int32_t arc = 0; simulator->shapers && arc < simulator->world->setup->links.arc_count; arc++)
+        shaper_free(&simulator->shapers[arc]);
     free(simulator->shapers);
     free(simulator);
 }
