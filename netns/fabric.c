@@ -66,7 +66,8 @@ static void describe_end(const struct fabric *fabric, struct nlmsghdr *request, 
     snprintf(name, sizeof name, "eth%d", arc - topology->first_arc[node]);
     mnl_attr_put_strz(request, IFLA_IFNAME, name);
     mnl_attr_put_u32(request, IFLA_NET_NS_FD, (uint32_t)fabric->namespaces[node]);
-    mnl_attr_put_u32(request, IFLA_MTU, fabric->routed ? ETH_DATA_LEN : QUIET_MTU);
+    /* The hub takes any frame, so that only the nodes' own devices set a link's MTU. */
+    mnl_attr_put_u32(request, IFLA_MTU, in_hub ? ETH_MAX_MTU : fabric->routed ? ETH_DATA_LEN : QUIET_MTU);
     /* One queue is much quicker to make, and a shaper must see packets one by one. */
     mnl_attr_put_u32(request, IFLA_NUM_TX_QUEUES, 1);
     mnl_attr_put_u32(request, IFLA_NUM_RX_QUEUES, 1);
@@ -122,20 +123,24 @@ static void bring_up(const struct fabric *fabric, struct netlink *netlink, int d
     netlink_request(netlink, RTM_SETLINK, 0, &link, sizeof link);
 }
 
-/* An address with a peer brings a route to that peer with it. */
-static void add_address(struct netlink *netlink, int device, int32_t node, int32_t peer)
+/* An address with a peer brings a route to that peer with it, which would stand in the way of a detour. */
+static void add_address(const struct fabric *fabric, struct netlink *netlink, int device, int32_t node,
+                        int32_t peer)
 {
     struct ifaddrmsg address = {.ifa_family = AF_INET, .ifa_prefixlen = 32, .ifa_index = (uint32_t)device};
     struct nlmsghdr *request = netlink_request(netlink, RTM_NEWADDR, NLM_F_CREATE, &address, sizeof address);
 
     mnl_attr_put_u32(request, IFA_LOCAL, htonl(fabric_address(node)));
     mnl_attr_put_u32(request, IFA_ADDRESS, htonl(fabric_address(peer)));
+    if (fabric->routing != ROUTING_FIXED && peer != node)
+        mnl_attr_put_u32(request, IFA_FLAGS, IFA_F_NOPREFIXROUTE);
 }
 
-static void add_neighbour(struct netlink *netlink, int device, int32_t peer)
+void fabric_add_neighbour(struct netlink *netlink, int device, int32_t peer)
 {
     struct ndmsg entry = {.ndm_family = AF_INET, .ndm_ifindex = device, .ndm_state = NUD_PERMANENT};
-    struct nlmsghdr *request = netlink_request(netlink, RTM_NEWNEIGH, NLM_F_CREATE, &entry, sizeof entry);
+    struct nlmsghdr *request =
+        netlink_request(netlink, RTM_NEWNEIGH, NLM_F_CREATE | NLM_F_REPLACE, &entry, sizeof entry);
 
     mnl_attr_put_u32(request, NDA_DST, htonl(fabric_address(peer)));
     put_hardware_address(request, NDA_LLADDR, peer);
@@ -155,15 +160,14 @@ static bool configure_node(const struct fabric *fabric, const struct link_table 
         if (fabric->kind == FABRIC_NETEM)
             netem_set(&netlink, fabric_device(arc), &model, seed_of(fabric, arc, 0));
         bring_up(fabric, &netlink, fabric_device(arc));
-        add_address(&netlink, fabric_device(arc), node, topology->head[arc]);
-        add_neighbour(&netlink, fabric_device(arc), topology->head[arc]);
+        add_address(fabric, &netlink, fabric_device(arc), node, topology->head[arc]);
+        fabric_add_neighbour(&netlink, fabric_device(arc), topology->head[arc]);
         if (fabric->kind == FABRIC_RELAYED)
             routing_disable_offload(&netlink, arc - topology->first_arc[node]);
     }
     if (fabric->routed) {
         bring_up(fabric, &netlink, LOOPBACK);
-        add_address(&netlink, LOOPBACK, node, node);
-        routing_add_routes(&netlink, topology, node);
+        add_address(fabric, &netlink, LOOPBACK, node, node);
     }
     return finish(&netlink, failure);
 }

@@ -3,6 +3,7 @@
 #ifndef NETNS_FABRIC_H
 #define NETNS_FABRIC_H
 
+#include "netns/netlink.h"
 #include "topology/link.h"
 
 enum { FABRIC_LINK_LIMIT = 20000 };
@@ -10,14 +11,18 @@ enum { FABRIC_LINK_LIMIT = 20000 };
 enum fabric_kind {
     FABRIC_PLAIN,
     FABRIC_NETEM,
-    FABRIC_RELAYED, /* each link is cut in two, and the halves end in a hub: see relay.h */
+    FABRIC_RELAYED, /* each link is cut in two, and the halves end in a hub: see lab/relay.h */
 };
+
+/* Fixed routes take the fewest hops, whatever happens. The others go round a link that is down. */
+enum routing { ROUTING_FIXED, ROUTING_HOPS, ROUTING_DELAY };
 
 /* Fill in the first part. */
 struct fabric {
     const struct topology *topology;
     enum fabric_kind kind;
-    bool routed;   /* for any program: nodes forward along shortest paths, and have a loopback device */
+    bool routed; /* for any program: nodes forward, and have a loopback device. lab/router.h adds routes */
+    enum routing routing;
     uint64_t seed; /* of netem's draws */
 
     int *namespaces; /* a descriptor for each node, and then the hub's */
@@ -29,6 +34,8 @@ bool fabric_enter(const struct fabric *fabric, int32_t node, struct failure *fai
 /* Under netem. Number the changes from 1, so that a link does not repeat its draws after each. */
 bool fabric_shape(const struct fabric *fabric, int32_t arc, const struct link_model *model, uint64_t change,
                   struct failure *failure);
+/* A device forgets its neighbour when it is switched off. */
+void fabric_add_neighbour(struct netlink *netlink, int device, int32_t peer);
 bool fabric_holds_packets(const struct fabric *fabric);
 void fabric_free(struct fabric *fabric);
 

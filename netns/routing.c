@@ -7,7 +7,6 @@
 #include <linux/ip.h>
 #include <linux/sockios.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -43,39 +42,28 @@ void routing_disable_offload(struct netlink *netlink, int32_t port)
         netlink->error = errno;
 }
 
-static void add_route(struct netlink *netlink, int32_t destination, int32_t arc, int32_t gateway)
+void routing_set_route(struct netlink *netlink, const struct topology *topology, int32_t destination,
+                       int32_t arc)
 {
+    bool is_direct = topology->head[arc] == destination;
     struct rtmsg route = {.rtm_family = AF_INET,
                           .rtm_dst_len = 32,
                           .rtm_table = RT_TABLE_MAIN,
                           .rtm_protocol = RTPROT_STATIC,
-                          .rtm_type = RTN_UNICAST};
-    struct nlmsghdr *request = netlink_request(netlink, RTM_NEWROUTE, NLM_F_CREATE, &route, sizeof route);
+                          .rtm_scope = is_direct ? RT_SCOPE_LINK : RT_SCOPE_UNIVERSE,
+                          .rtm_type = RTN_UNICAST,
+                          .rtm_flags = is_direct ? 0 : RTNH_F_ONLINK};
+    struct nlmsghdr *request =
+        netlink_request(netlink, RTM_NEWROUTE, NLM_F_CREATE | NLM_F_REPLACE, &route, sizeof route);
 
     mnl_attr_put_u32(request, RTA_DST, htonl(fabric_address(destination)));
-    mnl_attr_put_u32(request, RTA_GATEWAY, htonl(fabric_address(gateway)));
     mnl_attr_put_u32(request, RTA_OIF, (uint32_t)fabric_device(arc));
-}
+    if (!is_direct)
+        mnl_attr_put_u32(request, RTA_GATEWAY, htonl(fabric_address(topology->head[arc])));
+    if (topology->node_count > IPDEFTTL) {
+        struct nlattr *metrics = mnl_attr_nest_start(request, RTA_METRICS);
 
-void routing_add_routes(struct netlink *netlink, const struct topology *topology, int32_t node)
-{
-    int32_t *queue = allocate((size_t)topology->node_count, sizeof *queue), count = 1;
-    int32_t *first_arcs =
-        allocate((size_t)topology->node_count, sizeof *first_arcs); /* plus one, once reached */
-
-    queue[0] = node;
-    first_arcs[node] = 1;
-    for (int32_t i = 0; i < count; i++)
-        for (int32_t arc = topology->first_arc[queue[i]]; arc < topology->first_arc[queue[i] + 1]; arc++) {
-            int32_t reached = topology->head[arc], first = i ? first_arcs[queue[i]] - 1 : arc;
-
-            if (first_arcs[reached])
-                continue;
-            first_arcs[reached] = first + 1;
-            queue[count++] = reached;
-            if (i)
-                add_route(netlink, reached, first, topology->head[first]);
-        }
-    free(queue);
-    free(first_arcs);
+        mnl_attr_put_u32(request, RTAX_HOPLIMIT, ROUTING_HOP_LIMIT);
+        mnl_attr_nest_end(request, metrics);
+    }
 }

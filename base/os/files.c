@@ -1,12 +1,16 @@
 #include "base/os/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
 
 char *file_read(const char *path, size_t limit_bytes, size_t *size, struct failure *failure)
 {
@@ -155,4 +159,39 @@ char *find_near_program(const char *when_built, const char *when_installed, cons
     }
     free(program);
     return found;
+}
+
+int file_open_nameless(struct failure *failure)
+{
+    FILE *stream = tmpfile();
+    int file = stream ? fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0) : -1;
+
+    if (file < 0)
+        failure_set(failure, STATUS_FAILED, "cannot make a temporary file: %s", strerror(errno));
+    if (stream)
+        fclose(stream);
+    return file;
+}
+
+const char *file_log_tail(int log, struct arena *arena)
+{
+    enum { TAIL_BYTES = 560, TAIL_LINES = 8 };
+    char bytes[TAIL_BYTES + 1] = "";
+    const char *tail = "";
+
+    if (pread(log, bytes, TAIL_BYTES, most(0, lseek(log, 0, SEEK_END) - TAIL_BYTES)) <= 0)
+        return "\n  (its log is empty)";
+
+    char *text = text_trim(bytes);
+
+    for (int lines = 0; text && lines < TAIL_LINES; lines++) {
+        char *newline = strrchr(text, '\n');
+
+        tail = arena_format(arena, "\n  | %s%s", newline ? newline + 1 : text, tail);
+        if (newline)
+            *newline = '\0';
+        else
+            text = NULL;
+    }
+    return arena_format(arena, "\n  the end of its log:%s", tail);
 }

@@ -13,6 +13,11 @@ char *file_read(const char *path, size_t limit_bytes, size_t *size, struct failu
  * is taken back. Sets errno. */
 bool file_append_whole(FILE *file, const char *text);
 
+/* A descriptor of a file that goes when it is closed, or -1. */
+int file_open_nameless(struct failure *failure);
+/* The last lines of a program's log, to follow a failure's text. */
+const char *file_log_tail(int log, struct arena *arena);
+
 /* What is written to `file` stays nameless until it is committed, so even SIGKILL leaves nothing half
  * written.
  * "-" is standard output. With no path, the draft is only a place to write and read back. */

@@ -27,8 +27,8 @@ pid_t process_fork(struct failure *failure)
     if (child)
         return child;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* The first process of a PID namespace sees no parent. */
-    if (getppid() != parent && getpid() != 1)
+    /* A parent outside the child's PID namespace has the id 0. */
+    if (getppid() != parent && getppid() != 0)
         _exit(STATUS_FAILED);
     interrupt_release();
     signal(SIGINT, SIG_IGN);

@@ -13,7 +13,7 @@
 #include "base/os/processes.h"
 #include "base/text.h"
 #include "bench/channel/transport.h"
-#include "netns/lab.h"
+#include "netns/lab/lab.h"
 
 enum work { FLOOD, ECHO, STREAM, FIRST };
 enum { PERIOD_US = 20000, MOST_SAMPLES = 100000, SETTLING_US = 1000000, STRAGGLING_US = 3000000 };

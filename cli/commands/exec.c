@@ -1,32 +1,34 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/commands.h"
-#include "cli/shell.h"
-#include "netns/lab.h"
+#include "cli/lab/fan_out.h"
+#include "cli/lab/shell.h"
 
-static bool find_node(const struct lab *lab, const char *name, int32_t *node, struct failure *failure)
+static int execute(const struct lab *lab, const char *nodes, char **command, struct failure *failure)
 {
-    char *copy = format_text("%s", name);
-    bool found = topology_parse_node(&lab->topology, copy, node, failure);
+    int32_t node;
 
-    for (int32_t other = 0; !found && other < lab->topology.node_count; other++)
-        if ((found = strcasecmp(name, lab->board->nodes[other].host) == 0))
-            *node = other;
-    free(copy);
-    return found;
+    if (lab_parse_node(lab, nodes, &node, &(struct failure){0}))
+        return shell_become(lab, node, -1, command);
+
+    bool *chosen = lab_parse_nodes(lab, nodes, failure);
+    bool valid =
+        chosen &&
+        ((command && *command) ||
+         REFUSE(failure, "a shell is in one node; for several, write `asynet exec %s -- COMMAND`", nodes));
+    int status = valid ? fan_out(lab, chosen, command, failure) : (int)failure->status;
+
+    free(chosen);
+    return status;
 }
 
 int command_exec(const struct arguments *arguments, struct failure *failure)
 {
     struct lab lab = {0};
-    int32_t node;
-    bool entered = (arguments->words.count == 1 || REFUSE(failure, "write `asynet exec NODE -- COMMAND`")) &&
-                   lab_join(&lab, failure) && find_node(&lab, arguments->words.at[0], &node, failure) &&
-                   fabric_enter(&lab.fabric, node, failure);
-
+    bool joined = (arguments->words.count == 1 || REFUSE(failure, "write `asynet exec NODE -- COMMAND`")) &&
+                  shell_join(&lab, arguments, failure);
     int status =
-        entered ? shell_become(lab.board->nodes[node].host, arguments->command) : (int)failure->status;
+        joined ? execute(&lab, arguments->words.at[0], arguments->command, failure) : (int)failure->status;
 
     lab_free(&lab);
     return status;

@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/lab/shell.h"
 #include "engine/run/result.h"
-#include "netns/lab.h"
+#include "netns/lab/requests.h"
 #include "views/terminal.h"
 
 static void print_direction(const struct lab *lab, int32_t arc, bool oneway)
@@ -19,8 +20,9 @@ static void print_direction(const struct lab *lab, int32_t arc, bool oneway)
             spec = arena_format(&arena, "%s%c%s=%s", spec, setting ? ',' : ':', link_options[setting].name,
                                 link_model_spell(&lab->board->models[arc], setting).text);
     print(stdout, PLAIN, "%-44s", arena_format(&arena, "%s%s", spec, oneway ? ",oneway" : ""));
-    print(stdout, DIM, "  eth%d of %s, eth%d of %s\n", arc - lab->topology.first_arc[from], nodes[from].host,
+    print(stdout, DIM, "  eth%d of %s, eth%d of %s", arc - lab->topology.first_arc[from], nodes[from].host,
           lab->topology.reverse[arc] - lab->topology.first_arc[to], nodes[to].host);
+    print(stdout, RED, "%s\n", lab->board->is_cut[arc] ? "  cut" : "");
     arena_free(&arena);
 }
 
@@ -30,12 +32,17 @@ static void list_links(const struct lab *lab, bool as_json)
     json_t *list = json_array();
 
     lab_copy_network(lab, &network.topology, &network.links);
+    for (int32_t arc = 0; arc < network.links.arc_count; arc++)
+        link_table_patch(&network.links, arc, &(struct link_patch){1 << LINK_LOSS, lab->board->models[arc]});
     for (size_t i = 0; i < lab->topology.links.count; i++) {
         struct link link = lab->topology.links.at[i];
         int32_t arc = topology_find_arc(&lab->topology, link.a, link.b);
         bool symmetric = link_table_is_symmetric(&network.links, &network.topology, arc);
+        json_t *description = result_describe_link(&network, link);
 
-        json_array_append_new(list, result_describe_link(&network, link));
+        if (lab->board->is_cut[arc])
+            json_object_set_new(description, "cut", json_true());
+        json_array_append_new(list, description);
         if (!as_json)
             print_direction(lab, arc, !symmetric);
         if (!as_json && !symmetric)
@@ -47,37 +54,29 @@ static void list_links(const struct lab *lab, bool as_json)
     setup_free(&network);
 }
 
-static bool change_direction(struct lab *lab, int32_t arc, const struct link_patch *patch,
-                             struct failure *failure)
-{
-    struct link_model model = lab->board->models[arc];
-
-    link_patch_apply(patch, &model);
-    return lab_shape(lab, arc, &model, failure);
-}
-
 /* All are read before any is made. */
-static bool change_links(struct lab *lab, const struct arguments *arguments, struct failure *failure)
+static bool change_links(const struct lab *lab, const struct arguments *arguments, struct failure *failure)
 {
-    struct link_change *changes = allocate(arguments->words.count, sizeof *changes);
+    struct link_change change;
     bool well = true;
 
     for (size_t i = 0; well && i < arguments->words.count; i++)
-        well = (link_change_parse(&changes[i], &lab->topology, arguments->words.at[i], failure) &&
-                lab_check(lab, &changes[i].patch.model, failure)) ||
+        well = (link_change_parse(&change, &lab->topology, arguments->words.at[i], failure) &&
+                lab_check(lab, &change.patch.model, failure)) ||
                WITHIN(failure, "%s", arguments->words.at[i]);
-    for (size_t i = 0; well && i < arguments->words.count; i++)
-        well = change_direction(lab, changes[i].arc, &changes[i].patch, failure) &&
-               (changes[i].oneway ||
-                change_direction(lab, lab->topology.reverse[changes[i].arc], &changes[i].patch, failure));
-    free(changes);
+    for (size_t i = 0; well && i < arguments->words.count; i++) {
+        char *fault = format_text("link %s", arguments->words.at[i]);
+
+        well = requests_ask(lab, fault, failure);
+        free(fault);
+    }
     return well;
 }
 
 int command_link(const struct arguments *arguments, struct failure *failure)
 {
     struct lab lab = {0};
-    bool well = lab_join(&lab, failure) && change_links(&lab, arguments, failure);
+    bool well = shell_join(&lab, arguments, failure) && change_links(&lab, arguments, failure);
 
     if (well && (!arguments->words.count || option_value(arguments, OPTION_JSON)))
         list_links(&lab, option_value(arguments, OPTION_JSON));

@@ -8,7 +8,7 @@
 int command_run(const struct arguments *arguments, struct failure *failure)
 {
     for (size_t i = 0; i < arguments->options.count; i++)
-        if (option_specs[arguments->options.at[i].option].groups == GROUP_HOSTING)
+        if (option_specs[arguments->options.at[i].option].groups & GROUP_HOSTING)
             return run_hosted(arguments, failure);
 
     const struct asynet_algorithm *algorithm = choose_algorithm(arguments, failure);

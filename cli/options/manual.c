@@ -86,6 +86,7 @@ static void print_choice_of_offers(void)
         printf("%s ", command->name);
     puts(
         "--help --version' ;;\n    */--net/*) offers='auto netns udp sim' ;;\n    */--shaper/*) offers='auto netem builtin' ;;\n"
+        "    */--routing/*) offers='fixed hops delay' ;;\n"
         "    */--channel/*) offers='reliable raw' ;;\n    */--model/*) offers='linearizable sequential causal' ;;");
     fputs("    */--problem/*) offers='", stdout);
     for (const struct problem *problem = standard_problems; problem->name; problem++)

@@ -35,8 +35,12 @@ enum option_group {
     GROUP_DIAGRAM = 1 << 22,
     GROUP_STUDIO = 1 << 23,
     GROUP_NEW = 1 << 24,
-    GROUP_EVERY_COMMAND = 1 << 25, /* so that --help belongs to a command with no other options */
-    GROUP_ALL = 0x3ffffff,
+    GROUP_LAB = 1 << 25,
+    GROUP_IN_LAB = 1 << 26,
+    GROUP_EVERY_COMMAND = 1 << 27, /* so that --help belongs to a command with no other options */
+    GROUP_ALL = 0xfffffff,
+    GROUP_RUN_OR_LAB = GROUP_RUN | GROUP_LAB,
+    GROUP_HOSTING_OR_LAB = GROUP_HOSTING | GROUP_LAB,
 
     GROUPS_OF_A_RUN = GROUP_GRAPH | GROUP_LINKS | GROUP_RUN | GROUP_SHAPER | GROUP_TIMED,
     GROUPS_OF_PICTURES = GROUP_PAGE | GROUP_SVG | GROUP_DOT | GROUP_DIAGRAM,

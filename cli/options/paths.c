@@ -119,6 +119,8 @@ static bool spares_option(const struct output *output, const struct argument *ar
     case OPTION_SET:
         return spares_setting(output, argument->value);
     case OPTION_EXEC:
+    case OPTION_SERVICE:
+    case OPTION_READY:
         return spares_command(output, argument->value);
     default:
         return true;

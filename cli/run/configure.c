@@ -82,11 +82,13 @@ bool configure_algorithm(struct setup *setup, const struct asynet_algorithm *alg
 }
 
 /* A process is in one lab, for good. */
-static bool join_lab(struct setup *setup, struct failure *failure)
+bool configure_lab(struct setup *setup, const struct arguments *arguments, struct failure *failure)
 {
     static struct lab lab;
     static bool is_joined;
 
+    if (option_value(arguments, OPTION_TOPOLOGY) || !getenv(LAB_VARIABLE))
+        return true;
     setup->lab = &lab;
     return is_joined || (is_joined = lab_join(&lab, failure));
 }
@@ -107,7 +109,7 @@ bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm
 {
     const char *spec = option_value(arguments, OPTION_TOPOLOGY);
 
-    if (!spec && getenv(LAB_VARIABLE) && !join_lab(setup, failure))
+    if (!configure_lab(setup, arguments, failure))
         return false;
     setup->topology_name = spec                ? spec
                            : setup->lab        ? "the lab"

@@ -11,6 +11,8 @@ const struct asynet_algorithm *choose_algorithm(const struct arguments *argument
 /* In the catalogue, or in a user's file. */
 const struct asynet_algorithm *find_algorithm(const char *name, struct failure *failure);
 
+/* Inside a lab and without -t, gives the setup that lab. */
+bool configure_lab(struct setup *setup, const struct arguments *arguments, struct failure *failure);
 /* The setup starts as zeros, and is the caller's to free even after a failure. */
 bool configure_run(struct setup *setup, const struct asynet_algorithm *algorithm,
                    const struct arguments *arguments, struct failure *failure);

@@ -10,6 +10,7 @@
 #include "cli/run/outputs.h"
 #include "drivers/hosted/session.h"
 #include "engine/scenario/settings.h"
+#include "netns/lab/router.h"
 
 static bool read_session(const struct arguments *arguments, struct session *session, struct failure *failure)
 {
@@ -59,6 +60,44 @@ static void name_as_maelstrom(struct topology *topology)
     topology_free(&names);
 }
 
+static bool is_complete(const struct topology *topology)
+{
+    return !topology->directed &&
+           topology_arc_count(topology) == topology->node_count * (topology->node_count - 1);
+}
+
+static bool refuse_link_options(struct failure *failure)
+{
+    return REFUSE(
+        failure,
+        "these messages follow the lab's routes, whose links `asynet link` changes; give -t for a network of this run's own");
+}
+
+/* Any node may write to any other, and the lab forwards that. */
+static bool follow_routes(const struct arguments *arguments, struct setup *setup, struct failure *failure)
+{
+    const struct topology *topology = &setup->topology;
+    struct link_patch patch = {0};
+
+    if (!read_link_options(arguments, true, &patch, failure) || patch.given ||
+        option_value(arguments, OPTION_LINK))
+        return refuse_link_options(failure);
+    for (int32_t node = 0; node < topology->node_count; node++) {
+        struct way *ways = router_find_ways(setup->lab, NULL, node);
+
+        for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
+            struct way way = ways[topology->head[arc]];
+
+            link_table_patch(
+                &setup->links, arc,
+                &(struct link_patch){LINK_EVERY_SETTING,
+                                     {least(way.delay_us, LONGEST_DELAY_US), .loss = way.first_arc < 0}});
+        }
+        free(ways);
+    }
+    return true;
+}
+
 /* With clients, -t is only advice, and the links form a complete graph on its nodes. */
 static bool build_networks(const struct arguments *arguments, const struct session *session,
                            struct setup *setup, struct topology *advice, struct failure *failure)
@@ -71,19 +110,24 @@ static bool build_networks(const struct arguments *arguments, const struct sessi
         if (option_specs[arguments->options.at[i].option].groups == GROUP_GRAPH &&
             arguments->options.at[i].option != OPTION_LINK)
             PUSH(shape.options, arguments->options.at[i]);
-    setup->topology_name = spec ? spec : session->algorithm.sample;
 
-    bool built = read_seed(arguments, &setup->seed, failure) &&
-                 build_network(&shape, setup->topology_name, setup->seed, NULL, advice, &unused, failure) &&
-                 (advice->node_count <= HOSTED_NODE_LIMIT ||
-                  REFUSE(failure, "at most %d programs can be hosted, and this topology has %s",
-                         HOSTED_NODE_LIMIT, show_count(advice->node_count, "node").text)) &&
-                 build_network(arguments,
-                               session->algorithm.problem
-                                   ? setup->topology_name
-                                   : arena_format(&setup->arena, "complete:%d", advice->node_count),
-                               setup->seed, NULL, &setup->topology, &setup->links, failure);
+    bool built = configure_lab(setup, arguments, failure);
 
+    setup->topology_name = spec ? spec : setup->lab ? "the lab" : session->algorithm.sample;
+    built = built && read_seed(arguments, &setup->seed, failure) &&
+            build_network(&shape, setup->topology_name, setup->seed, setup->lab, advice, &unused, failure) &&
+            (advice->node_count <= HOSTED_NODE_LIMIT ||
+             REFUSE(failure, "at most %d programs can be hosted, and this topology has %s", HOSTED_NODE_LIMIT,
+                    show_count(advice->node_count, "node").text));
+    setup->follows_routes = built && setup->lab && !session->algorithm.problem && !is_complete(advice);
+    built = built &&
+            build_network(arguments,
+                          session->algorithm.problem
+                              ? setup->topology_name
+                              : arena_format(&setup->arena, "complete:%d", advice->node_count),
+                          setup->seed, setup->follows_routes ? NULL : setup->lab, &setup->topology,
+                          &setup->links, failure) &&
+            (!setup->follows_routes || follow_routes(arguments, setup, failure));
     if (built)
         name_as_maelstrom(&setup->topology);
     arguments_free(&shape);
@@ -135,6 +179,9 @@ static bool configure(const struct arguments *arguments, struct session *session
         !configure_workload(arguments, session, setup, failure) ||
         !check_logs(arguments, session, setup, failure))
         return false;
+    for (size_t i = 0; setup->follows_routes && i < setup->faults.count; i++)
+        if (setup->faults.at[i].kind->changes_model)
+            return refuse_link_options(failure);
     setup->source = arena_format(&setup->arena, "exec:%s", session->command);
     if (!option_value(arguments, OPTION_TIMEOUT))
         setup->timeout_us += session->clients.duration_us;

@@ -4,7 +4,7 @@
 
 #include "cli/options/options.h"
 #include "engine/scenario/settings.h"
-#include "netns/lab.h"
+#include "netns/lab/lab.h"
 
 /* What options may reach: by default any file, and a network of any size. A process whose options come from
  * someone else replaces it. */

@@ -9,10 +9,9 @@
 
 #include "base/numbers.h"
 #include "base/os/processes.h"
-#include "base/text.h"
 #include "drivers/hosted/keeper.h"
 
-enum { TAIL_BYTES = 560, TAIL_LINES = 8, EXIT_PATIENCE_MS = 1000 };
+enum { EXIT_PATIENCE_MS = 1000 };
 
 static void report_end(struct program *program)
 {
@@ -157,26 +156,4 @@ void program_flush(struct program *program)
         uv_poll_start(&program->input_poll, UV_WRITABLE, on_room);
     else if (uv_is_active((uv_handle_t *)&program->input_poll))
         uv_poll_stop(&program->input_poll);
-}
-
-const char *program_log_tail(const struct program *program, struct arena *arena)
-{
-    char bytes[TAIL_BYTES + 1] = "";
-    const char *tail = "";
-
-    if (pread(program->log, bytes, TAIL_BYTES, most(0, lseek(program->log, 0, SEEK_END) - TAIL_BYTES)) <= 0)
-        return "\n  (its log is empty)";
-
-    char *text = text_trim(bytes);
-
-    for (int lines = 0; text && lines < TAIL_LINES; lines++) {
-        char *newline = strrchr(text, '\n');
-
-        tail = arena_format(arena, "\n  | %s%s", newline ? newline + 1 : text, tail);
-        if (newline)
-            *newline = '\0';
-        else
-            text = NULL;
-    }
-    return arena_format(arena, "\n  the end of its log:%s", tail);
 }

@@ -39,7 +39,5 @@ void program_free(struct program *program); /* after the loop has closed */
 /* Lines wait until the flush, so that one write carries many. */
 void program_tell(struct program *program, const char *line, size_t size);
 void program_flush(struct program *program);
-/* The last lines of its log, indented. */
-const char *program_log_tail(const struct program *program, struct arena *arena);
 
 #endif

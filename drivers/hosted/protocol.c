@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "base/os/files.h"
 #include "drivers/hosted/session.h"
 #include "engine/values/value_json.h"
 
@@ -17,7 +18,7 @@ void protocol_blame(void *context, struct program *program, const char *what)
 
     if (!run->failed)
         run->failed = !FAIL(run->failure, "node n%d %s%s", program->node, what,
-                            program_log_tail(program, &run->scratch));
+                            file_log_tail(program->log, &run->scratch));
 }
 
 /* Takes the references. */

@@ -89,6 +89,9 @@ static bool shape(struct real_network *network, int32_t arc, struct failure *fai
     struct link_model model = conditions_link(&network->conditions, arc);
     struct lab *lab = network->setup->lab;
 
+    /* A sender drops what would cross a cut, so that needs no help from the lab. */
+    if (network->setup->follows_routes)
+        return true;
     if (!lab)
         return fabric_shape(network->fabric, arc, &model, ++network->changes, failure);
     return link_model_equal(&model, &lab->board->models[arc]) || lab_shape(lab, arc, &model, failure);
@@ -108,6 +111,8 @@ static bool lay_links(struct real_network *network, struct failure *failure)
         return fabric_build(&network->own_fabric, &setup->links, failure);
     }
     network->fabric = &setup->lab->fabric;
+    if (setup->follows_routes)
+        return true;
     network->before =
         duplicate(setup->lab->board->models, (size_t)setup->links.arc_count, sizeof *network->before);
     for (int32_t arc = 0; laid && arc < setup->links.arc_count; arc++)

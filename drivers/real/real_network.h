@@ -6,7 +6,7 @@
 
 #include "engine/scenario/faults/conditions.h"
 #include "net/address.h"
-#include "netns/lab.h"
+#include "netns/lab/lab.h"
 
 enum { REAL_NODE_LIMIT = 4096 };
 

@@ -178,6 +178,21 @@ static bool fit_synchronizer(struct setup *setup, struct failure *failure)
     return true;
 }
 
+/* The reliable channel hides what a full queue drops, but the raw one would not. */
+static bool check_limits(const struct setup *setup, struct failure *failure)
+{
+    bool limited = false;
+
+    if (!setup->explored || !setup->raw)
+        return true;
+    for (int32_t arc = 0; arc < setup->links.arc_count; arc++)
+        limited |= link_table_get(&setup->links, arc).limit > 0;
+    for (size_t i = 0; i < setup->faults.count; i++)
+        limited |= setup->faults.at[i].change.patch.model.limit > 0;
+    return !limited || REFUSE(failure, "a search does not model a link's limit on the raw channel; with "
+                                       "--loss 1%% in its place it tries losing any message");
+}
+
 static bool choose_round_time(struct setup *setup, bool cut, struct failure *failure)
 {
     bool timed =
@@ -202,29 +217,12 @@ static bool choose_round_time(struct setup *setup, bool cut, struct failure *fai
     return true;
 }
 
-/* By insertion, which keeps faults at the same time in the order given. */
-static void sort_faults(struct setup *setup)
-{
-    struct fault *faults = setup->faults.at;
-
-    for (size_t i = 0; i < setup->faults.count; i++) {
-        struct fault fault = faults[i];
-        size_t at = i;
-
-        if (fault.round)
-            fault.time_us = (fault.round - 1) * setup->round_time_us;
-        for (; at && faults[at - 1].time_us > fault.time_us; at--)
-            faults[at] = faults[at - 1];
-        faults[at] = fault;
-    }
-}
-
 bool setup_finish(struct setup *setup, struct failure *failure)
 {
     static int64_t finished;
 
     setup->number = ++finished;
-    if (!check_graph(setup, failure) || !weigh_links(setup, failure))
+    if (!check_graph(setup, failure) || !weigh_links(setup, failure) || !check_limits(setup, failure))
         return false;
 
     bool cut = survey_links(setup);
@@ -232,7 +230,7 @@ bool setup_finish(struct setup *setup, struct failure *failure)
     if (!nemesis_draw(setup, failure) || !choose_round_time(setup, cut, failure) ||
         !fit_synchronizer(setup, failure))
         return false;
-    sort_faults(setup);
+    faults_sort(setup);
     layers_choose(setup);
     return true;
 }

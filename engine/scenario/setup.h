@@ -61,7 +61,8 @@ struct setup {
     uint64_t seed;
     enum net net;
     enum shaping shaper;
-    struct lab *lab; /* whose namespaces a real run uses, or NULL; it outlasts the setup */
+    struct lab *lab;     /* whose namespaces a real run uses, or NULL; it outlasts the setup */
+    bool follows_routes; /* the links are not that lab's own, but the ways between its nodes */
     bool raw;
     bool weighted; /* its links have weights: set it for a program that reads them; checks can say so
                       themselves */

@@ -43,3 +43,8 @@ done
 # shellcheck disable=SC2016
 asynet lab -t line:2 --delay 5ms -- bash -c \
   'asynet link 0-1:delay=9ms 0-1:jitter=3s; a=$?; asynet run spanning-tree --jitter 3s; echo "[$a, $?]"; asynet link --json'
+
+answered --delay 300ms --limit 10
+# shellcheck disable=SC2016
+asynet lab -t line:2 --delay 0ms --shaper netem --at '0ms down 0-1' -- sh -c \
+  'ping -n -c 1 -W 0.3 n1 >&2; a=$?; asynet fault up 0-1; ping -n -c 1 -W 9 n1 >&2; echo "[$a, $?]"'

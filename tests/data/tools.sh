@@ -41,3 +41,6 @@ under_netem() { (cd "$BUILD" && "$SOURCE/scripts/with-netem" bash -c "PATH=\$PWD
 without_namespaces() {
   unshare -r bash -c 'echo 0 >/proc/sys/user/max_net_namespaces && exec "$@"' - "$@"
 }
+
+# In a lab.
+reaches() { ping -n -c 1 -W 1 "$1" &>/dev/null; }

@@ -38,7 +38,7 @@ Test(netem, delays_damages_and_cuts_links_in_the_kernel)
     struct shell guest = expect(0, "under_netem \"$(cat \"$DATA/netem.sh\")\"");
     json_t *results = json_lines(guest.out), *result;
 
-    cr_assert_eq(json_array_size(results), 18, "%s%s", guest.out, guest.err);
+    cr_assert_eq(json_array_size(results), 20, "%s%s", guest.out, guest.err);
     for (int i = 0; i < 7; i++)
         assert_text(at(results, "%d", i), "shaper", "netem");
 
@@ -65,6 +65,10 @@ Test(netem, delays_damages_and_cuts_links_in_the_kernel)
 
     assert_text(at(results, "6"), "nodes.1.parent", "2");
     assert_text(at(results, "7"), "shaper", "netem");
+    /* A lab's limit lets through only the first of 40 pings, and a link that was down comes up. */
+    cr_assert(json_array_size(at(results, "18")) >= 9 && json_array_size(at(results, "18")) < 30, "%s",
+              guest.out);
+    cr_assert(integer(results, "19.0") == 1 && integer(results, "19.1") == 0, "%s", guest.out);
     /* An ordinary user's first ping across a lab, and one after a change. */
     cr_assert(integer(results, "8.0") >= 1000 && integer(results, "8.0") < 1900, "%s", guest.out);
     cr_assert_geq(integer(results, "8.1"), 2500);

@@ -254,6 +254,23 @@ struct fault fault_chosen_restart(asynet_id node, int64_t time_us)
     return (struct fault){.time_us = time_us, .kind = kind, .node = node, .type = ANY_TYPE};
 }
 
+/* By insertion, which keeps faults at the same time in the order given. */
+void faults_sort(struct setup *setup)
+{
+    struct fault *faults = setup->faults.at;
+
+    for (size_t i = 0; i < setup->faults.count; i++) {
+        struct fault fault = faults[i];
+        size_t at = i;
+
+        if (fault.round)
+            fault.time_us = (fault.round - 1) * setup->round_time_us;
+        for (; at && faults[at - 1].time_us > fault.time_us; at--)
+            faults[at] = faults[at - 1];
+        faults[at] = fault;
+    }
+}
+
 struct arc_range fault_arcs(const struct fault *fault, const struct topology *topology)
 {
     switch (fault->kind->reach) {

@@ -48,6 +48,8 @@ extern const struct fault_kind fault_kinds[]; /* up to one without a name */
 
 /* Adds '500ms crash 2' to the setup, which has its algorithm. */
 bool faults_add(struct setup *setup, const char *text, struct failure *failure);
+/* Puts them in order of time. The setup has its round time. */
+void faults_sort(struct setup *setup);
 
 struct arc_range {
     int32_t first, end;

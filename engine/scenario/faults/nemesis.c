@@ -15,7 +15,8 @@ static const char *const trouble_names[] = {"partition", "crash", "pause", "down
 struct planner {
     struct setup *setup;
     struct random random;
-    asynet_id *nodes;         /* a permutation of them */
+    asynet_id *nodes; /* a permutation of the targets */
+    int target_count;
     int crash_budget;         /* how many may be down at once */
     int crashed;              /* for good: so many at the front of `nodes` */
     int64_t begin_ms, end_ms; /* of the episode */
@@ -38,9 +39,23 @@ bool nemesis_add_kinds(struct setup *setup, const char *text, struct failure *fa
     return true;
 }
 
+static bool is_target(const struct setup *setup, asynet_id node)
+{
+    return !setup->nemesis.targets || setup->nemesis.targets[node];
+}
+
+static int count_targets(const struct setup *setup)
+{
+    int count = 0;
+
+    for (asynet_id node = 0; node < setup->topology.node_count; node++)
+        count += is_target(setup, node);
+    return count;
+}
+
 static int minority(const struct setup *setup)
 {
-    return (int)most(1, (setup->topology.node_count - 1) / 2);
+    return (int)most(1, (count_targets(setup) - 1) / 2);
 }
 
 /* The algorithm's setting f, or else a minority; less the nodes that the command already makes faulty. An f
@@ -76,7 +91,7 @@ static bool is_possible(const struct planner *planner, enum trouble trouble)
         return false;
     if (trouble == CRASH)
         return planner->crashed < planner->crash_budget;
-    return trouble == PAUSE ? planner->crashed < setup->topology.node_count : setup->topology.links.count > 0;
+    return trouble == PAUSE ? planner->crashed < planner->target_count : setup->topology.links.count > 0;
 }
 
 static bool plan(struct planner *planner, int64_t time_ms, const char *verb, const char *object)
@@ -101,8 +116,7 @@ static const char *spell(struct planner *planner, asynet_id node)
 static const char *draw_node(struct planner *planner, int place)
 {
     asynet_id *nodes = planner->nodes + planner->crashed;
-    int64_t other = place + random_below(&planner->random,
-                                         planner->setup->topology.node_count - planner->crashed - place);
+    int64_t other = place + random_below(&planner->random, planner->target_count - planner->crashed - place);
     asynet_id node = nodes[other];
 
     nodes[other] = nodes[place];
@@ -112,13 +126,12 @@ static const char *draw_node(struct planner *planner, int place)
 
 static int draw_count(struct planner *planner, int64_t limit)
 {
-    return 1 + (int)random_below(&planner->random,
-                                 least(limit, planner->setup->topology.node_count - planner->crashed));
+    return 1 + (int)random_below(&planner->random, least(limit, planner->target_count - planner->crashed));
 }
 
 static bool plan_partition(struct planner *planner)
 {
-    int count = draw_count(planner, least(planner->setup->topology.node_count / 2, LARGEST_SIDE));
+    int count = draw_count(planner, least(most(1, planner->target_count / 2), LARGEST_SIDE));
     const char *side = draw_node(planner, 0);
 
     for (int i = 1; i < count; i++)
@@ -205,9 +218,12 @@ bool nemesis_draw(struct setup *setup, struct failure *failure)
                REFUSE(failure, "--nemesis-interval needs --nemesis, as in --nemesis partition,crash");
 
     struct planner planner = {
-        setup, random_stream(setup->seed, STREAM_NEMESIS, 0),
+        setup,
+        random_stream(setup->seed, STREAM_NEMESIS, 0),
         arena_allocate(&setup->arena, (size_t)setup->topology.node_count, sizeof(asynet_id)),
-        count_crash_budget(setup), .failure = failure};
+        count_targets(setup),
+        count_crash_budget(setup),
+        .failure = failure};
     int64_t interval_ms =
         nemesis->interval_us
             ? nemesis->interval_us / MILLISECOND
@@ -219,7 +235,9 @@ bool nemesis_draw(struct setup *setup, struct failure *failure)
     if (!interval_ms)
         return REFUSE(failure, "--nemesis-interval must be at least 1ms");
 
-    int64_t episodes = span_us == NEVER ? EPISODES : (last_ms + interval_ms - 1) / interval_ms;
+    int64_t episodes = span_us != NEVER      ? (last_ms + interval_ms - 1) / interval_ms
+                       : nemesis->is_endless ? EPISODE_LIMIT
+                                             : EPISODES;
 
     if (episodes > EPISODE_LIMIT)
         return REFUSE(
@@ -231,8 +249,9 @@ bool nemesis_draw(struct setup *setup, struct failure *failure)
                       setup->algorithm->name);
     if (draw_trouble(&planner) == TROUBLES)
         return REFUSE(failure, "--nemesis: this network has no link to cut");
-    for (asynet_id node = 0; node < setup->topology.node_count; node++)
-        planner.nodes[node] = node;
+    for (asynet_id node = 0, place = 0; node < setup->topology.node_count; node++)
+        if (is_target(setup, node))
+            planner.nodes[place++] = node;
     return plan_episodes(&planner, episodes, least(interval_ms, last_ms), last_ms) ||
            WITHIN(failure, "--nemesis");
 }

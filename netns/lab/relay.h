@@ -1,11 +1,11 @@
 /* A lab's links on a kernel without netem. Each link is cut in two, and this passes frames between the
  * halves, through a packet socket in the hub and the built-in shaper. */
-#ifndef NETNS_RELAY_H
-#define NETNS_RELAY_H
+#ifndef NETNS_LAB_RELAY_H
+#define NETNS_LAB_RELAY_H
 
 #include "net/alarm.h"
 #include "net/shaper.h"
-#include "netns/lab.h"
+#include "netns/lab/lab.h"
 
 struct relay {
     struct lab *lab;

@@ -1,4 +1,4 @@
-#include "netns/lab.h"
+#include "netns/lab/lab.h"
 
 #include <arpa/inet.h>
 #include <ctype.h>
@@ -14,6 +14,7 @@
 
 #include "base/os/files.h"
 #include "base/os/processes.h"
+#include "base/text.h"
 #include "netns/netem.h"
 
 static bool map_board(struct lab *lab, int file)
@@ -74,6 +75,7 @@ static void fill_board(struct lab *lab, const struct link_table *links)
 
     snprintf(board->version, sizeof board->version, "%s", ASYNET_VERSION);
     board->kind = lab->fabric.kind;
+    board->routing = lab->fabric.routing;
     board->seed = lab->fabric.seed;
     board->node_count = topology->node_count;
     board->link_count = (int32_t)topology->links.count;
@@ -82,7 +84,6 @@ static void fill_board(struct lab *lab, const struct link_table *links)
     board->layout = topology->layout;
     board->columns = topology->columns;
     for (int32_t node = 0; node < topology->node_count; node++) {
-        board->nodes[node].namespace = lab->fabric.namespaces[node];
         snprintf(board->nodes[node].name, sizeof board->nodes[node].name, "%s", NAME_OF(topology, node));
         choose_host_name(board, node);
     }
@@ -112,27 +113,35 @@ static bool replace_hosts(const struct lab_board *board)
            mount("/tmp/hosts", "/etc/hosts", NULL, MS_BIND, NULL) == 0 && umount2("/tmp", MNT_DETACH) == 0;
 }
 
-bool lab_build(struct lab *lab, struct topology *topology, const struct link_table *links,
-               enum fabric_kind kind, uint64_t seed, struct failure *failure)
+bool lab_describe(struct lab *lab, struct topology *topology, const struct link_table *links,
+                  struct failure *failure)
 {
-    int file = memfd_create("asynet-lab", MFD_CLOEXEC);
-    char keeper[16] = "", path[64];
-
     lab->topology = *topology;
     *topology = (struct topology){0};
-    lab->fabric = (struct fabric){.topology = &lab->topology, .kind = kind, .routed = true, .seed = seed};
-    if (file < 0 || ftruncate(file, sizeof *lab->board) < 0 || !map_board(lab, file) ||
-        readlink("/proc/self", keeper, sizeof keeper - 1) < 0)
+    lab->fabric.topology = &lab->topology;
+    lab->fabric.routed = true;
+    lab->board_file = memfd_create("asynet-lab", MFD_CLOEXEC);
+    if (lab->board_file < 0 || ftruncate(lab->board_file, sizeof *lab->board) < 0 ||
+        !map_board(lab, lab->board_file))
         return FAIL(failure, "cannot share the lab's description: %s", strerror(errno));
-    if (!reserve_descriptors((size_t)lab->topology.node_count, failure) ||
-        !fabric_build(&lab->fabric, links, failure))
-        return false;
     fill_board(lab, links);
-    snprintf(path, sizeof path, "/proc/%s/fd/%d", keeper, file);
+    return true;
+}
+
+bool lab_build(struct lab *lab, const struct link_table *links, struct failure *failure)
+{
+    char keeper[16] = "", path[64];
+
+    if (readlink("/proc/self", keeper, sizeof keeper - 1) < 0)
+        return FAIL(failure, "cannot share the lab's description: %s", strerror(errno));
+    if (!fabric_build(&lab->fabric, links, failure))
+        return false;
+    for (int32_t node = 0; node < lab->topology.node_count; node++)
+        lab->board->nodes[node].namespace = lab->fabric.namespaces[node];
+    snprintf(path, sizeof path, "/proc/%s/fd/%d", keeper, lab->board_file);
     setenv(LAB_VARIABLE, path, true);
-    if (!replace_hosts(lab->board))
-        return FAIL(failure, "cannot give the lab its own /etc/hosts: %s", strerror(errno));
-    return fabric_enter(&lab->fabric, 0, failure);
+    return replace_hosts(lab->board) ||
+           FAIL(failure, "cannot give the lab its own /etc/hosts: %s", strerror(errno));
 }
 
 static void read_topology(const struct lab_board *board, struct topology *topology)
@@ -171,7 +180,8 @@ bool lab_join(struct lab *lab, struct failure *failure)
     const char *path = getenv(LAB_VARIABLE);
 
     if (!path)
-        return REFUSE(failure, "this works inside a lab; open one with `asynet lab -t line:3`");
+        return REFUSE(
+            failure, "this works inside a lab; open one with `asynet lab -t line:3`, or name one with --lab");
 
     int file = open(path, O_RDWR | O_CLOEXEC);
     bool mapped = file >= 0 && lseek(file, 0, SEEK_END) == sizeof *lab->board && map_board(lab, file);
@@ -182,8 +192,11 @@ bool lab_join(struct lab *lab, struct failure *failure)
         return FAIL(failure, LAB_VARIABLE
                     " leads to no lab of this version of asynet; unset it, or open the lab again");
     read_topology(lab->board, &lab->topology);
-    lab->fabric = (struct fabric){
-        .topology = &lab->topology, .kind = lab->board->kind, .routed = true, .seed = lab->board->seed};
+    lab->fabric = (struct fabric){.topology = &lab->topology,
+                                  .kind = lab->board->kind,
+                                  .routed = true,
+                                  .routing = lab->board->routing,
+                                  .seed = lab->board->seed};
     return reserve_descriptors((size_t)lab->topology.node_count, failure) &&
            open_namespaces(lab, path, failure);
 }
@@ -195,12 +208,54 @@ void lab_free(struct lab *lab)
     shared_free(lab->board, sizeof *lab->board);
 }
 
+bool lab_parse_node(const struct lab *lab, const char *text, int32_t *node, struct failure *failure)
+{
+    char *copy = format_text("%s", text);
+    struct failure unknown;
+    bool found = topology_parse_node(&lab->topology, copy, node, &unknown);
+
+    for (int32_t other = 0; !found && other < lab->topology.node_count; other++)
+        if ((found = strcasecmp(text, lab->board->nodes[other].host) == 0))
+            *node = other;
+    free(copy);
+    return found || REFUSE(failure, "%s", unknown.text);
+}
+
+bool *lab_parse_nodes(const struct lab *lab, const char *text, struct failure *failure)
+{
+    size_t count = (size_t)lab->topology.node_count;
+    bool *chosen = allocate(count, sizeof *chosen), valid = true;
+    int32_t node;
+
+    if (strcasecmp(text, "all") == 0 && !lab_parse_node(lab, text, &node, &(struct failure){0}))
+        return memset(chosen, true, count);
+
+    char *copy = format_text("%s", text), *rest = copy;
+
+    for (char *name; valid && (name = text_split(&rest, ","));)
+        if ((valid = lab_parse_node(lab, name, &node, failure)))
+            chosen[node] = true;
+    free(copy);
+    if (!valid)
+        free(chosen);
+    return valid ? chosen : NULL;
+}
+
+struct link_model lab_link(const struct lab *lab, int32_t arc)
+{
+    struct link_model model = lab->board->models[arc];
+
+    if (lab->board->is_cut[arc])
+        model.loss = 1;
+    return model;
+}
+
 void lab_copy_network(const struct lab *lab, struct topology *topology, struct link_table *links)
 {
     read_topology(lab->board, topology);
     link_table_init(links, topology);
     for (int32_t arc = 0; arc < links->arc_count; arc++)
-        link_table_patch(links, arc, &(struct link_patch){LINK_EVERY_SETTING, lab->board->models[arc]});
+        link_table_patch(links, arc, &(struct link_patch){LINK_EVERY_SETTING, lab_link(lab, arc)});
 }
 
 bool lab_check(const struct lab *lab, const struct link_model *model, struct failure *failure)
@@ -209,9 +264,24 @@ bool lab_check(const struct lab *lab, const struct link_model *model, struct fai
            WITHIN(failure, "this needs a lab that was opened with --shaper builtin");
 }
 
+static bool tell_netem(struct lab *lab, int32_t arc, struct failure *failure)
+{
+    struct link_model model = lab_link(lab, arc);
+
+    return lab->fabric.kind != FABRIC_NETEM ||
+           fabric_shape(&lab->fabric, arc, &model, ++lab->board->changes, failure);
+}
+
 bool lab_shape(struct lab *lab, int32_t arc, const struct link_model *model, struct failure *failure)
 {
     lab->board->models[arc] = *model;
-    return lab->fabric.kind != FABRIC_NETEM ||
-           fabric_shape(&lab->fabric, arc, model, ++lab->board->changes, failure);
+    return tell_netem(lab, arc, failure);
+}
+
+bool lab_cut(struct lab *lab, int32_t arc, bool is_cut, struct failure *failure)
+{
+    if (lab->board->is_cut[arc] == is_cut)
+        return true;
+    lab->board->is_cut[arc] = is_cut;
+    return tell_netem(lab, arc, failure);
 }

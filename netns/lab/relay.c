@@ -1,4 +1,4 @@
-#include "netns/relay.h"
+#include "netns/lab/relay.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -30,7 +30,7 @@ static void release_frames(void *context)
 
 static bool take_frame(struct relay *relay)
 {
-    uint8_t bytes[ETH_FRAME_LEN];
+    uint8_t bytes[ETH_HLEN + ETH_MAX_MTU];
     struct sockaddr_ll device = {0};
     ssize_t size = recvfrom(relay->socket, bytes, sizeof bytes, 0, (struct sockaddr *)&device,
                             &(socklen_t){sizeof device});
@@ -40,7 +40,7 @@ static bool take_frame(struct relay *relay)
     if (size <= 0 || arc < 0 || arc >= arcs || relay->held_bytes > HELD_LIMIT_BYTES)
         return size > 0;
 
-    struct link_model model = relay->lab->board->models[arc];
+    struct link_model model = lab_link(relay->lab, arc);
     struct datagram label = {.sent_us = monotonic_us(), .arc = arc, .size = (uint32_t)size};
 
     for (int i = 0, count = shaper_pass(&relay->shapers[arc], &model, &label, bytes, copies); i < count;

@@ -1,0 +1,151 @@
+#include "cli/lab/services.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/os/files.h"
+#include "base/os/processes.h"
+#include "cli/lab/shell.h"
+#include "netns/lab/host.h"
+#include "netns/namespaces.h"
+
+#define FOR_EACH_SERVICE(service, services)                       \
+    for (struct service *service = (services)->plan->services.at; \
+         service && service < (services)->plan->services.at + (services)->plan->services.count; service++)
+
+pid_t services_spawn(const struct lab *lab, int32_t node, int uts, const char *command, int log,
+                     struct failure *failure)
+{
+    pid_t process = process_fork(failure);
+
+    if (process)
+        return process;
+    setsid();
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    namespaces_pass_on_rights();
+    _exit(shell_become(lab, node, uts, (char *[]){"/bin/sh", "-c", (char *)command, NULL}));
+}
+
+bool services_start(struct services *services, int32_t node, struct failure *failure)
+{
+    FOR_EACH_SERVICE (service, services) {
+        if (service->node != node)
+            continue;
+
+        pid_t process = services_spawn(&services->plan->lab, node, services->uts[node], service->command,
+                                       service->log.file, failure);
+
+        if (process < 0)
+            return false;
+        service->process = process;
+    }
+    return true;
+}
+
+/* The keeper makes each namespace by entering it, and leaves it for another. */
+static bool make_uts(int *uts, struct failure *failure)
+{
+    return (unshare(CLONE_NEWUTS) == 0 && (*uts = open("/proc/self/ns/uts", O_RDONLY | O_CLOEXEC)) >= 0 &&
+            unshare(CLONE_NEWUTS) == 0) ||
+           FAIL(failure, "cannot make a UTS namespace for the services: %s", strerror(errno));
+}
+
+bool services_open(struct services *services, struct plan *plan, struct failure *failure)
+{
+    services->plan = plan;
+    if (plan->services.count && !host_make_folders(&plan->lab, failure))
+        return false;
+    FOR_EACH_SERVICE (service, services)
+        if (!service->log.path && (service->log.file = file_open_nameless(failure)) < 0)
+            return false;
+    for (int32_t node = 0; node < plan->lab.topology.node_count; node++)
+        if (plan->has_service[node] &&
+            !(make_uts(&services->uts[node], failure) && services_start(services, node, failure)))
+            return false;
+    return true;
+}
+
+/* True if there were any. A process's folder in /proc names it even where that shows the host's numbers. */
+static bool signal_descendants(int uts, int signal)
+{
+    struct stat wanted, found;
+    DIR *processes = fstat(uts, &wanted) == 0 ? opendir("/proc") : NULL;
+    bool any = false;
+
+    if (!processes)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(processes));) {
+        int process = openat(dirfd(processes), entry->d_name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+        if (process < 0)
+            continue;
+        if (fstatat(process, "ns/uts", &found, 0) == 0 && found.st_ino == wanted.st_ino)
+            any |= syscall(SYS_pidfd_send_signal, process, signal, NULL, 0) == 0;
+        close(process);
+    }
+    closedir(processes);
+    return any;
+}
+
+/* One that has only just been forked has neither its group nor its namespace yet. */
+static bool signal_node(const struct services *services, int32_t node, int signal)
+{
+    FOR_EACH_SERVICE (service, services)
+        if (service->node == node && service->process) {
+            kill(service->process, signal);
+            kill(-service->process, signal);
+        }
+    return signal_descendants(services->uts[node], signal);
+}
+
+void services_kill(struct services *services, int32_t node)
+{
+    /* Stopped first, none sees another die, and acts on that. */
+    signal_node(services, node, SIGSTOP);
+    while (signal_node(services, node, SIGKILL))
+        usleep(200);
+    FOR_EACH_SERVICE (service, services)
+        if (service->node == node && service->process) {
+            process_wait(service->process);
+            while (waitpid(-service->process, NULL, 0) > 0)
+                continue;
+            service->process = 0;
+        }
+}
+
+/* Twice, for what was forked during the first search. */
+void services_pause(const struct services *services, int32_t node)
+{
+    signal_node(services, node, SIGSTOP);
+    signal_node(services, node, SIGSTOP);
+}
+
+void services_resume(const struct services *services, int32_t node)
+{
+    signal_node(services, node, SIGCONT);
+}
+
+bool services_check_end(struct services *services, pid_t child, int wait_status, struct failure *failure)
+{
+    struct plan *plan = services->plan;
+
+    FOR_EACH_SERVICE (service, services)
+        if (service->process == child) {
+            service->process = 0;
+            return FAIL(failure, "the service `%.*s%s` of node %s %s%s%s", 60, service->command,
+                        strlen(service->command) > 60 ? "..." : "",
+                        plan->lab.board->nodes[service->node].name, process_fate(wait_status).text,
+                        wait_status ? "" : "; a service must keep running, in the foreground",
+                        file_log_tail(service->log.file, &plan->setup.arena));
+        }
+    return true;
+}
