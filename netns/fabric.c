@@ -21,6 +21,7 @@ enum {
     /* Too small for IPv6, which then neither sets itself up nor chatters; large enough for our datagrams. */
     QUIET_MTU = 1279,
     CARRIER_PATIENCE_US = 10000000,
+    PATIENCE_PER_ARC_US = 10000,
     LOOPBACK = 1, /* its index */
 };
 
@@ -190,30 +191,46 @@ static int check_state(const struct nlattr *attribute, void *waiting)
     return MNL_CB_OK;
 }
 
-static int note_if_waiting(const struct nlmsghdr *message, void *waiting)
+typedef VECTOR(int) device_list;
+
+static int note_if_waiting(const struct nlmsghdr *message, void *devices)
 {
     const struct ifinfomsg *link = mnl_nlmsg_get_payload(message);
+    bool is_waiting = false;
+    int status = link->ifi_index < fabric_device(0)
+                     ? MNL_CB_OK
+                     : mnl_attr_parse(message, sizeof *link, check_state, &is_waiting);
 
-    return link->ifi_index < fabric_device(0) ? MNL_CB_OK
-                                              : mnl_attr_parse(message, sizeof *link, check_state, waiting);
+    if (is_waiting)
+        PUSH(*(device_list *)devices, link->ifi_index);
+    return status;
 }
 
 /* The kernel notices a carrier in the background, and until then drops what is sent. It calls a link up just
- * before it starts the link's queue, so a request that changes nothing waits for its lock. */
-static bool await_carriers(int namespace, struct failure *failure)
+ * before it starts the link's queue, so a request that changes nothing waits for its lock.
+ *
+ * Once it has fallen behind, it looks at only some hundred devices a second. A recent kernel looks at once at
+ * one that it is asked about, and an older one is given the time. */
+static bool await_carriers(const struct fabric *fabric, int namespace, struct failure *failure)
 {
-    for (int64_t deadline_us = monotonic_us() + CARRIER_PATIENCE_US; monotonic_us() < deadline_us;
-         usleep(200)) {
+    int64_t deadline_us = monotonic_us() + CARRIER_PATIENCE_US +
+                          PATIENCE_PER_ARC_US * (int64_t)topology_arc_count(fabric->topology);
+
+    for (; monotonic_us() < deadline_us; usleep(200)) {
         struct netlink netlink;
-        bool waiting = false;
+        device_list waiting = {0};
 
         netlink_open(&netlink, namespace);
         netlink_dump(&netlink, RTM_GETLINK, sizeof(struct ifinfomsg), note_if_waiting, &waiting);
+        for (size_t i = 0; i < waiting.count; i++)
+            netlink_touch(&netlink, RTM_GETLINK, &(struct ifinfomsg){.ifi_index = waiting.at[i]},
+                          sizeof(struct ifinfomsg));
+        free(waiting.at);
         netlink_request(&netlink, RTM_SETLINK, 0, &(struct ifinfomsg){.ifi_index = LOOPBACK},
                         sizeof(struct ifinfomsg));
-        if (!finish(&netlink, failure))
+        if (!finish(&netlink, failure) || !interrupt_check(failure))
             return false;
-        if (!waiting)
+        if (!waiting.count)
             return true;
     }
     return FAIL(failure, "the links between namespaces did not come up");
@@ -233,7 +250,7 @@ bool fabric_build(struct fabric *fabric, const struct link_table *links, struct 
     for (int32_t i = 0; built && i < count; i++)
         built = i < nodes ? configure_node(fabric, links, i, failure) : configure_hub(fabric, failure);
     for (int32_t i = 0; built && i < count; i++)
-        built = await_carriers(fabric->namespaces[i], failure);
+        built = await_carriers(fabric, fabric->namespaces[i], failure);
     return built;
 }
 

@@ -68,6 +68,14 @@ void netlink_dump(struct netlink *netlink, uint16_t type, size_t header_size, mn
     }
 }
 
+void netlink_touch(struct netlink *netlink, uint16_t type, const void *header, size_t size)
+{
+    netlink_request(netlink, type, 0, header, size);
+    send_batch(netlink);
+    if (!netlink->error && mnl_socket_recvfrom(netlink->socket, netlink->batch, sizeof netlink->batch) < 0)
+        netlink->error = errno;
+}
+
 bool netlink_close(struct netlink *netlink)
 {
     commit(netlink);

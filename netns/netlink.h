@@ -21,6 +21,8 @@ struct nlmsghdr *netlink_request(struct netlink *netlink, uint16_t type, uint16_
                                  size_t size);
 /* Calls back with each object of a kind. */
 void netlink_dump(struct netlink *netlink, uint16_t type, size_t header_size, mnl_cb_t visit, void *context);
+/* Asks about one object, for what the question itself does. The answer is dropped. */
+void netlink_touch(struct netlink *netlink, uint16_t type, const void *header, size_t size);
 /* Sends what is left. False after any error, which is then in errno. */
 bool netlink_close(struct netlink *netlink);
 
