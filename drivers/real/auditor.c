@@ -147,9 +147,8 @@ void auditor_take(struct auditor *auditor, const struct record *record)
         world_note_datagram(world, record->time_us, record->event, datagram_of(record));
     else if (record->kind == RECORD_DEATH || record->kind == RECORD_STOP)
         mark(auditor, record->process, ABSENT);
-    else if (record->kind == RECORD_CONTINUE)
-        mark(auditor, record->process, PRESENT);
-    else if (record->kind == RECORD_ANSWER && record->number == auditor->roll_call)
+    else if (record->kind == RECORD_CONTINUE ||
+             (record->kind == RECORD_ANSWER && record->number == auditor->roll_call))
         mark(auditor, record->process, PRESENT);
     move_on(auditor, record);
 }

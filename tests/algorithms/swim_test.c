@@ -50,6 +50,15 @@ Test(swim, load_and_detection_stay_level_while_spreading_grows_slowly)
     cr_assert(growth > 1 && growth < 4, "%f", growth);
 }
 
+Test(swim, a_thousand_nodes_learn_of_a_crash_at_two_messages_a_period)
+{
+    json_t *result =
+        expect(0, "asynet run swim -t complete:1000 --net sim --at '500ms crash 3' --summary").json;
+
+    assert_ok(result);
+    cr_assert_float_eq(number_at(at(result, "facts"), "load"), 2, 0.05);
+}
+
 Test(swim, helpers_and_suspicion_each_save_live_nodes)
 {
     const char *lossy = "-t complete:16 --channel raw --loss 20%";

@@ -71,7 +71,7 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
     ASYNET_LIST_OF(struct settings, cues, ASYNET_STRUCT, .record = &cue_record, .hidden = true));
 
 /* cues.c */
-void cues_read(struct asynet_run *run, void *settings);
+void cues_read(struct asynet_run *run, void *values);
 /* Sets the timer for this node's next line, unless that awaits a message or there is none. */
 void cues_plan(struct asynet_node *node);
 const struct cue *cues_take(struct asynet_node *node); /* when that timer fires */
