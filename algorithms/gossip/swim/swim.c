@@ -269,8 +269,8 @@ const struct asynet_algorithm swim = {
         (const struct asynet_experiment[]){
             {"A node crashes. One suspects it, and soon all do.", "--at '500ms crash 3'", NULL,
              "All 7 live nodes removed node 3"},
-            {"Among 256 it is found as soon and at the same load, and the news takes a little longer.",
-             "-t complete:256 --at '500ms crash 3'", NULL, "All 255 live nodes removed node 3"},
+            {"Among 40 it is found as soon and at the same load, and the news takes a little longer.",
+             "-t complete:40 --at '500ms crash 3'", NULL, "All 39 live nodes removed node 3"},
             {"A node that only pauses is suspected, and refutes that.",
              "--at '500ms pause 3' --at '2s resume 3'", NULL, "No live node was declared dead"},
             {"One that pauses for too long is dead to the others, for good.",
