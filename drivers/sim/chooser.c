@@ -67,7 +67,7 @@ static void on_effect(void *context, const struct event *event)
 bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_budget budget, bool reduces)
 {
     const struct setup *setup = run->world.setup;
-    bool timeouts = setup->algorithm->model.timing == ASYNET_TIMEOUTS;
+    bool timeouts = setup->algorithm->model.timing == ASYNET_TIMEOUTS || setup_repairs(setup);
 
     *chooser = (struct chooser){run, budget, reduces, .timed = timeouts || setup->round_time_us,
                                 .may_wait = timeouts};

@@ -216,7 +216,7 @@ void judge_model(struct asynet_run *run)
     asynet_id paused = first_node(run, asynet_is_paused);
 
     doubt_liveness_if_all_are_down(run);
-    if (world->crashed.count && !(model->tolerates & (ASYNET_CRASHES | ASYNET_TRAITORS)))
+    if (world->crashed.count && !(stable_tolerance(world->setup) & (ASYNET_CRASHES | ASYNET_TRAITORS)))
         asynet_assumption_broken(run, "no node crashes, but node %s did",
                                  asynet_name(run, world->crashed.at[0]));
     else if (restarted != ASYNET_NO_NODE &&

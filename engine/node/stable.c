@@ -48,7 +48,7 @@ bool stable_is_used(const struct setup *setup)
 
 unsigned stable_tolerance(const struct setup *setup)
 {
-    unsigned tolerates = setup->algorithm->model.tolerates;
+    unsigned tolerates = setup->algorithm->model.tolerates | (setup_repairs(setup) ? ASYNET_CRASHES : 0U);
 
     return tolerates & ASYNET_RESTARTS_IF_STABLE && stable_is_used(setup) ? tolerates | ASYNET_RESTARTS
                                                                           : tolerates;

@@ -2,6 +2,13 @@
 #include "engine/run/run.h"
 #include "engine/world/flight.h"
 
+/* An algorithm that can repair has nothing to wait for while it does not. */
+static bool must_settle(const struct setup *setup)
+{
+    return setup->algorithm->settled &&
+           (!(setup->algorithm->model.tolerates & ASYNET_CRASHES_IF_REPAIR) || setup_repairs(setup));
+}
+
 /* A fault that is still to come matters only if something would notice it. */
 static bool awaits_fault(const struct world *world)
 {
@@ -13,7 +20,7 @@ static bool awaits_fault(const struct world *world)
 
         if (kind->resumes && conditions_is_paused(world_conditions(world), fault->node))
             return true;
-        if (kind->revives || world_has_background_timers(world) || setup->algorithm->settled ||
+        if (kind->revives || world_has_background_timers(world) || must_settle(setup) ||
             (world->doubtful && !setup->raw && !kind->kills))
             return true;
     }

@@ -20,6 +20,16 @@ void setup_free(struct setup *setup)
     arena_free(&setup->arena);
 }
 
+bool setup_repairs(const struct setup *setup)
+{
+    const struct asynet_field *repair = setup->algorithm->model.tolerates & ASYNET_CRASHES_IF_REPAIR
+                                            ? record_find(setup->algorithm->settings, "repair")
+                                            : NULL;
+
+    return repair && field_is_scalar(repair) &&
+           item_read(repair, (const char *)setup->settings + repair->offset);
+}
+
 int64_t setup_uid(const struct setup *setup, asynet_id node)
 {
     return setup->uids ? setup->uids[node] : node;

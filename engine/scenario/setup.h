@@ -104,6 +104,9 @@ bool checks_read_weights(const struct asynet_checks *checks);
 bool setup_finish(struct setup *setup, struct failure *failure);
 void setup_free(struct setup *setup);
 
+/* The algorithm says ASYNET_CRASHES_IF_REPAIR, and that setting is yes. */
+bool setup_repairs(const struct setup *setup);
+
 int64_t setup_uid(const struct setup *setup, asynet_id node);
 int64_t setup_input(const struct setup *setup, asynet_id node);
 int64_t setup_clock(const struct setup *setup, asynet_id node, int64_t time_us);

@@ -34,6 +34,8 @@ enum asynet_tolerance {
     ASYNET_TRAITORS = 8,
     ASYNET_RAW_CHANNEL = 16,        /* the channel's axioms are then a fact of the run, and no property */
     ASYNET_RESTARTS_IF_STABLE = 32, /* restarts, under settings that make some field stable */
+    ASYNET_CRASHES_IF_REPAIR =
+        64, /* crashes while its setting `repair` is yes; its timing is then ASYNET_TIMEOUTS */
 };
 
 struct asynet_model {
