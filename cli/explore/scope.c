@@ -98,12 +98,13 @@ static json_t *describe_fixed(const struct explorer *explorer)
 
     /* clang-format off */
     return json_pack(
-        "{so sI so so so* so so so so so si si ss so so}",
+        "{so sI so so so* ss* so so so so so si si ss so so}",
         "topology", text_to_json(setup->topology_name),
         "seed", (json_int_t)setup->seed,
         "inputs", setup->algorithm->inputs_below ? list_per_node(setup, setup_input) : json_null(),
         "uids", list_per_node(setup, setup_uid),
         "weights", list_weights(setup),
+        "synchronizer", setup_has_synchronizer(setup) ? synchronizer_names[setup->synchronizer] : NULL,
         "root", node_to_json(&setup->topology, setup->root),
         "settings", value_to_json(setup->algorithm->settings, setup->settings, &setup->topology, ASYNET_NO_NODE),
         "byzantine", list_traitors(setup),

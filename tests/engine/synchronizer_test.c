@@ -114,3 +114,9 @@ Test(synchronizer, is_refused_where_it_cannot_work)
     assert_refused("asynet run sync-bfs --synchronizer beta --at '5ms crash 1'", "by the clock");
     assert_refused("asynet explore sync-bfs --synchronizer alpha --crashes 1", "cannot go with crashes");
 }
+
+Test(synchronizer, is_named_among_what_a_search_held_fixed)
+{
+    assert_contains(expect(0, "asynet explore sync-bfs -t line:2 --synchronizer beta").out,
+                    "the synchronizer beta");
+}

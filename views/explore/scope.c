@@ -70,6 +70,7 @@ static const char *tell_fixed(const json_t *fixed, struct arena *arena)
          json_is_null(json_object_get(fixed, "largest_delay_ms"))
              ? ""
              : arena_format(arena, "%s", show_duration(microseconds_at(fixed, "largest_delay_ms")).text)},
+        {"the synchronizer ", text_at(fixed, "synchronizer")},
         {"rounds of ",
          json_is_null(json_object_get(fixed, "round_time_ms"))
              ? ""
