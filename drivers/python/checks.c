@@ -50,7 +50,7 @@ static uint64_t hash_node(const struct asynet_run *run, asynet_id id)
                : value_hash(record, asynet_state_of(run, id), setup_extent_at(setup, id), health);
 }
 
-/* A file of checks sees a state as a result shows it, and so needs none of the algorithm's classes. */
+/* A state in C is given as a result shows it. */
 static void write_node(struct loaded_file *file, const struct asynet_run *run, asynet_id id)
 {
     const struct setup *setup = run->world.setup;
@@ -59,8 +59,8 @@ static void write_node(struct loaded_file *file, const struct asynet_run *run, a
     knowledge_write(&file->knowledge, &file->interpreter, asynet_node(run, id));
     fprintf(request, ",\"started\":%d,\"up\":%d,\"correct\":%d", asynet_has_started(run, id),
             asynet_is_up(run, id), asynet_is_correct(run, id));
-    if (file->document) {
-        struct items state = document_text(file->document, asynet_state_of(run, id));
+    if (setup->program == &python_program) {
+        struct items state = document_text(file_of(setup)->document, asynet_state_of(run, id));
 
         fprintf(request, ",\"state\":%.*s", state.count, state.at);
         return;
@@ -79,9 +79,17 @@ static void write_request(const struct check *check, const struct asynet_run *ru
     struct loaded_file *file = check->file;
     struct told *told = knowledge_told(&file->knowledge, &file->interpreter, run->world.setup);
     FILE *request = file->interpreter.request;
+    const json_t *constants = run->world.setup->program == &python_program
+                                  ? json_object_get(file_of(run->world.setup)->description, "constants")
+                                  : NULL;
 
-    fprintf(request, "{\"do\":\"check\",\"check\":%zu,\"output\":\"%s\",\"size\":%d,\"nodes\":[",
-            check->index, interpreter_output(), asynet_nodes(run));
+    fprintf(request, "{\"do\":\"check\",\"check\":%zu,\"output\":\"%s\",\"size\":%d", check->index,
+            interpreter_output(), asynet_nodes(run));
+    if (constants && !file->document && !told[0].state) {
+        fputs(",\"constants\":", request);
+        json_dumpf(constants, request, JSON_COMPACT);
+    }
+    fputs(",\"nodes\":[", request);
     for (asynet_id id = 0, count = 0; id < asynet_nodes(run); id++) {
         uint64_t hash = hash_node(run, id) | 1;
 

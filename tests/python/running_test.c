@@ -3,6 +3,7 @@
 #define TREE "\"$DATA/python/tree.py\""
 #define KINDS "\"$DATA/python/kinds.py\""
 #define FEATURES "\"$DATA/python/features.py\""
+#define EXACT "\"$DATA/python/exact.py\""
 #define SHALLOW "\"$DATA/python/shallow.py\""
 
 static void assert_json(const json_t *result, const char *path, const char *expected)
@@ -167,6 +168,15 @@ Test(python, an_instructors_checks_judge_both_languages)
     expect(0, "asynet sweep \"$SOURCE/examples/my_tree.c\" -t star:4 --seeds 5 --checks " SHALLOW);
     assert_refused("echo 'x = 1' >none.py; asynet run spanning-tree --checks none.py",
                    "no function under @invariant");
+}
+
+Test(python, an_instructors_checks_see_values_as_they_are)
+{
+    json_t *result = expect(0, "asynet run " EXACT
+                               " --checks \"$DATA/python/exact_checks.py\" --set retries=4 --net sim --json")
+                         .json;
+
+    cr_assert_str_eq(verdict(result, "as_they_are"), "holds");
 }
 
 Test(python, an_invariant_that_was_not_checked_throughout_gets_no_tick)

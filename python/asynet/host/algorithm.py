@@ -1,6 +1,7 @@
 """Finds the algorithm and the checks in a loaded file, and describes them for asynet."""
 from __future__ import annotations
 
+import contextlib
 import inspect
 import os
 import types
@@ -12,7 +13,7 @@ from ..settings import Setting
 from .mistakes import Mistake
 from .order import OrderWatch
 from .source import Source
-from .values import flatten_fields
+from .values import Unfit, flatten, flatten_fields
 
 HANDLERS = {"start": "", "round": "", "compute": "", "pending": "", "recorded": "cut"}  # with what follows `self`
 
@@ -133,6 +134,7 @@ class Algorithm:
             "causal": self.declared("causal", bool),
             "attributes": self.attributes,
             "stable": self.stable,
+            "constants": self.find_constants(),
             "looks": self.declared("looks", dict),
             "handlers": list(self.handlers),
             "messages": [{"name": handler.name, "fields": handler.fields,
@@ -144,6 +146,15 @@ class Algorithm:
                           "help": str(member.help), "choices": list(member.choices)}
                          for name, member in self.members.items() if isinstance(member, Setting)],
         }
+
+    def find_constants(self) -> dict[str, Any]:
+        """The values in the body of the class, of those kinds that a file of checks can be given."""
+        constants = {}
+        for name, value in self.values.items():
+            with contextlib.suppress(Unfit, RecursionError):
+                if not name.startswith("_"):
+                    constants[name] = flatten(value)
+        return constants
 
     def declared(self, name: str, kind: type) -> Any:
         value = getattr(self.node_class, name)

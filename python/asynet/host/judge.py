@@ -9,6 +9,8 @@ from ..node import Node
 from .mistakes import Mistake, find_suspects, tell_violation
 from .values import revive_fields
 
+WORDS = ("status", "section")
+
 
 class Onlooker:
     """Stands where a node has its step, and refuses all that a step can do."""
@@ -23,9 +25,11 @@ class Judge:
     def __init__(self, node_class: type[Node], knowledge: dict[int, dict[str, Any]]) -> None:
         self.knowledge = knowledge
         self.node_class = node_class
+        self.constants: dict[str, Any] = {}  # of the algorithm's class, for a file of checks
         self.nodes: dict[int, dict[str, Any]] = {}
 
     def check(self, request: dict[str, Any]) -> dict[str, Any]:
+        self.constants = request.get("constants", self.constants)
         for node in request["nodes"]:
             node["knows"] = self.knowledge[node["node"]]
             self.nodes[node["node"]] = node
@@ -50,9 +54,16 @@ class Judge:
         node = object.__new__(self.node_class)
         node._knows = told["knows"]
         node._step = ONLOOKER
-        state = revive_fields(told["state"]) if "state" in told else copy.deepcopy(told["shown"])
+        state = self.read_foreign(told) if self.node_class is Node else revive_fields(told["state"])
         vars(node).update(state, is_up=bool(told["up"]), is_correct=bool(told["correct"]))
         return node
+
+    def read_foreign(self, told: dict[str, Any]) -> dict[str, Any]:
+        """For a file of checks. An enum that a problem reads is its word, as in C."""
+        if "shown" in told:
+            return dict(copy.deepcopy(told["shown"]))
+        state = revive_fields({**self.constants, **told["knows"]["settings"], **told["state"]}, has_classes=False)
+        return state | {name: state[name].name.lower() for name in WORDS if hasattr(state.get(name), "name")}
 
 
 ONLOOKER: Any = Onlooker()

@@ -14,6 +14,7 @@ from collections import Counter, defaultdict, deque
 from typing import Any, Callable, Iterable, Mapping
 
 from .mistakes import Mistake
+from .standins import stand_in
 
 LARGEST_INT = 2**63 - 2  # asynet has 64 bits, and keeps the last number for None
 ALLOWED = "None, bool, int, float, str, bytes, tuple, list, set, dict, enum and dataclass"
@@ -78,7 +79,7 @@ def flatten(value: Any) -> Any:
         if value.default_factory not in FACTORIES.values():
             raise Unfit(f"a defaultdict whose factory is none of {', '.join(FACTORIES)}")
         return {**tagged("defaultdict", flatten_dict(value)), "factory": value.default_factory.__name__}
-    return tagged(name_of(kind), flatten_instance(value))
+    return {**tagged(name_of(kind), flatten_instance(value)), **describe_class(value)}
 
 
 def is_plain(text: str) -> bool:
@@ -126,6 +127,15 @@ def flatten_instance(value: Any) -> Any:
     return {name: flatten(member) for name, member in {**members, **getattr(value, "__dict__", {})}.items()}
 
 
+def describe_class(value: Any) -> dict[str, object]:
+    """What a stand-in needs beside the contents."""
+    if isinstance(value, enum.Enum):
+        inner = flatten(value.value) if type(value.value) in SIMPLE else None
+        bases = {"base": base.__name__ for base in (int, str) if isinstance(value, base) and type(inner) is base}
+        return {"value": inner, **bases}
+    return {"fields": field_names(type(value))} if isinstance(value, tuple) else {}
+
+
 @functools.cache
 def field_names(kind: Any) -> tuple[str, ...]:
     return tuple(kind._fields if issubclass(kind, tuple) else (field.name for field in dataclasses.fields(kind)))
@@ -151,29 +161,29 @@ def class_named(name: str) -> Any:
     return functools.reduce(lambda owner, part: getattr(owner, part, None), path.split("."), sys.modules.get(module))
 
 
-def revive_fields(flat: dict[str, Any]) -> dict[str, Any]:
+def revive_fields(flat: dict[str, Any], has_classes: bool = True) -> dict[str, Any]:
     """Most states and bodies hold nothing that needs reviving. The dict itself may be the one that was given."""
     if SIMPLE.issuperset(map(type, flat.values())):
         return flat
-    return {name: revive(value) for name, value in flat.items()}
+    return {name: revive(value, has_classes) for name, value in flat.items()}
 
 
-def revive(flat: Any) -> Any:
+def revive(flat: Any, has_classes: bool) -> Any:
     """The reverse of flatten. It shares nothing that can change with what it is given."""
     if type(flat) is list:
-        return [revive(item) for item in flat]
+        return [revive(item, has_classes) for item in flat]
     if type(flat) is not dict:
         return flat
     if "$" not in flat:
-        return {key: revive(value) for key, value in flat.items()}
-    kind, contents = flat["$"], revive(flat["is"])
+        return {key: revive(value, has_classes) for key, value in flat.items()}
+    kind, contents = flat["$"], revive(flat["is"], has_classes)
     if kind == "deque":
         return deque(contents, flat["maxlen"])
     if kind == "defaultdict":
         return defaultdict(FACTORIES[flat["factory"]], contents)
     if kind in CONSTRUCTORS:
         return CONSTRUCTORS[kind](contents)
-    return revive_instance(class_named(kind), contents)
+    return revive_instance(class_named(kind), contents) if has_classes else stand_in(flat, contents)
 
 
 def revive_instance(kind: Any, contents: Any) -> Any:
