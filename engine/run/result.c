@@ -283,7 +283,8 @@ void result_write(const struct asynet_run *run, const json_t *extra, bool summar
         fputs("],\"nodes\":{", file);
         for (asynet_id id = 0; id < asynet_nodes(run); id++) {
             json_write_new(node_to_json(&run->world.setup->topology, id), id ? "," : "", 0, file);
-            json_write_new(result_describe_node(run, id), ":", 0, file);
+            json_write_new(result_describe_node(run, id), ":",
+                           json_flags_for(run->world.setup->algorithm->state), file);
         }
         fputs("}", file);
     }

@@ -25,7 +25,7 @@ static void emit(const struct tracer *tracer, const char *name, asynet_id node, 
     if (tracer->inspect)
         tracer->inspect(tracer->context, line);
     if (tracer->file) {
-        json_write_new(line, "", 0, tracer->file);
+        json_write_new(line, "", json_flags_for(world->setup->algorithm->state), tracer->file);
         putc('\n', tracer->file);
     } else {
         json_decref(line);

@@ -1,5 +1,6 @@
 #include "engine/values/value_json.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,10 +11,73 @@
 
 enum { BYTES_SHOWN = 16 };
 
+/* Writes a real of 17 digits over itself, with fewer if they say the same. Returns its length. */
+static size_t shorten_real(char *text, size_t length)
+{
+    json_t *real = json_real(strtod(text, NULL));
+
+    for (int digits = 15; digits < 17; digits++) {
+        char shorter[32] = "";
+        size_t size =
+            json_dumpb(real, shorter, sizeof shorter - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
+
+        if (size <= length && strtod(shorter, NULL) == json_real_value(real)) {
+            memcpy(text, shorter, length = size);
+            break;
+        }
+    }
+    json_decref(real);
+    return length;
+}
+
+static size_t token_length(const char *text)
+{
+    size_t length = 1;
+
+    if (*text != '"')
+        return isdigit((unsigned char)*text) ? strspn(text, "0123456789.e+-") : 1;
+    while (text[length] != '"')
+        length += text[length] == '\\' ? 2 : 1;
+    return length + 1;
+}
+
+/* jansson has one precision for all reals, and with 17 digits it writes 0.1 as 0.10000000000000001. */
+char *json_spell_exactly(const json_t *json, size_t flags)
+{
+    char *text =
+        json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(17) | (flags & ~JSON_EXACT));
+    char *to = text;
+
+    if (!text)
+        out_of_memory();
+    for (char *from = text; *from;) {
+        size_t length = token_length(from);
+        size_t kept = *from != '"' && memchr(from, '.', length) ? shorten_real(from, length) : length;
+
+        memmove(to, from, kept);
+        to += kept;
+        from += length;
+    }
+    *to = '\0';
+    return text;
+}
+
+size_t json_flags_for(const struct asynet_record *state)
+{
+    return record_document(state) ? JSON_EXACT : 0;
+}
+
 void json_write_new(json_t *json, const char *before, size_t flags, FILE *file)
 {
     fputs(before, file);
-    json_dumpf(json, file, JSON_STYLE | flags);
+    if (flags & JSON_EXACT) {
+        char *text = json_spell_exactly(json, flags);
+
+        fputs(text, file);
+        free(text);
+    } else {
+        json_dumpf(json, file, JSON_STYLE | flags);
+    }
     json_decref(json);
 }
 

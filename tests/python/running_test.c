@@ -179,6 +179,17 @@ Test(python, an_instructors_checks_see_values_as_they_are)
     cr_assert_str_eq(verdict(result, "as_they_are"), "holds");
 }
 
+Test(python, a_float_is_written_so_that_it_reads_back_the_same)
+{
+    const char *exact = "\"sum\":[0.30000000000000004,0.1,1e22,0.3333333333333333,\"0.10000000000000001\"]";
+
+    assert_contains(expect(0, "asynet run " EXACT " --net sim --json --trace t.jsonl --html p.html").out,
+                    exact);
+    assert_contains(expect(0, "asynet replay t.jsonl >&2 && cat t.jsonl").out, exact);
+    assert_contains(expect(0, "cat p.html").out, exact);
+    assert_contains(expect(0, "asynet sweep " EXACT " --seeds 1 --json").out, exact);
+}
+
 Test(python, an_invariant_that_was_not_checked_throughout_gets_no_tick)
 {
     cr_assert_str_eq(verdict(expect(0, "asynet run " TREE " -t ring:501 --net sim --summary").json,

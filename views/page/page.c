@@ -23,20 +23,17 @@ EMBED(history_script, "bundles/history.js");
 EMBED(studio_script, "bundles/studio.js");
 
 /* In JSON, < occurs only in strings, where an escape keeps it from ending the script. */
-static int write_escaped(const char *bytes, size_t size, void *file)
-{
-    for (size_t i = 0; i < size; i++)
-        if (bytes[i] == '<')
-            fputs("\\u003c", file);
-        else
-            putc_unlocked(bytes[i], file);
-    return 0;
-}
-
 static void write_data(const char *before, const json_t *json, FILE *file)
 {
+    char *text = json_spell_exactly(json ? json : json_null(), 0);
+
     fputs(before, file);
-    json_dump_callback(json ? json : json_null(), write_escaped, file, JSON_STYLE);
+    for (const char *byte = text; *byte; byte++)
+        if (*byte == '<')
+            fputs("\\u003c", file);
+        else
+            putc_unlocked(*byte, file);
+    free(text);
 }
 
 static void begin_page(const char *title, const char *style, const char *markup, FILE *file)
