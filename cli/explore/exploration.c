@@ -206,6 +206,7 @@ void exploration_print(const struct exploration *exploration, FILE *file)
         .exhaustive = search->exhaustive,
         .came_to_rest = search->coverage.endings,
         .trusts_timing = trusts_timing(exploration),
+        .is_python = runs_users_python(&exploration->setup),
         .builds_a_tree = builds_a_tree(&exploration->run),
         .states = search->states,
         .schedules = search->board->schedules,

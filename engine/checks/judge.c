@@ -8,6 +8,7 @@
 #include "engine/checks/queries.h"
 #include "engine/checks/synchrony.h"
 #include "engine/checks/verdicts.h"
+#include "engine/node/program.h"
 #include "engine/values/value_json.h"
 
 /* The nodes, arcs and messages that a costly invariant may visit in one run. */
@@ -155,7 +156,8 @@ static void admit_nothing_checked(struct asynet_run *run)
         text_to_json(asynet_text(run, "Nothing was checked of %s itself: no property applies to this run.",
                                  run->world.setup->algorithm->name)));
     if (!run_had_faults(run))
-        asynet_say(run, "Give it a .problem or properties of its own, or run it with --problem.");
+        asynet_say(run, "Give it a %s of its own, or run it with --problem.",
+                   runs_users_python(run->world.setup) ? "`problem` or checks" : ".problem or properties");
 }
 
 void judge_conclude(struct asynet_run *run)

@@ -36,4 +36,10 @@ static inline bool runs_users_c(const struct setup *setup)
     return setup->source && setup->program == &c_handlers;
 }
 
+/* Advice to its author must not be spelt as in C. */
+static inline bool runs_users_python(const struct setup *setup)
+{
+    return setup->source && setup->program->descriptor;
+}
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/units.h"
 #include "engine/checks/judge.h"
+#include "engine/node/program.h"
 #include "engine/supervisor.h"
 
 enum {
@@ -118,14 +119,17 @@ static const char *tell_last_step(struct asynet_run *run)
                               : "";
 }
 
-static const char *advise_on_timeout(const struct world *world)
+static const char *advise_on_timeout(const struct world *world, struct arena *arena)
 {
     const struct setup *setup = world->setup;
     int64_t size = (int64_t)setup->topology.node_count + setup->links.arc_count;
 
     if (setup->source && setup->until_us == NEVER && world->step.number > ENDLESS_STEPS * size)
-        return "after so many steps it is unlikely ever to end: look for a message that is always answered, or a "
-               "timer that is always set again; if that is meant, mark it .background, or plan a stop with --until";
+        return arena_format(
+            arena,
+            "after so many steps it is unlikely ever to end: look for a message that is always answered, or a "
+            "timer that is always set again; if that is meant, %s, or plan a stop with --until",
+            runs_users_python(setup) ? "name it in `background`" : "mark it .background");
     return "raise --timeout, or plan a stop with --until";
 }
 
@@ -139,7 +143,7 @@ bool run_pulse(struct asynet_run *run)
         run->failed = !FAIL(run->failure, "timed out after %s, at %s of the run, with %s in flight%s; %s",
                             show_duration(world->setup->timeout_us).text, show_duration(world->now_us).text,
                             show_count(world->in_flight, "message").text, tell_last_step(run),
-                            advise_on_timeout(world));
+                            advise_on_timeout(world, &run->scratch));
     if (!run->failed && ++run->pulses % PULSES_PER_MEMORY_CHECK == 0 && supervisor.can_grow &&
         !supervisor.can_grow(run->failure))
         run->failed = !WITHIN(run->failure, "at %s of the run", show_duration(world->now_us).text);

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 
-class Known(Generic[Value]):
-    """Something that asynet tells a node. An algorithm may take its name for a part of its own state."""
+class Given(Generic[Value]):
+    """Something that asynet tells a node."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
@@ -18,12 +18,8 @@ class Known(Generic[Value]):
     def __get__(self, node: Node | None, owner: type | None = None) -> Value:
         return cast(Value, self if node is None else node._knows[self.name])
 
-
-class Given(Known[Value]):
-    """The same, but checks rely on it, so its name cannot be taken."""
-
     def __set__(self, node: Node, value: Value) -> None:
-        raise AttributeError(f"self.{self.name} is given by asynet and cannot change; keep a copy under another name")
+        raise AttributeError(f"self.{self.name} is given by asynet and cannot change; choose another name for your own")
 
 
 class Node:
@@ -60,9 +56,9 @@ class Node:
     input = Given[int]()
     is_root = Given[bool]()
     neighbours = Given["tuple[str, ...]"]()
-    size = Known[int]()  # of the network
-    root = Known[str]()
-    successor = Known["str | None"]()  # where the graph is "ring"
+    size = Given[int]()  # of the network
+    root = Given[str]()
+    successor = Given["str | None"]()  # where the graph is "ring"
 
     # Only a check can read these. A correct node has never crashed, and is no traitor.
     is_up: bool
@@ -90,11 +86,15 @@ class Node:
             raise ValueError(f"the link between {self.name} and {to} goes only the other way")
         self._step.send([self._port(to)], type, fields)
 
-    def send_all(self, type: str = "", /, but: str | None = None, **fields: Any) -> None:
+    def send_all(self, type: str = "", /, *unnamed: str | None, but: str | None = None, **fields: Any) -> None:
         """Sends to every neighbour that it can, or to all but one."""
         type = type or fields.pop("type", type)
-        if but is not None and not isinstance(but, str):
-            raise TypeError(f"the fields of a message have names, as in send_all({type!r}, value={but!r})")
+        if unnamed:
+            if len(unnamed) > 1 or but is not None or unnamed[0] not in (None, self.name, *self.neighbours):
+                raise TypeError(f"the fields of a message have names, as in send_all({type!r}, value={unnamed[-1]!r})")
+            but = unnamed[0]
+        if isinstance(but, (list, tuple, set, frozenset)):
+            raise TypeError(f"`but` is the name of one neighbour, and not {but!r}; to spare several, send in a loop")
         spared = None if but is None or but == self.name else self._port(but)
         self._step.send([port for port in self._knows["out"] if port != spared], type, fields)
 

@@ -22,6 +22,11 @@ Test(python, a_mistake_is_told_with_its_node_its_step_and_the_students_own_lines
         {"shared", "it changed Sins.seen, which is global"},
         {"typo", "no attribute 'neighbors'"},
         {"verdict", "it returned a list; a check uses `assert`"},
+        {"but-list", "`but` is the name of one neighbour, and not ['0']"},
+        {"but-int", "a neighbour is given by its name, which is a str, and not by 0"},
+        {"unnamed", "as in send_all('ping', value=2)"},
+        {"size", "self.size is given by asynet"},
+        {"crashed", "self.crashed cannot be state"},
         {"huge", "more than 16 MiB"},
         {"check", "the check \"looks_at_nodes\": AttributeError"},
     };
@@ -105,6 +110,8 @@ Test(python, a_file_that_is_no_algorithm_is_refused)
 {
     static const char *const cases[][2] = {
         {"class A(Node)", "SyntaxError"},
+        {"from asynet import at_end\nclass A(Node): pass\nat_end(lambda nodes: 1), at_end(lambda nodes: 2)",
+         "two checks are called <lambda>"},
         {"x = 1", "it has no subclass of asynet.Node"},
         {"class A(Node): problem = 'election'", "never sets self.status"},
         {"class A(Node): timing = 'soon'", "timing: \"soon\" is none of asynchronous"},
@@ -186,6 +193,27 @@ Test(python, whoever_may_rely_on_the_order_of_a_dict_is_warned_once)
     cr_assert_null(strstr(strstr(err, "comes back") + 1, "comes back"));
     assert_contains(expect(0, command, "bids.popitem()", "run ./a.py --net sim").err, "a dict in bids");
     cr_assert_str_empty(expect(0, command, "", "run ./a.py --net sim").err);
+}
+
+Test(python, a_misspelt_declaration_gets_a_hint_and_advice_is_in_python)
+{
+    struct shell ran = expect(0, "printf 'from asynet import Node\\nclass A(Node):\\n problme = 1\\n"
+                                 " def start(self): pass\\n' >a.py; asynet run ./a.py -t line:2 --net sim");
+
+    cr_assert_str_eq(ran.err, "asynet: nothing uses A.problme; did you mean problem?\n");
+    assert_contains(ran.out, "Give it a `problem`");
+    assert_contains(expect(0, "asynet explore ./a.py -t line:2").out, "give it a `problem`");
+}
+
+Test(python, a_step_that_cannot_be_repeated_is_told_in_pythons_words)
+{
+    const char *err = expect(3, "printf 'import os, asynet\\nclass A(asynet.Node):\\n"
+                                " def start(self): self.pid = os.getpid()\\n' >a.py\n"
+                                "asynet run ./a.py -t line:2 --net udp")
+                          .err;
+
+    assert_contains(err, "on its start, did something else");
+    assert_contains(err, "in the attributes of self");
 }
 
 Test(python, the_rest_works_without_python)

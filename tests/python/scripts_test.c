@@ -22,6 +22,7 @@ Test(python, each_submission_costs_only_its_own_row)
             "spoil() { sed \"s|^        self.parent = None|&; $2|\" good.py >$1; }\n"
             "sed 's/but=sender, //; s/^            self.send_all(\"search\", depth=self.depth)/&\\n&/' good.py >chatty.py\n"
             "spoil =forks.py 'import os, signal; [os.fork() or signal.pause() for _ in range(99)]'\n"
+            "cp good.py UP.PY\n"
             "spoil loops.py 'any(n for n in iter(int, 1))'\n"
             "spoil writes.py \"open('$PWD/good.py', 'w')\"\n"
             "sed 's/^    if (asynet_is_root(node))$/    *(volatile int *)0 = 0;\\n&/' good.c >crashes.c\n"
@@ -34,10 +35,19 @@ Test(python, each_submission_costs_only_its_own_row)
     assert_contains(marks, "\n'=forks.py,Python,error,0,");
     assert_contains(marks, "BlockingIOError");
     assert_contains(marks, "\ncrashes.c,C,error,0,");
+    assert_contains(marks, "\nUP.PY,Python,error,0,,\"it was not marked");
     assert_contains(marks, "\nloops.py,Python,error,0,");
     assert_contains(marks, "\nwrites.py,Python,error,0,");
     assert_contains(
         expect(1, "eval \"$(grep ^chatty marks.csv | sed 's/.*,asynet/asynet/' | tr -d '\\r')\"").out,
         "✗ max-messages");
     assert_contains(expect(1, GRADE " class -t ring:0").err, "ring:0");
+}
+
+Test(python, a_search_that_outlasts_the_limit_is_unproved)
+{
+    assert_contains(expect(0, "mkdir class; cp \"$DATA/python/tree.py\" class\n" GRADE
+                              " class -t line:2 --seeds 1 --search complete:8 --limit 6")
+                        .out,
+                    "\ntree.py,Python,unproved,");
 }

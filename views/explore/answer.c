@@ -26,7 +26,8 @@ static const char *why_nothing_was_checked(const struct answer *answer)
         return "no run came to rest";
     if (lists_any(answer, "unchecked"))
         return "no property applies to these runs";
-    return "the algorithm has no property; give it a .problem, or use --problem";
+    return answer->is_python ? "the algorithm has no property; give it a `problem`, or use --problem"
+                             : "the algorithm has no property; give it a .problem, or use --problem";
 }
 
 static void print_headline(const struct answer *answer, FILE *file)
@@ -34,9 +35,10 @@ static void print_headline(const struct answer *answer, FILE *file)
     struct shown extent =
         answer->exhaustive ? show_count(answer->states, "state") : show_count(answer->schedules, "schedule");
     const char *proviso =
-        answer->trusts_timing
-            ? ", but only on the file's own claim (.model.timing) that messages beat its timers"
-            : "";
+        !answer->trusts_timing ? ""
+        : answer->is_python
+            ? ", but only on the file's own claim (`timing`) that messages beat its timers"
+            : ", but only on the file's own claim (.model.timing) that messages beat its timers";
 
     if (answer->question == ASKS_MAXIMUM && answer->found)
         print(file, BOLD, "The most %s in %s%s: %.15g.\n", answer->name, answer->exhaustive ? "all " : "",

@@ -11,6 +11,7 @@ struct answer {
 
     bool exhaustive, came_to_rest, builds_a_tree;
     bool trusts_timing; /* a user's file claims it, so no message was late */
+    bool is_python;
     int64_t states, schedules, outcomes;
     const char *shortfall; /* why it is no proof, or NULL */
     const json_t *scope;   /* as scope_print() takes it */

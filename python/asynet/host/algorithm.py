@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import contextlib
+import difflib
 import inspect
 import os
 import types
@@ -10,12 +11,14 @@ from typing import Any, Callable, Iterable
 from .. import checks
 from ..node import Node
 from ..settings import Setting
+from .console import warn
 from .mistakes import Mistake
 from .order import OrderWatch
 from .source import Source
 from .values import Unfit, flatten, flatten_fields
 
 HANDLERS = {"start": "", "round": "", "compute": "", "pending": "", "recorded": "cut"}  # with what follows `self`
+DECLARATIONS = [name for name, kind in Node.__annotations__.items() if kind.startswith("ClassVar")]
 
 
 class Handler:
@@ -71,6 +74,14 @@ class Algorithm:
             raise Mistake(f"{name} has an __init__, which asynet never calls; set the state in start(self)")
         if "__slots__" in self.members:
             raise Mistake(f"{name} has __slots__, which would hide its state; leave them out")
+        for taken in sorted({"_knows", "_step"} & {*self.source.assigned}):
+            raise Mistake(f"self.{taken} is asynet's own; choose another name")
+        used = self.source.words | self.source.names
+        for member in self.members:
+            if member not in used and not hasattr(Node, member) and not member.startswith(("_", "on_")):
+                for meant in difflib.get_close_matches(member.lower(), [*DECLARATIONS, *HANDLERS], 1, 0.75):
+                    if meant not in self.members and not isinstance(self.members[member], Setting):
+                        warn(f"nothing uses {name}.{member}; did you mean {meant}?")
 
     def find_stable(self) -> list[str]:
         """An algorithm may have a `stable` of its own, such as a flag or a method."""
@@ -196,6 +207,10 @@ def describe_checks() -> list[dict[str, str]]:
         if not inspect.isfunction(function) or len(inspect.signature(function).parameters) != 1:
             raise Mistake(f"@{kind} must stand above a function of one parameter, as in `def safe(nodes):`")
         check_is_plain(function)
+    names = [function.__name__ for kind, function in checks.marked if kind != "settled"]
+    for name in names:
+        if names.count(name) > 1:
+            raise Mistake(f"two checks are called {name}; give each a name of its own, as a result lists them by name")
     return [{"kind": kind, "name": function.__name__,
              "statement": " ".join((function.__doc__ or function.__name__.replace("_", " ")).split())}
             for kind, function in checks.marked]

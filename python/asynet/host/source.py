@@ -23,7 +23,8 @@ class Source:
         self.late_imports: list[str] = []  # the modules that are imported within functions
         self.words: set[str] = set()  # every attribute and string that the files spell out
         self.imports: set[str] = set()  # of other modules than those
-        self.variables: set[str] = set()  # that are read, and that the files never bind
+        self.names: set[str] = set()  # of the variables that are read
+        self.variables: set[str] = set()  # those of them that the files never bind
         self.read: set[str] = set()  # attributes, of any object
         self.assigned: dict[str, tuple[int, int]] = {}  # likewise, with the first line and column that do so
         self.called: set[str] = set()  # likewise
@@ -60,6 +61,7 @@ class Source:
                 if part.func.attr == "note" and part.args:
                     self.notes.update(word.value for word in ast.walk(part.args[0])
                                       if isinstance(word, ast.Constant) and isinstance(word.value, str))
+        self.names |= used
         self.variables |= used - bound
         self.words.update(self.read, self.assigned)
 

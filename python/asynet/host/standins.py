@@ -1,4 +1,4 @@
-"""A file of checks runs none of the algorithm's code. So it gets stand-ins for the values of the algorithm's classes."""
+"""A file of checks runs none of the algorithm's code. So it gets stand-ins for values of the algorithm's classes."""
 from __future__ import annotations
 
 import collections

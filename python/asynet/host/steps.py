@@ -12,6 +12,7 @@ from .values import LARGEST_INT, flatten_fields, revive_fields
 
 MOST_EFFECTS = 100_000
 LONGEST_TIMER_MS = 10**12
+TAKEN = frozenset(("byzantine", "crashed", "is_correct", "is_up", "paused", "restarts", "snapshot"))
 
 
 def learn(knows: dict[str, Any]) -> dict[str, Any]:
@@ -64,6 +65,9 @@ class Step:
         return reply
 
     def state(self) -> dict[str, Any]:
+        if not TAKEN.isdisjoint(vars(self.node)):
+            raise Mistake(f"self.{min(TAKEN & vars(self.node).keys())} cannot be state, as results and checks use that "
+                          "name for what asynet knows of a node; choose another", within=self.handler)
         state = flatten_fields(vars(self.node), "self.{} cannot be state")
         self.algorithm.order.look_at("self.", vars(self.node))
         return state

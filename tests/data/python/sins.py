@@ -52,6 +52,16 @@ class Sins(Node):
             print("got", hops, "\033[2J")
         if self.sin == "breakpoint":
             breakpoint()
+        if self.sin == "but-list":
+            self.send_all("ping", but=[sender], hops=2)
+        if self.sin == "but-int":
+            self.send_all("ping", but=0, hops=2)
+        if self.sin == "unnamed":
+            self.send_all("ping", 2)
+        if self.sin == "size":
+            self.size = 99
+        if self.sin == "crashed":
+            self.crashed = set()
         while self.sin == "loop":
             pass
 
