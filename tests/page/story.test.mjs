@@ -152,6 +152,39 @@ test('late messages and the cut of a snapshot are drawn', async (t) => {
     assert.equal(await countOutlines(await openRun(t, 'snapshot -t complete:4'), '#diagram > g > .cut'), 3);
 });
 
+test('a paused node, and a link that is down', async (t) => {
+    const page = await openRun(
+        t,
+        "spanning-tree -t line:3 --delay 10ms --at '0ms pause 2' --at '0ms down 0-1' --at '100ms up 0-1' --at '900ms resume 2'",
+    );
+
+    await page.evaluate(scrubTo, 0.05);
+    assert.deepEqual(await textsOf(page, '#graph .caption'), ['paused']);
+    assert.equal(await countOutlines(page, '#graph .waiting'), 1);
+    assert.deepEqual(await textsOf(page, '#graph .delay'), ['10 ms']);
+    await press(page, 'End');
+    assert.deepEqual(await textsOf(page, '#graph .caption'), []);
+});
+
+test('a restart tells what it kept and lost', async (t) => {
+    const page = await openRun(
+        t,
+        "paxos -t complete:3 --set stable=yes --at '900ms crash 1' --at '950ms restart 1'",
+    );
+
+    assert.match((await allSteps(page)).join(), /Node 1 restarts\s+keeps [^\n]*promised \d+[^\n]*\s+loses /);
+});
+
+test('links show their weights, and a shortest path is not too deep', async (t) => {
+    const page = await openRun(
+        t,
+        'bellman-ford -t ring:3 --link 0-1:weight=1 --link 1-2:weight=2 --link 0-2:weight=9',
+    );
+
+    assert.deepEqual((await textsOf(page, '#graph .delay')).sort(), ['1', '2', '9']);
+    assert.deepEqual((await textsOf(page, '#graph .caption')).sort(), ['dist 0', 'dist 1', 'dist 3']);
+});
+
 test('a crash is a step of the story', async (t) => {
     assert.match(
         (await allSteps(await openRun(t, "bully --at '200ms crash 4'"))).join(),

@@ -167,12 +167,12 @@ test('faults are made, moved and removed', async (t) => {
     await click(page, '#heal');
     await page.mouse.click(...(await between(page, 0, 1)));
     await click(page, '#cut');
-    assert.match(await agreesWithShell(page), /restart 3'.*partition 2,3\/0,1'.*heal'.*link 0-1:loss=100%'/);
+    assert.match(await agreesWithShell(page), /restart 3'.*partition 2,3\/0,1'.*heal'.*down 0-1'/);
     await click(page, '#planned .row:last-child button');
     await page.focus('#fault-marks b:last-child');
     await press(page, 'Delete');
     await settled(page);
-    assert.doesNotMatch(await agreesWithShell(page), /heal|loss/);
+    assert.doesNotMatch(await agreesWithShell(page), /heal|down/);
 });
 
 test('a click on a message delivers it', async (t) => {

@@ -25,7 +25,7 @@ import {
 import { arrowhead, cross, line, path, Sheet, type Style } from '../drawing/svg.ts';
 import type { Traveller } from '../model/flights.ts';
 import type { View } from '../model/view.ts';
-import { CUT, TRAITOR } from './backdrop.ts';
+import { CUT, PAUSE, TRAITOR } from './backdrop.ts';
 import type { Frame } from './frame.ts';
 
 export interface Arrow {
@@ -176,6 +176,9 @@ export function arrowLegend({ run, layers, datagrams, causal }: View): Entry[] {
             : []),
         ...(run.data.header.nodes.some(({ byzantine }) => byzantine)
             ? [lineEntry('Byzantine', TRAITOR)]
+            : []),
+        ...(!causal && run.conditions.some(({ value }) => value.paused.length)
+            ? [lineEntry('paused', PAUSE)]
             : []),
         ...(run.messages.all.some(isLost) || shown.some(isLost) ? [crossEntry('lost')] : []),
     ];

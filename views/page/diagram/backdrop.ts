@@ -10,6 +10,7 @@ import type { Run } from '../model/run.ts';
 import { type Frame, STRIP } from './frame.ts';
 
 export const TRAITOR: Style = { stroke: 'type-3', width: 2.5, dashes: '4 2' };
+export const PAUSE: Style = { role: 'pauses', stroke: 'past', width: 8, opacity: 0.45 };
 export const CUT: Style = { role: 'cut', stroke: 'good', width: 2, dashes: '7 4' };
 
 type FaultStep = Step & { cause: EventOf<'fault'> };
@@ -143,6 +144,18 @@ function drawPartitions(frame: Frame, sheet: Sheet): void {
     });
 }
 
+function drawPauses(frame: Frame, sheet: Sheet): void {
+    const { conditions, duration } = frame.run;
+
+    conditions.forEach(({ t, value: { paused } }, i) => {
+        for (const node of paused)
+            sheet.add(
+                line(...frame.clipped(frame.at(t, node), frame.at(conditions[i + 1]?.t ?? duration, node))),
+                PAUSE,
+            );
+    });
+}
+
 export function faultsByTime(run: Run): Map<number, string[]> {
     const texts = new Map<number, string[]>();
 
@@ -161,6 +174,7 @@ export function drawFaults(frame: Frame, labels: Labels): string {
     const strips = [...Array(stripsOf(run).faults).keys()].reverse();
 
     drawPartitions(frame, sheet);
+    drawPauses(frame, sheet);
     for (const [time, texts] of faultsByTime(run)) {
         const x = frame.x(time);
         if (x < plot.left || x > plot.right) continue;

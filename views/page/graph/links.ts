@@ -77,10 +77,12 @@ export class Delays {
                 ? []
                 : [
                       {
-                          words: `${delays.length > 1 ? 'unlabelled links' : 'every link'}: ${showTime(common)}`,
+                          words: `${delays.length > 1 ? 'most links' : 'every link'}: ${showTime(common)}`,
                       },
                   ];
-        const hasCuts = run.conditions.some(({ value }) => value.sides || value.links.some(isDead));
+        const hasCuts = run.conditions.some(
+            ({ value }) => value.sides || value.links.some((link) => link.down || isDead(link)),
+        );
         const cut: Entry = {
             words: 'cut',
             sample: ({ x, y }) =>
@@ -88,6 +90,7 @@ export class Delays {
         };
 
         return [
+            ...(run.data.header.looks.weighted ? [{ words: 'numbers: weights' }] : []),
             ...(run.timed ? [...(classes.length > 1 ? classes : []), ...said] : []),
             ...(hasCuts ? [cut] : []),
         ];
@@ -141,7 +144,7 @@ export function drawLinks(
         );
         const arc = projection.arc(link, link.a);
         const style: Style = { stroke: 'link', width: width * weight * (isDense ? 0.45 : 1), dashes };
-        const isBroken = isCut(conditions, link.a, link.b) || isDead(state);
+        const isBroken = isCut(conditions, link) || isDead(state);
 
         for (const child of children) {
             const down = projection.arc(link, link.a + link.b - child);
@@ -153,6 +156,15 @@ export function drawLinks(
                 dashes,
             });
         }
+        /* Each end that counts the link as a branch draws its own half. */
+        for (const end of isBroken
+            ? []
+            : [link.a, link.b].filter((end) => looks[end].branches?.includes(link.a + link.b - end)))
+            tree.add(curve(projection.arc(link, end).part(0, 0.51)), {
+                role: 'branches',
+                stroke: 'tree',
+                width: 4 * weight,
+            });
         if (isBroken) {
             drawCut(plain, labels, arc, { stroke: children.length ? 'tree' : 'faint', width: 1.6 * weight });
             continue;
@@ -187,18 +199,21 @@ function* spotsAlong(link: Link, arc: Curve, size: Size, labels: Labels): Iterab
 
 export function labelLinks(view: View, delays: Delays, projection: Projection, labels: Labels): void {
     const conditions = view.run.conditionsAt(view.moment);
+    const { looks, links } = view.run.data.header;
     const stateOf = (link: Link) => conditions.links[link.index];
     const isCommon = ({ delay, back, extras }: LinkState) =>
         delay === delays.common && back === delay && !extras.length;
     const wanted = view.run.network.links.filter(
-        (link) => !isCut(conditions, link.a, link.b) && (link === view.link || !isCommon(stateOf(link))),
+        (link) =>
+            !isCut(conditions, link) && (link === view.link || looks.weighted || !isCommon(stateOf(link))),
     );
     const rank = (link: Link) =>
         link === view.link ? Infinity : Number(stateOf(link).changed) * 1e9 + stateOf(link).delay;
 
     for (const link of wanted.sort((a, b) => rank(b) - rank(a))) {
         const arc = projection.arc(link, link.a);
-        const words = tellLink(view, link).join('\n');
+        const isWeight = looks.weighted && link !== view.link && !stateOf(link).changed;
+        const words = isWeight ? `${links[link.index].weight}` : tellLink(view, link).join('\n');
         const isNotable =
             stateOf(link).changed ||
             link === view.link ||
@@ -206,7 +221,7 @@ export function labelLinks(view: View, delays: Delays, projection: Projection, l
         const style = {
             role: 'delay',
             size: projection.spacing < 70 ? 11 : 12,
-            colour: isNotable ? 'ink' : 'faint',
+            colour: isNotable || isWeight ? 'ink' : 'faint',
             bold: isNotable,
             solid: true,
         } as const;

@@ -24,6 +24,7 @@ const TONES: Record<Tone, Style> = {
     chosen: { fill: 'chosen', stroke: 'gold' },
     wrong: { fill: 'wrong-fill', stroke: 'wrong' },
     byzantine: { fill: 'panel', stroke: 'type-3', dashes: '4 2' },
+    paused: { fill: 'band', stroke: 'gold', dashes: '3 3' },
     down: { fill: 'panel', stroke: 'link', dashes: '3 3' },
 };
 const CAPTIONED_SPACING = 34;

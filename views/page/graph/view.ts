@@ -64,8 +64,13 @@ export class GraphView implements Gestures {
     private legendOf(view: View, delays: Delays): Entry[] {
         const tree = view.looker.isTree ? [lineEntry('parent → child', { stroke: 'tree', width: 2.4 })] : [];
 
+        const branches = view.run.data.header.looks.branches
+            ? [lineEntry('branch', { stroke: 'tree', width: 4 })]
+            : [];
+
         return [
             ...tree,
+            ...branches,
             ...delays.legend,
             ...(this.isIdeal ? [] : [...progressLegend(view.looker), ...trafficLegend(view)]),
         ];

@@ -19,6 +19,8 @@ export interface Looks {
     progress: LookEntry[];
     scales?: Record<string, number>;
     stable?: string[];
+    weighted?: boolean;
+    branches?: string;
 }
 
 export interface LinkData {
@@ -29,6 +31,7 @@ export interface LinkData {
     loss?: number;
     back_loss?: number;
     rate_bps?: number | null;
+    weight?: number;
 }
 
 export interface Header {
@@ -51,6 +54,7 @@ export interface Fault {
     event: 'fault';
     kind: string;
     text: string;
+    node?: string;
     sides?: number[];
     from?: string;
     to?: string;

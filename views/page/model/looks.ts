@@ -6,11 +6,13 @@ import type { Moment, Run } from './run.ts';
 import { breadthFirstLike, cyclesIn, depthsIn, hopsFromRoot } from './tree.ts';
 import { Values } from './values.ts';
 
-export type Tone = 'plain' | 'active' | 'chosen' | 'wrong' | 'byzantine' | 'down';
+export type Tone = 'plain' | 'active' | 'chosen' | 'wrong' | 'byzantine' | 'paused' | 'down';
 
 export interface Look {
     /** or -1 */
     parent: number;
+    /** its neighbours in a tree that has no root */
+    branches?: number[];
     tone: Tone;
     caption: string;
     /** from 0 to 1, over all the values that its progress takes in the run */
@@ -42,7 +44,11 @@ export class Looker {
     private readonly lists: Set<string>;
 
     constructor(private readonly run: Run) {
-        const looks = (this.looks = run.data.header.looks);
+        /* Branches are drawn in place of the parents. */
+        const looks = (this.looks = {
+            ...run.data.header.looks,
+            ...(run.data.header.looks.branches && { parent: null }),
+        });
         const entry = looks.progress.at(0);
         const [low, high] = extent(
             run.states
@@ -100,7 +106,7 @@ export class Looker {
         if (state.byzantine) return { parent, tone: 'byzantine', caption: 'Byzantine' };
         if (this.chosenIn(state) || (this.isTree && node === this.run.network.root))
             return { parent, tone: 'chosen', caption };
-        if (this.hops[node] >= 0 && depth > this.hops[node])
+        if (!this.looks.weighted && this.hops[node] >= 0 && depth > this.hops[node])
             return { parent, tone: 'wrong', caption: `depth ${depth}, not ${this.hops[node]}` };
         return {
             parent,
@@ -123,11 +129,23 @@ export class Looker {
             parents.map((parent, node) => (parent === node || states[node].crashed ? -1 : parent)),
         );
 
-        return states.map((state, node) =>
-            onCycles.has(node)
+        const { paused } = this.run.conditionsAt(moment);
+
+        const lookAt = (state: Fields, node: number): Look => {
+            if (paused.includes(node) && !state.crashed)
+                return { parent: parents[node], tone: 'paused', caption: 'paused' };
+            return onCycles.has(node)
                 ? { parent: parents[node], tone: 'wrong', caption: 'on a cycle' }
-                : this.lookOf(node, state, depths[node]),
-        );
+                : this.lookOf(node, state, depths[node]);
+        };
+
+        return states.map((state, node) => ({ ...lookAt(state, node), branches: this.branchesIn(state) }));
+    }
+
+    private branchesIn(state: Fields): number[] | undefined {
+        const names = state[this.looks.branches ?? ''];
+
+        return Array.isArray(names) ? names.map((name) => this.run.network.id(name)) : undefined;
     }
 
     /** How the nodes would look in a breadth-first tree. */

@@ -14,16 +14,18 @@ export interface LinkState {
     /** its other settings, in words, where they are its own */
     extras: string[];
     changed: boolean;
+    down?: boolean;
 }
 
 export interface Conditions {
     links: LinkState[];
     /** of each node, while a partition stands */
     sides?: number[];
+    paused: number[];
 }
 
-export function isCut({ sides }: Conditions, a: number, b: number): boolean {
-    return !!sides && sides[a] !== sides[b];
+export function isCut({ sides, links }: Conditions, { a, b, index }: Link): boolean {
+    return !!links[index].down || (!!sides && sides[a] !== sides[b]);
 }
 
 export function isDead({ extras }: LinkState): boolean {
@@ -63,7 +65,7 @@ export class Network {
         this.root = this.id(header.root);
         this.directed = header.topology.directed;
         this.links = header.links.map((link, index) => ({ index, a: this.id(link.a), b: this.id(link.b) }));
-        this.first = { links: firstStates(header) };
+        this.first = { links: firstStates(header), paused: [] };
 
         /* Of two one-way links between the same nodes, each direction finds its own. */
         for (const link of this.links) this.byEnds.set(link.b * this.names.length + link.a, link);
@@ -92,6 +94,21 @@ export class Network {
     }
 
     after(before: Conditions, fault: Fault): Conditions {
+        const node = this.id(fault.node);
+        const others = before.paused.filter((other) => other !== node);
+
+        if (node >= 0) return { ...before, paused: fault.kind === 'pause' ? [...others, node] : others };
+        if (fault.kind === 'down' || fault.kind === 'up') {
+            const ends = [this.id(fault.from), this.id(fault.to)];
+            const isMeant = ({ a, b }: Link) => ends.includes(a) && ends.includes(b);
+
+            return {
+                ...before,
+                links: before.links.map((state, index) =>
+                    isMeant(this.links[index]) ? { ...state, down: fault.kind === 'down' } : state,
+                ),
+            };
+        }
         if (fault.kind === 'partition' || fault.kind === 'heal') return { ...before, sides: fault.sides };
         if (fault.kind !== 'link') return before;
 

@@ -80,7 +80,7 @@ export class Reader {
             lands,
             end: lands,
             fate: 'pending',
-            startsAtCut: isCut(now, from, to),
+            startsAtCut: isCut(now, link),
             sentIn: this.steps.length - 1,
             receivedIn: Infinity,
         };

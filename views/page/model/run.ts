@@ -29,7 +29,10 @@ function spaceEvenly(data: PageData): PageData {
     return {
         ...data,
         events: data.events.map((event) => ({ ...event, t: beginsStep(event) ? ++place : place })),
-        header: { ...data.header, links: data.header.links.map(({ a, b }) => ({ a, b, delay_ms: 1 })) },
+        header: {
+            ...data.header,
+            links: data.header.links.map(({ a, b, weight }) => ({ a, b, weight, delay_ms: 1 })),
+        },
     };
 }
 

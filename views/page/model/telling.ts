@@ -146,7 +146,7 @@ function tellFate(view: View, { fate, end, leaves, to }: Traveller): string {
     return {
         arrived: `arrived${tellTime(view, end)}`,
         loss: 'lost on the way',
-        cut: 'stopped by the partition',
+        cut: 'stopped by a cut',
         crash: `lost, as node ${view.run.network.names[to]} was down`,
         pending:
             leaves === Infinity
@@ -194,6 +194,7 @@ export function tellTraveller(view: View, traveller: Traveller): Telling {
 /** Its delay in each direction where they differ, and its own settings. */
 export function tellLink({ run, moment }: View, link: Link): string[] {
     const conditions = run.conditionsAt(moment);
+    const { looks, links } = run.data.header;
     const { delay, back, extras } = conditions.links[link.index];
     const each = [
         `${run.network.route(link.a, link.b)} ${showTime(delay)}`,
@@ -201,7 +202,9 @@ export function tellLink({ run, moment }: View, link: Link): string[] {
     ];
     const delays = !run.timed ? [] : delay === back || run.network.directed ? [showTime(delay)] : each;
 
-    return isCut(conditions, link.a, link.b) ? ['cut'] : [...delays, ...extras];
+    return isCut(conditions, link)
+        ? ['cut']
+        : [...(looks.weighted ? [`weight ${links[link.index].weight}`] : []), ...delays, ...extras];
 }
 
 export function asTip({ what, details }: Telling): string {

@@ -9,6 +9,17 @@ export function nameOf(field: string): string {
     return field.replace(/_ms$/, '');
 }
 
+/** A struct's fields, with those of the structs within it in their place. */
+export function leavesOf(fields: Fields): [string, Value | undefined][] {
+    return Object.entries(fields).flatMap(([name, value]) =>
+        isStruct(value) ? leavesOf(value) : [[name, value]],
+    );
+}
+
+export function isStruct(value: Value | undefined): value is Fields {
+    return !!value && typeof value === 'object' && !Array.isArray(value);
+}
+
 export class Values {
     /** `scales` has a divisor for each fixed-point field. */
     constructor(private readonly scales: Record<string, number> = {}) {}
@@ -34,7 +45,7 @@ export class Values {
         const entries = Object.entries(fields).filter(([, value]) => value !== '');
         const lone = entries.length === 1 && entries[0][1];
 
-        if (lone && typeof lone === 'object' && !Array.isArray(lone)) return this.all(lone);
+        if (isStruct(lone)) return this.all(lone);
         return entries.map(([field, value]) => this.named(field, value)).join(', ');
     }
 

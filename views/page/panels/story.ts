@@ -2,10 +2,11 @@
 import { add, element, emptied, setText } from '../common/dom.ts';
 import { Memo } from '../common/memo.ts';
 import { showCount, showTime } from '../common/words.ts';
+import type { Value } from '../model/data.ts';
 import type { Step } from '../model/reader.ts';
 import { momentBefore } from '../model/run.ts';
 import { type Telling, tellLink, tellStep, tellTraveller } from '../model/telling.ts';
-import { nameOf } from '../model/values.ts';
+import { isStruct, leavesOf, nameOf, type Values } from '../model/values.ts';
 import { isOver, showsStep, type View } from '../model/view.ts';
 
 const DETAILS_TOLD = 5;
@@ -57,27 +58,42 @@ function writeStory({ when, what, details }: Telling): void {
     addList(more, details.slice(told));
 }
 
-function addRow(table: Element, name: string, value: string, className = ''): void {
-    const row = add(table, 'tr', '', className);
+/** A list of structs, such as a log, has a line for each, if they have the same fields. */
+function addStructs(table: Element, items: Value[], values: Values): boolean {
+    const rows = items.filter(isStruct).map(leavesOf);
+    const heads = rows.map((row) => row.map(([field]) => field).join());
+    if (!rows.length || rows.length < items.length || heads.some((head) => head !== heads[0])) return false;
+    const list = add(Object.assign(add(add(table, 'tr'), 'td', '', 'list'), { colSpan: 2 }), 'table');
+    const head = add(list, 'tr');
 
-    add(row, 'th', name);
-    add(row, 'td', value);
+    for (const [field] of rows[0]) add(head, 'th', nameOf(field));
+    for (const row of rows) {
+        const line = add(list, 'tr');
+
+        for (const [field, value] of row) add(line, 'td', values.show(field, value));
+    }
+    return true;
 }
 
 /** What the step has just changed is marked. */
-function writeState({ run, looker, moment }: View, node: number, step?: Step): void {
+function writeState({ run, looker: { values }, moment }: View, node: number, step?: Step): void {
     const table = emptied('state');
     const before = run.stateAt(node, step?.node === node ? momentBefore(step) : moment);
 
     setText(element('state-title'), `Node ${run.network.names[node]}`);
-    for (const [field, value] of Object.entries(run.stateAt(node, moment)))
-        if (field !== 'name' && value !== undefined)
-            addRow(
-                table,
-                `${nameOf(field)}${run.data.header.looks.stable?.includes(field) ? ' (stable)' : ''}`,
-                looker.values.show(field, value),
-                value === before[field] ? '' : 'changed',
-            );
+    for (const [field, value] of Object.entries(run.stateAt(node, moment))) {
+        if (field === 'name' || value === undefined) continue;
+        const row = add(table, 'tr', '', value === before[field] ? '' : 'changed');
+
+        add(row, 'th', `${nameOf(field)}${run.data.header.looks.stable?.includes(field) ? ' (stable)' : ''}`);
+        add(
+            row,
+            'td',
+            Array.isArray(value) && addStructs(table, value, values)
+                ? showCount(value.length, 'item')
+                : values.show(field, value),
+        );
+    }
 }
 
 /** A chosen node stays. Otherwise the state is that of whichever node took the step. */

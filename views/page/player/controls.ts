@@ -76,8 +76,9 @@ function showControls({ run, moment, looker, ...view }: View): void {
     for (const name of SWITCHES) element<HTMLInputElement>(name).checked = view[name];
     offer('layers', run.hasLayers);
     offer('datagrams', run.datagrams.all.length > 0);
-    offer('compare', looker.isTree);
-    element('ideal-figure').hidden = !looker.isTree || !element<HTMLInputElement>('compare').checked;
+    offer('compare', looker.isTree && !run.data.header.looks.weighted);
+    element('ideal-figure').hidden =
+        element('compare').parentElement!.hidden || !element<HTMLInputElement>('compare').checked;
 }
 
 export function connectControls(player: Player): void {

@@ -28,7 +28,8 @@ function spellTopology({ nodes, links }: Sketch): string {
 export function isStillMeant([name, value]: Option, { nodes, links }: Sketch, before: Header): boolean {
     const [a, b] = nodesOf(name, value);
     const namesLink =
-        name === 'link' || (name === 'at' && ['link', 'drop', 'hold'].includes(splitFault(value).kind));
+        name === 'link' ||
+        (name === 'at' && ['link', 'drop', 'hold', 'down', 'up'].includes(splitFault(value).kind));
 
     if (name === 'inputs' || (name === 'uids' && value.includes(',')))
         return nodes.length === before.nodes.length;

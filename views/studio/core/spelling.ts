@@ -76,7 +76,7 @@ export function nodesOf(option: string, value: string): string[] {
 
     return namesIn(rest).slice(
         0,
-        kind === 'partition' ? Infinity : ['crash', 'restart'].includes(kind) ? 1 : 2,
+        kind === 'partition' ? Infinity : ['crash', 'restart', 'pause', 'resume'].includes(kind) ? 1 : 2,
     );
 }
 

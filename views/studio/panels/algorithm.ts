@@ -11,6 +11,7 @@ import { addFields, type Field } from './fields.ts';
 
 /** The options that mean something to one algorithm only. */
 const OWN = [
+    'synchronizer',
     'set',
     'inputs',
     'byzantine',

@@ -14,6 +14,7 @@ function tell({ kind, id, type, from, to, node, timer, text }: NextStep, { run, 
         lose: `Lose ${message}`,
         timer: `Fire ${node}'s timer ${timer}`,
         crash: `Crash ${node}`,
+        restart: `Restart ${node}`,
         fault: `Let happen: ${text}`,
         wait: 'Let time pass',
     }[kind];
@@ -38,15 +39,17 @@ export class ChoosingPanel implements Panel {
     };
 
     constructor(private readonly bench: Workbench) {
-        const crashes = optionField(bench.catalogue.options.find(({ name }) => name === 'crashes')!);
+        const budgets = bench.catalogue.options.filter((option) => option.for === 'choose').map(optionField);
 
         /* What was chosen so far stays possible, unless it has more crashes than are now allowed. */
-        this.showOptions = addFields(element('choose-options'), bench, [
-            {
-                ...crashes,
-                write: (command, value) => ({ ...crashes.write(command, value), choices: command.choices }),
-            },
-        ]);
+        this.showOptions = addFields(
+            element('choose-options'),
+            bench,
+            budgets.map((budget) => ({
+                ...budget,
+                write: (command, value) => ({ ...budget.write(command, value), choices: command.choices }),
+            })),
+        );
         element('fork').onclick = () => this.goOn(this.takenSoFar(bench.view));
     }
 

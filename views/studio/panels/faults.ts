@@ -2,11 +2,11 @@
 import { add, element, emptied, setText } from '../../page/common/dom.ts';
 import { disc, Sheet } from '../../page/drawing/svg.ts';
 import type { Tool } from '../../page/graph/view.ts';
-import { isDead } from '../../page/model/network.ts';
+
 import type { View } from '../../page/model/view.ts';
 import { withFaults } from '../core/command.ts';
 import { whenOf } from '../core/moments.ts';
-import { quoted, spellSetting } from '../core/spelling.ts';
+import { quoted, spellLink } from '../core/spelling.ts';
 import type { Panel, Workbench } from '../core/workbench.ts';
 
 interface Action {
@@ -19,20 +19,21 @@ function actionsIn({ run, moment, node, link }: View): Record<string, Action> {
     const { names } = run.network;
     const conditions = run.conditionsAt(moment);
     const isDown = node >= 0 && run.stateAt(node, moment).crashed;
-    const isCut = link && isDead(conditions.links[link.index]);
-    const ownLoss = link && run.data.header.links[link.index].loss;
-    const loss = !isCut ? 100 : ownLoss === 1 ? 0 : +(100 * (ownLoss ?? 0)).toPrecision(6);
+    const isLinkDown = link && conditions.links[link.index].down;
+    const isPaused = conditions.paused.includes(node);
 
     return {
         crash: {
             words: isDown ? 'Restart node' : 'Crash node',
             fault: node < 0 ? undefined : `${isDown ? 'restart' : 'crash'} ${quoted(names[node])}`,
         },
+        pause: {
+            words: isPaused ? 'Resume node' : 'Pause node',
+            fault: node < 0 || isDown ? undefined : `${isPaused ? 'resume' : 'pause'} ${quoted(names[node])}`,
+        },
         cut: {
-            words: isCut ? 'Mend link' : 'Cut link',
-            fault:
-                link &&
-                `link ${spellSetting([names[link.a], names[link.b]], run.network.directed, 'loss', `${loss}%`)}`,
+            words: isLinkDown ? 'Mend link' : 'Cut link',
+            fault: link && `${isLinkDown ? 'up' : 'down'} ${spellLink([names[link.a], names[link.b]])}`,
         },
         heal: { words: 'Heal', fault: conditions.sides && 'heal' },
     };

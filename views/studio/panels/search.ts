@@ -47,7 +47,12 @@ export class SearchPanel implements Panel {
     private isRunning = false;
 
     constructor(private readonly bench: Workbench) {
-        this.showOptions = addOptions(element('search-options'), bench, ['crashes', 'timeout'], 'search');
+        this.showOptions = addOptions(
+            element('search-options'),
+            bench,
+            ['crashes', 'restarts', 'timeout'],
+            'search',
+        );
         this.goal.onchange = () => {
             const [, ...option] = this.goal.value.match(/^(\S+) (.*)$/) ?? [];
 
