@@ -5,6 +5,7 @@ import sys
 import tempfile
 
 import channel
+import isolation
 import languages
 import scale
 import studio
@@ -53,7 +54,7 @@ def hosted() -> None:
 
 PARTS = {"delay": delay, "loopback": channel.loopback, "lossy": channel.lossy, "namespaces": scale.namespaces,
          "simulator": scale.simulator, "growth": scale.growth, "check": check, "explore": explore, "hosted": hosted,
-         "studio": studio.studio, "python": languages.python}
+         "transactions": isolation.transactions, "studio": studio.studio, "python": languages.python}
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

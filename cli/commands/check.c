@@ -7,12 +7,13 @@
 #include "cli/commands.h"
 #include "cli/run/outputs.h"
 #include "history/formats/files.h"
+#include "views/check/isolation.h"
 #include "views/check/verdict.h"
 #include "views/page/page.h"
 #include "views/terminal.h"
 
 struct examiner {
-    int model;
+    int model; /* a history_model, or HISTORY_MODELS and an isolation */
     int64_t timeout_us, memory_mib, deadline_us;
     const char *path, *initial;
     bool draws;
@@ -43,6 +44,29 @@ static json_t *examine(struct examiner *examiner, const struct history *history,
     return json;
 }
 
+/* A cycle through real time is only as true as the order of the lines. */
+static json_t *check_transactions(const struct history_file *file, enum isolation isolation,
+                                  struct failure *failure)
+{
+    struct transactions history = {0};
+    json_t *checked = NULL;
+
+    if (transactions_read(&history, file, failure)) {
+        struct anomaly anomaly = anomaly_find(&history, isolation);
+
+        if (history.early_line && anomaly.name && strstr(anomaly.name, "realtime"))
+            failure_set(
+                failure, STATUS_BAD_INPUT,
+                "%s:%d: by its time this began before an earlier line ended; events must stand in the order of real time",
+                file->name, history.early_line);
+        else
+            checked = isolation_describe(file->name, &history, isolation, &anomaly);
+        anomaly_free(&anomaly);
+    }
+    transactions_free(&history);
+    return checked;
+}
+
 static json_t *check_file(struct examiner *examiner, struct failure *failure)
 {
     struct history history = {0};
@@ -50,14 +74,30 @@ static json_t *check_file(struct examiner *examiner, struct failure *failure)
     size_t size = 0;
     char *bytes = file_read(examiner->path, HISTORY_FILE_LIMIT, &size, failure);
     struct history_file file = {examiner->path, bytes, size, examiner->initial};
-    bool read = bytes && history_read(&history, &file, &doubts, failure);
+    bool of_transactions = examiner->model >= HISTORY_MODELS;
+    bool read = bytes && !of_transactions && history_read(&history, &file, &doubts, failure);
+    json_t *checked =
+        bytes && of_transactions
+            ? check_transactions(&file, (enum isolation)(examiner->model - HISTORY_MODELS), failure)
+            : NULL;
 
     free(bytes);
-
-    json_t *checked = read ? examine(examiner, &history, &doubts) : NULL;
-
+    if (read)
+        checked = examine(examiner, &history, &doubts);
     history_free(&history);
     return checked;
+}
+
+static bool choose_model(const struct arguments *arguments, struct examiner *examiner,
+                         struct failure *failure)
+{
+    const char *names[HISTORY_MODELS + ISOLATIONS + 1] = {0};
+
+    for (int i = 0; i < HISTORY_MODELS + ISOLATIONS; i++)
+        names[i] = i < HISTORY_MODELS ? history_model_names[i] : isolation_names[i - HISTORY_MODELS];
+    return option_choice(arguments, OPTION_MODEL, names, &examiner->model, failure) &&
+           (examiner->model < HISTORY_MODELS || !examiner->initial ||
+            REFUSE(failure, "--initial is not for transactions, whose keys all start as nil"));
 }
 
 /* A file that cannot be read does not keep the others from being checked. */
@@ -98,7 +138,7 @@ int command_check(const struct arguments *arguments, struct failure *failure)
     struct outputs outputs = {0};
     json_t *results = json_array();
     bool ready = (arguments->words.count || REFUSE(failure, "name a history, or several")) &&
-                 option_choice(arguments, OPTION_MODEL, history_model_names, &examiner.model, failure) &&
+                 choose_model(arguments, &examiner, failure) &&
                  option_duration(arguments, OPTION_TIMEOUT, &examiner.timeout_us, failure) &&
                  option_integer(arguments, OPTION_MEMORY, 1, 1 << 24, &examiner.memory_mib, failure) &&
                  outputs_open(&outputs, arguments, failure);

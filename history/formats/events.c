@@ -62,23 +62,34 @@ static const struct edn *pair_in(const struct edn *value)
     return value && value->kind == EDN_SEQUENCE && value->count == 2 ? value->first : NULL;
 }
 
+static bool read_type(const struct reader *reader, enum history_type *type, struct failure *failure)
+{
+    const char *word = word_of(reader->members[TYPE]);
+    int index = strcasecmp(word, "info") == 0 ? HISTORY_UNKNOWN : text_find(word, history_type_names);
+
+    *type = (enum history_type)index;
+    return index >= 0 ||
+           REFUSE(failure, "\"%.60s\" is no type of event; there are invoke, ok, fail and info", word);
+}
+
 static bool read_kind(const struct reader *reader, struct history_event *event, struct failure *failure)
 {
     static const char *const synonyms[] = {"get", "put", "compare-and-set", NULL};
-    const char *type = word_of(reader->members[TYPE]), *function = word_of(reader->members[FUNCTION]);
-    int type_index = strcasecmp(type, "info") == 0 ? HISTORY_UNKNOWN : text_find(type, history_type_names);
+    const char *function = word_of(reader->members[FUNCTION]);
     int function_index = text_find(function, history_function_names);
 
     function_index = function_index < 0 ? text_find(function, synonyms) : function_index;
-    if (!*type || !*function || !*event->process)
+    if (!*word_of(reader->members[TYPE]) || !*function || !*event->process)
         return REFUSE(failure, "an event needs a process, a type and an operation (f)");
-    if (type_index < 0)
-        return REFUSE(failure, "\"%.60s\" is no type of event; there are invoke, ok, fail and info", type);
+    if (!read_type(reader, &event->type, failure))
+        return false;
+    if (strcmp(function, "txn") == 0)
+        return REFUSE(failure,
+                      "this is a transaction; check it with a model for those, such as --model serializable");
     if (function_index < 0)
         return REFUSE(failure,
                       "\"%.60s\" is an unknown operation; there are read (get), write (put), cas and append",
                       function);
-    event->type = (enum history_type)type_index;
     event->function = (enum history_function)function_index;
     return true;
 }
@@ -212,8 +223,32 @@ static bool is_nemesis(const struct reader *reader)
     return strcasecmp(word_of(reader->members[PROCESS]), "nemesis") == 0;
 }
 
+static bool add_transaction(struct reader *reader, struct failure *failure)
+{
+    const char *function = word_of(reader->members[FUNCTION]);
+    struct transaction_event event = {.process = word_of(reader->members[PROCESS]),
+                                      .steps = edn_untagged(reader->members[VALUE]),
+                                      .line = reader->line};
+    struct history_event timing;
+
+    if (!*event.process)
+        return REFUSE(failure, "an event needs a process and a type");
+    if (*function && strcmp(function, "txn") != 0)
+        return REFUSE(failure,
+                      "this model is for transactions, whose operation (f) is txn, and not \"%.60s\"",
+                      function);
+    if (!read_type(reader, &event.type, failure))
+        return false;
+    read_time(reader, &timing);
+    event.time_us = timing.timed ? timing.time_us : HISTORY_NO_TIME;
+    return transactions_add(reader->transactions, &event, failure);
+}
+
 bool reader_add_members(struct reader *reader, struct failure *failure)
 {
+    if (reader->transactions)
+        return add_transaction(reader, failure);
+
     struct history_event event = {.process = word_of(reader->members[PROCESS]),
                                   .key = noted_text(reader, reader->members[KEY], &reader->keys),
                                   .line = reader->line};

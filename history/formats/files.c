@@ -17,7 +17,10 @@ static bool read_header(const struct reader *reader, const json_t *header, struc
         return REFUSE(failure,
                       "this history is from a newer version of asynet; this one reads up to format %d",
                       HISTORY_FORMAT);
-    return !reader->history->events.count ||
+    if (json_object_get(header, "workload") && strncmp(text_at(header, "workload"), "txn-", 4) != 0)
+        return REFUSE(failure, "a history of the workload %.40s is judged only by the run that records it",
+                      text_at(header, "workload"));
+    return !(reader->history->events.count || (reader->transactions && reader->transactions->event_count)) ||
            REFUSE(failure, "a second history begins here; give each a file of its own");
 }
 
@@ -122,8 +125,11 @@ static bool read_file(struct reader *reader, const struct history_file *file, st
 
     do {
         history_free(history);
+        if (reader->transactions)
+            transactions_free(reader->transactions);
         *reader->doubts = (struct history_doubts){0};
-        *reader = (struct reader){{text, 1, reader->edn.arena}, history, reader->doubts, reader->dialect};
+        *reader = (struct reader){
+            {text, 1, reader->edn.arena}, history, reader->doubts, reader->dialect, reader->transactions};
         history->spelled = (!reader->dialect.json || reader->dialect.typed) && !reader->dialect.appends;
         valid = is_log(text) ? reader_read_log(reader, failure)
                              : read_events(reader, file->bytes + file->size, failure);
@@ -211,19 +217,35 @@ static bool blame_line(struct reader *reader, const char *name, struct failure *
     return WITHIN(failure, "%s:%d", name, reader->line);
 }
 
+static bool read_operations(struct reader *reader, const struct history_file *file, struct failure *failure)
+{
+    if (strlen(file->bytes) < file->size)
+        return REFUSE(failure, "%s is not UTF-8 text; unpack it, or save it as UTF-8", file->name);
+    return (read_file(reader, file, failure) || blame_line(reader, file->name, failure)) &&
+           ((reader->transactions ? reader->transactions->all.count : reader->history->operations.count) ||
+            REFUSE(failure, "%s holds no operation, so there is nothing to check", file->name));
+}
+
 bool history_read(struct history *history, const struct history_file *file, struct history_doubts *doubts,
                   struct failure *failure)
 {
     struct reader reader = {.history = history, .doubts = doubts};
-
-    if (strlen(file->bytes) < file->size)
-        return REFUSE(failure, "%s is not UTF-8 text; unpack it, or save it as UTF-8", file->name);
-
-    bool valid = (read_file(&reader, file, failure) || blame_line(&reader, file->name, failure)) &&
-                 (history->operations.count ||
-                  REFUSE(failure, "%s holds no operation, so there is nothing to check", file->name)) &&
+    bool valid = read_operations(&reader, file, failure) &&
                  (!file->initial || set_initial(&reader, file->initial, failure));
 
+    arena_free(&reader.edn.arena);
+    return valid;
+}
+
+bool transactions_read(struct transactions *transactions, const struct history_file *file,
+                       struct failure *failure)
+{
+    struct history unused = {0};
+    struct history_doubts doubts;
+    struct reader reader = {.history = &unused, .doubts = &doubts, .transactions = transactions};
+    bool valid = read_operations(&reader, file, failure);
+
+    history_free(&unused);
     arena_free(&reader.edn.arena);
     return valid;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "history/history.h"
+#include "history/transactions/transactions.h"
 
 enum { HISTORY_FORMAT = 1, HISTORY_FILE_LIMIT = 1 << 30, HISTORY_IGNORED_NAMED = 12 };
 
@@ -31,6 +32,8 @@ struct history_doubts {
 /* Fills in an empty history, whatever the format. A failure begins with the file's name and the line. */
 bool history_read(struct history *history, const struct history_file *file, struct history_doubts *doubts,
                   struct failure *failure);
+bool transactions_read(struct transactions *transactions, const struct history_file *file,
+                       struct failure *failure);
 /* Their names in quotes, with commas between. */
 const char *history_list_ignored(const struct history_doubts *doubts, struct arena *arena);
 void history_write(const struct history *history, FILE *file);

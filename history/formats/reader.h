@@ -27,6 +27,7 @@ struct reader {
     struct history *history;
     struct history_doubts *doubts;
     struct dialect dialect;
+    struct transactions *transactions; /* if the events go there, and not to the history */
     bool must_begin_again;
 
     int line; /* on which the event begins */

@@ -116,6 +116,8 @@ void verdict_print(const json_t *checked)
         else if (!i)
             print(stdout, PLAIN, "    … %zu earlier operations, which --json lists\n",
                   json_array_size(witness) - WITNESSES_SHOWN);
+        if (i + WITNESSES_SHOWN >= json_array_size(witness) && *text_at(operation, "reason"))
+            print(stdout, DIM, "    %-18s   %s\n", "", text_at(operation, "reason"));
         free(lines);
     }
     json_array_foreach (json_object_get(checked, "notes"), i, note)
