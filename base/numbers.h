@@ -2,6 +2,7 @@
 #ifndef BASE_NUMBERS_H
 #define BASE_NUMBERS_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
@@ -83,6 +84,12 @@ static inline int64_t random_below(struct random *random, int64_t bound)
 static inline double random_fraction(struct random *random)
 {
     return (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
+/* With a mean of 1. */
+static inline double random_exponential(struct random *random)
+{
+    return -log(1 - random_fraction(random));
 }
 
 static inline bool random_chance(struct random *random, double probability)

@@ -17,6 +17,6 @@ extern const struct command commands[]; /* up to one without a name */
 
 command_function command_run, command_list, command_explain, command_new, command_topology, command_sweep,
     command_explore, command_replay, command_view, command_lab, command_exec, command_link, command_fault,
-    command_check, command_node, command_pipe, command_doctor, command_studio;
+    command_check, command_node, command_pipe, command_doctor, command_studio, command_test;
 
 #endif

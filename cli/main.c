@@ -64,7 +64,7 @@ static int perform(const struct command *command, char **argv, struct failure *f
     } else if (option_value(&arguments, OPTION_HELP)) {
         print_help(command);
         status = STATUS_OK;
-    } else if (arguments.words.count && (!*command->words || strncmp(command->words, "[--", 3) == 0)) {
+    } else if (arguments.words.count && (!*command->words || strncmp(command->words, "[-- ", 4) == 0)) {
         failure_set(failure, STATUS_BAD_INPUT, "%s: \"%s\" is a word too many", command->name,
                     arguments.words.at[0]);
     } else if (arguments.command && !strstr(command->words, "--")) {

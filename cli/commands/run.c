@@ -7,9 +7,8 @@
 
 int command_run(const struct arguments *arguments, struct failure *failure)
 {
-    for (size_t i = 0; i < arguments->options.count; i++)
-        if (option_specs[arguments->options.at[i].option].groups & GROUP_HOSTING)
-            return run_hosted(arguments, failure);
+    if (wants_hosting(arguments))
+        return run_hosted(arguments, (struct hosting_manner){0}, failure);
 
     const struct asynet_algorithm *algorithm = choose_algorithm(arguments, failure);
     struct setup setup = {0};

@@ -5,8 +5,6 @@
 #include "base/os/processes.h"
 #include "cli/commands.h"
 #include "cli/options/paths.h"
-#include "cli/run/configure.h"
-#include "cli/run/drive.h"
 #include "cli/run/outputs.h"
 #include "cli/sweep/workers.h"
 #include "engine/values/value_json.h"
@@ -32,7 +30,8 @@ static char *spell_run(const struct sweep *sweep, int64_t run)
 {
     struct arena arena = {0};
     struct arguments arguments = variation_arguments(&sweep->variation, run, &arena);
-    json_t *words = json_pack("[sso]", "asynet", "run", text_to_json(arguments.words.at[0]));
+    json_t *words = json_pack("[sso*]", "asynet", "run",
+                              arguments.words.count ? text_to_json(arguments.words.at[0]) : NULL);
 
     for (size_t i = 0; i < arguments.options.count; i++)
         command_add(words, arguments.options.at[i].option, arguments.options.at[i].value);
@@ -101,14 +100,14 @@ static bool rehearse(const struct sweep *sweep, int64_t *jobs, struct failure *f
 {
     struct arena arena = {0};
     struct arguments arguments = variation_arguments(&sweep->variation, 0, &arena);
-    const struct asynet_algorithm *algorithm = choose_algorithm(&arguments, failure);
+    struct session session = {0};
     struct setup setup = {0};
     struct asynet_run run = {0};
-    bool well = algorithm && configure_run(&setup, algorithm, &arguments, failure) &&
-                drive_prepare(&run, &setup, failure);
+    bool well = sweep_prepare_run(&run, &setup, &session, &arguments, failure);
 
     /* Real runs side by side would disturb one another's delays. */
     *jobs = setup.net == NET_SIM ? processor_count() : 1;
+    session_free(&session);
     run_free(&run);
     setup_free(&setup);
     arguments_free(&arguments);

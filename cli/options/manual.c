@@ -8,7 +8,7 @@
 
 static bool takes(const struct command *command, const struct option_spec *option)
 {
-    return option->groups & (command->groups | GROUP_EVERY_COMMAND);
+    return option_is_taken(option, command->groups | GROUP_EVERY_COMMAND);
 }
 
 static void print_roff(const char *before, const char *text)
@@ -87,7 +87,7 @@ static void print_choice_of_offers(void)
     puts(
         "--help --version' ;;\n    */--net/*) offers='auto netns udp sim' ;;\n    */--shaper/*) offers='auto netem builtin' ;;\n"
         "    */--routing/*) offers='fixed hops delay' ;;\n"
-        "    */--channel/*) offers='reliable raw' ;;\n    */--model/*) offers='linearizable sequential causal' ;;");
+        "    */--channel/*) offers='reliable raw' ;;\n    */--model/*) offers='linearizable sequential causal strict-serializable serializable snapshot-isolation read-committed read-uncommitted' ;;");
     fputs("    */--problem/*) offers='", stdout);
     for (const struct problem *problem = standard_problems; problem->name; problem++)
         printf("%s ", problem->name);

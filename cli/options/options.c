@@ -200,6 +200,14 @@ char *command_spell(const json_t *words)
     return text;
 }
 
+bool option_is_taken(const struct option_spec *spec, unsigned groups)
+{
+    for (const struct option_spec *earlier = option_specs; earlier < spec; earlier++)
+        if (earlier->groups & groups && strcmp(earlier->name, spec->name) == 0)
+            return false;
+    return spec->groups & groups;
+}
+
 const char *option_help(const struct option_spec *spec, struct arena *arena)
 {
     const char *help = spec->help;
@@ -215,7 +223,7 @@ void options_print_help(unsigned groups, FILE *file)
     struct arena arena = {0};
 
     for (const struct option_spec *spec = option_specs; spec < option_specs + OPTION_COUNT; spec++) {
-        if (!(spec->groups & groups))
+        if (!option_is_taken(spec, groups))
             continue;
 
         int column = spec->letter ? fprintf(file, "  -%c, ", spec->letter) : fprintf(file, "  ");

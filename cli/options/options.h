@@ -37,10 +37,13 @@ enum option_group {
     GROUP_NEW = 1 << 24,
     GROUP_LAB = 1 << 25,
     GROUP_IN_LAB = 1 << 26,
-    GROUP_EVERY_COMMAND = 1 << 27, /* so that --help belongs to a command with no other options */
-    GROUP_ALL = 0xfffffff,
+    GROUP_TEST = 1 << 27,
+    GROUP_EVERY_COMMAND = 1 << 28, /* so that --help belongs to a command with no other options */
+    GROUP_ALL = 0x1fffffff,
     GROUP_RUN_OR_LAB = GROUP_RUN | GROUP_LAB,
     GROUP_HOSTING_OR_LAB = GROUP_HOSTING | GROUP_LAB,
+    GROUP_FAULTS = GROUP_RUN_OR_LAB | GROUP_TEST,
+    GROUP_CLIENTS = GROUP_HOSTING | GROUP_TEST,
 
     GROUPS_OF_A_RUN = GROUP_GRAPH | GROUP_LINKS | GROUP_RUN | GROUP_SHAPER | GROUP_TIMED,
     GROUPS_OF_PICTURES = GROUP_PAGE | GROUP_SVG | GROUP_DOT | GROUP_DIAGRAM,
@@ -101,6 +104,8 @@ void command_add(json_t *words, enum option option, const char *value);
 /* Such an array as it is typed, for the caller to free. */
 char *command_spell(const json_t *words);
 
+/* Of two options with one name, a command takes the first that is in its groups. */
+bool option_is_taken(const struct option_spec *spec, unsigned groups);
 const char *option_help(const struct option_spec *spec, struct arena *arena);
 void options_print_help(unsigned groups, FILE *file);
 

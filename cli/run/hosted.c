@@ -3,24 +3,108 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/options/paths.h"
 #include "cli/run/configure.h"
 #include "cli/run/drive.h"
 #include "cli/run/network.h"
 #include "cli/run/outputs.h"
-#include "drivers/hosted/session.h"
+#include "engine/run/result.h"
 #include "engine/scenario/settings.h"
 #include "netns/lab/router.h"
 
+enum { MOST_CLIENTS = 10000 };
+
+bool wants_hosting(const struct arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->options.count; i++)
+        if (option_specs[arguments->options.at[i].option].groups & GROUP_HOSTING)
+            return true;
+    return false;
+}
+
+bool parse_ops_per_second(const char *text, double *per_second, struct failure *failure)
+{
+    return parse_real(text, per_second, failure) && ((*per_second >= 0.01 && *per_second <= 1e6) ||
+                                                     REFUSE(failure, "it must lie between 0.01 and 1000000"));
+}
+
+static bool read_availability(const struct arguments *arguments, double *share, struct failure *failure)
+{
+    const char *text = option_value(arguments, OPTION_AVAILABILITY);
+
+    *share = text != NULL;
+    return !text || strcasecmp(text, "total") == 0 ||
+           (parse_real(text, share, failure) && *share >= 0 && *share <= 1) ||
+           REFUSE(failure, "--availability %s: write total, or a share from 0 to 1", text);
+}
+
+/* Each model implies the weaker ones, so the strongest stands for all. */
+static bool read_isolation(const struct arguments *arguments, enum isolation *isolation,
+                           struct failure *failure)
+{
+    const char *text = option_value(arguments, OPTION_CONSISTENCY_MODELS);
+    char *copy = format_text("%s", text ? text : isolation_names[STRICT_SERIALIZABLE]), *rest = copy;
+    bool valid = true;
+    int index = 0;
+
+    *isolation = READ_UNCOMMITTED;
+    for (char *name; valid && (name = text_split(&rest, ","));) {
+        valid = parse_choice(name, isolation_names, &index, failure);
+        *isolation = (enum isolation)least(*isolation, index);
+    }
+    free(copy);
+    return valid || blame_option(OPTION_CONSISTENCY_MODELS, text, failure);
+}
+
+static bool read_concurrency(const struct arguments *arguments, int32_t nodes, int64_t *count,
+                             struct failure *failure)
+{
+    const char *text = option_value(arguments, OPTION_CONCURRENCY);
+
+    if (!text)
+        return true;
+
+    bool per_node = *text && text[strlen(text) - 1] == 'n';
+    char *number = format_text("%.*s", (int)strlen(text) - per_node, text);
+    bool valid = parse_integer(number, 1, MOST_CLIENTS / (per_node ? nodes : 1), count, failure);
+
+    *count *= valid && per_node ? nodes : 1;
+    free(number);
+    return valid ||
+           REFUSE(
+               failure,
+               "--concurrency %s: write a number of clients, as 4, or so many for each node, as 2n; at most %d in all",
+               text, MOST_CLIENTS);
+}
+
+static bool read_clients(const struct arguments *arguments, struct clients *clients, struct failure *failure)
+{
+    const char *rate = option_value(arguments, OPTION_OPS_PER_SECOND);
+    struct key_space *keys = &clients->evidence.keys;
+
+    clients->per_second = 20;
+    clients->duration_us = clients->workload->problem ? 30 * SECOND : 5 * SECOND;
+    *keys = (struct key_space){
+        .count = 4, .most_writes = clients->workload->has_transactions ? 16 : 128, .longest_transaction = 4};
+    if (rate && !parse_ops_per_second(rate, &clients->per_second, failure))
+        return blame_option(OPTION_OPS_PER_SECOND, rate, failure);
+    return option_duration(arguments, OPTION_DURATION, &clients->duration_us, failure) &&
+           option_integer(arguments, OPTION_KEY_COUNT, 1, 10000, &keys->count, failure) &&
+           option_integer(arguments, OPTION_MAX_WRITES_PER_KEY, 1, 100000, &keys->most_writes, failure) &&
+           option_integer(arguments, OPTION_MAX_TXN_LENGTH, 1, 1000, &keys->longest_transaction, failure) &&
+           read_availability(arguments, &clients->availability, failure) &&
+           read_isolation(arguments, &clients->evidence.isolation, failure);
+}
+
 static bool read_session(const struct arguments *arguments, struct session *session, struct failure *failure)
 {
-    const char *names[32] = {0}, *rate = option_value(arguments, OPTION_OPS_PER_SECOND);
+    const char *names[32] = {0};
     const char *problem = option_value(arguments, OPTION_PROBLEM);
-    struct clients *clients = &session->clients;
     int index;
 
-    for (size_t i = 0; workloads[i].name; i++)
-        names[i] = workloads[i].name;
+    for (size_t i = 0; workloads[i]; i++)
+        names[i] = workloads[i]->name;
     session->command = option_value(arguments, OPTION_EXEC);
     session->log_folder = option_value(arguments, OPTION_LOGS);
     if (!session->command || !*session->command || !option_value(arguments, OPTION_WORKLOAD) ||
@@ -35,16 +119,14 @@ static bool read_session(const struct arguments *arguments, struct session *sess
             "--byzantine, --clock and --snapshot need an algorithm's declared fields, which a hosted program lacks");
     if (!option_choice(arguments, OPTION_WORKLOAD, names, &index, failure))
         return false;
-    if (problem && (!workloads[index].problem || strcasecmp(problem, workloads[index].name) != 0))
+    if (problem && (!workloads[index]->problem || strcasecmp(problem, workloads[index]->name) != 0))
         return REFUSE(failure, "--problem %s: a hosted program is held to its --workload, which is %s",
-                      problem, workloads[index].name);
-    *clients = (struct clients){&workloads[index], .per_second = 20,
-                                .duration_us = workloads[index].problem ? 30 * SECOND : 5 * SECOND};
-    if (rate && !(parse_real(rate, &clients->per_second, failure) &&
-                  ((clients->per_second >= 0.01 && clients->per_second <= 1e6) ||
-                   REFUSE(failure, "it must lie between 0.01 and 1000000"))))
-        return blame_option(OPTION_OPS_PER_SECOND, rate, failure);
-    return option_duration(arguments, OPTION_DURATION, &clients->duration_us, failure);
+                      problem, workloads[index]->name);
+    session->clients.workload = workloads[index];
+    session->shows_logs = option_value(arguments, OPTION_LOG_STDERR);
+    session->shows_sends = option_value(arguments, OPTION_LOG_NET_SEND);
+    session->shows_deliveries = option_value(arguments, OPTION_LOG_NET_RECV);
+    return read_clients(arguments, &session->clients, failure);
 }
 
 static void name_as_maelstrom(struct topology *topology)
@@ -162,8 +244,8 @@ static bool check_logs(const struct arguments *arguments, const struct session *
     return true;
 }
 
-static bool configure(const struct arguments *arguments, struct session *session, struct setup *setup,
-                      struct topology *advice, struct failure *failure)
+bool configure_hosted(struct setup *setup, struct session *session, const struct arguments *arguments,
+                      struct failure *failure)
 {
     const char *channel = option_value(arguments, OPTION_CHANNEL), *net = option_value(arguments, OPTION_NET);
 
@@ -173,9 +255,9 @@ static bool configure(const struct arguments *arguments, struct session *session
             "a hosted program runs in real time only, so --net sim cannot run it; use udp or netns, or write the algorithm in Python or C");
     if (!read_session(arguments, session, failure))
         return false;
-    session->advice = advice;
     session_make_algorithm(session, channel && strcasecmp(channel, "raw") == 0);
-    if (!build_networks(arguments, session, setup, advice, failure) ||
+    if (!build_networks(arguments, session, setup, &session->advice, failure) ||
+        !read_concurrency(arguments, setup->topology.node_count, &session->clients.concurrency, failure) ||
         !configure_workload(arguments, session, setup, failure) ||
         !check_logs(arguments, session, setup, failure))
         return false;
@@ -188,28 +270,58 @@ static bool configure(const struct arguments *arguments, struct session *session
     return true;
 }
 
-int run_hosted(const struct arguments *arguments, struct failure *failure)
+static bool attach(struct outputs *outputs, struct session *session, struct asynet_run *run)
 {
-    struct session session = {0};
-    struct topology advice = {0};
+    if (session->clients.workload == &lin_kv_workload) {
+        outputs->own_history = &session->clients.evidence.history;
+    } else {
+        outputs->history_is_streamed = true;
+        session->clients.history = outputs->history.file;
+    }
+    if (!outputs_attach(outputs, run))
+        return false;
+    session->is_traced = outputs->trace.file;
+    if (session->is_traced) {
+        outputs->tracer.amend = session_fill_in_trace;
+        outputs->tracer.context = session;
+    }
+    return true;
+}
+
+static bool keep_result(const char *path, struct asynet_run *run)
+{
+    struct draft draft = {0};
+    bool kept = draft_open(&draft, path, run->failure);
+
+    if (kept)
+        result_write(run, NULL, true, draft.file);
+    kept = kept && draft_commit(&draft, run->failure);
+    draft_close(&draft);
+    return kept;
+}
+
+int run_hosted(const struct arguments *arguments, struct hosting_manner manner, struct failure *failure)
+{
+    struct session session = {.clients.staggered = manner.staggered, .exponential_us = manner.exponential_us};
     struct setup setup = {0};
     struct asynet_run run = {0};
     struct outputs outputs = {0};
-    bool ready = configure(arguments, &session, &setup, &advice, failure) &&
-                 outputs_open(&outputs, arguments, failure) && drive_prepare(&run, &setup, failure);
+    bool ready = configure_hosted(&setup, &session, arguments, failure);
 
-    if (ready && strcmp(session.algorithm.name, "lin-kv") == 0)
-        outputs.own_history = &session.clients.evidence.history;
-    ready = ready && outputs_attach(&outputs, &run);
+    if (manner.network_name)
+        setup.topology_name = manner.network_name;
+    ready = ready && outputs_open(&outputs, arguments, failure) && drive_prepare(&run, &setup, failure) &&
+            attach(&outputs, &session, &run);
     if (ready)
         session_run(&session, &run);
 
     int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
 
+    if (status <= STATUS_VIOLATED && manner.result_path && !keep_result(manner.result_path, &run))
+        status = (int)failure->status;
     outputs_close(&outputs);
     session_free(&session);
     run_free(&run);
     setup_free(&setup);
-    topology_free(&advice);
     return status;
 }

@@ -84,7 +84,8 @@ bool outputs_attach(struct outputs *outputs, struct asynet_run *run)
         return false;
     if (outputs->diagram.file && !timeline_check_size(&setup->topology, run->failure))
         return false;
-    if (outputs->history.file && !outputs->own_history && !storage_keeps_history(run))
+    if (outputs->history.file && !outputs->own_history && !outputs->history_is_streamed &&
+        !storage_keeps_history(run))
         return REFUSE(run->failure,
                       "--history: %s has no clients that read and write; shared-memory and kv-store have",
                       setup->algorithm->name);
@@ -218,7 +219,7 @@ bool outputs_store(struct outputs *outputs, struct asynet_run *run)
         tracer_end(&outputs->tracer);
         fflush(outputs->trace.file);
     }
-    if (outputs->history.file)
+    if (outputs->history.file && !outputs->history_is_streamed)
         write_history(outputs, run);
     return (!outputs->watch || watch_play_out(outputs->watch, run->failure)) &&
            draw_run(outputs, run, run->failure) && interrupt_check(run->failure) &&

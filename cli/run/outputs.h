@@ -15,6 +15,7 @@ struct outputs {
     struct tracer tracer;
     struct watch *watch;
     const struct history *own_history; /* if the driver keeps it, and the algorithm's notes do not */
+    bool history_is_streamed;          /* the driver writes it to the file as it goes */
 };
 
 /* Before the run, so that a file that cannot be written, or would overwrite an input, costs no time. */

@@ -69,7 +69,7 @@ static const char *choose_separators(const char *text, enum option option)
 {
     const char *comma = strchr(text, ',');
 
-    if (strchr(text, ';') || option == OPTION_AT)
+    if (strchr(text, ';') || option == OPTION_AT || option == OPTION_EXEC)
         return ";";
     if (strchr(text, ' '))
         return " ";
@@ -105,7 +105,7 @@ static enum option find_run_option(const char *name)
     enum option option = 0;
 
     while (option < OPTION_COUNT &&
-           !(option_specs[option].groups & GROUPS_OF_A_RUN && option_specs[option].value &&
+           !(option_specs[option].groups & (GROUPS_OF_A_RUN | GROUP_HOSTING) && option_specs[option].value &&
              strcasecmp(name, option_specs[option].name) == 0))
         option++;
     return option;
@@ -314,7 +314,8 @@ struct arguments variation_arguments(const struct variation *variation, int64_t 
     for (size_t i = 0; i < variation->arguments->options.count; i++) {
         struct argument argument = variation->arguments->options.at[i];
 
-        if (option_specs[argument.option].groups & GROUPS_OF_A_RUN && argument.option != OPTION_SEED)
+        if (option_specs[argument.option].groups & (GROUPS_OF_A_RUN | GROUP_HOSTING) &&
+            argument.option != OPTION_SEED)
             PUSH(arguments.options, argument);
     }
     for (size_t i = 0; i < grid->variables.count; i++) {
@@ -328,7 +329,8 @@ struct arguments variation_arguments(const struct variation *variation, int64_t 
                                    arena_format(arena, "%s%s", target->prefix, grid_value(grid, run, i))});
     }
     if (!option_value(&arguments, OPTION_NET))
-        PUSH(arguments.options, (struct argument){OPTION_NET, "sim"});
+        PUSH(arguments.options,
+             (struct argument){OPTION_NET, option_value(&arguments, OPTION_EXEC) ? "udp" : "sim"});
     PUSH(arguments.options, (struct argument){OPTION_SEED, grid_seed(grid, run)});
     if (algorithm)
         PUSH(arguments.words, algorithm);

@@ -40,9 +40,25 @@ static json_t *describe_failure(const struct grid *grid, int64_t run, const stru
                      describe_variation(grid, run));
 }
 
-static bool drive_to_verdicts(struct asynet_run *run)
+bool sweep_prepare_run(struct asynet_run *run, struct setup *setup, struct session *session,
+                       const struct arguments *arguments, struct failure *failure)
 {
-    if (!drive(run))
+    if (option_value(arguments, OPTION_LOGS))
+        return REFUSE(
+            failure,
+            "the runs of a sweep would overwrite one another's --logs; repeat one with `asynet run`");
+    if (wants_hosting(arguments))
+        return configure_hosted(setup, session, arguments, failure) && drive_prepare(run, setup, failure);
+
+    const struct asynet_algorithm *algorithm = choose_algorithm(arguments, failure);
+
+    return algorithm && configure_run(setup, algorithm, arguments, failure) &&
+           drive_prepare(run, setup, failure);
+}
+
+static bool drive_to_verdicts(struct asynet_run *run, struct session *session)
+{
+    if (!(session->command ? session_run(session, run) : drive(run)))
         return false;
     run->skips_report = true;
     run_conclude(run);
@@ -57,17 +73,16 @@ static void perform_run(const struct variation *variation, int64_t number, FILE 
     struct arena arena = {0};
     struct arguments arguments = variation_arguments(variation, number, &arena);
     struct failure failure = {0};
-    const struct asynet_algorithm *algorithm = choose_algorithm(&arguments, &failure);
+    struct session session = {0};
     struct setup setup = {0};
     struct asynet_run run = {0};
     bool whole = wants_whole_results(variation->arguments);
-    bool ready = algorithm && configure_run(&setup, algorithm, &arguments, &failure) &&
-                 drive_prepare(&run, &setup, &failure);
+    bool ready = sweep_prepare_run(&run, &setup, &session, &arguments, &failure);
     json_t *varied = json_pack("{so}", "vary", describe_variation(grid, number));
 
     if (ready && whole)
         world_measure_delays(&run.world);
-    if (ready && drive_to_verdicts(&run)) {
+    if (ready && drive_to_verdicts(&run, &session)) {
         for (int line = 0; line <= whole; line++)
             result_write(&run, varied, !line, file);
     } else {
@@ -76,6 +91,7 @@ static void perform_run(const struct variation *variation, int64_t number, FILE 
     }
     fflush(file);
     json_decref(varied);
+    session_free(&session);
     run_free(&run);
     setup_free(&setup);
     arguments_free(&arguments);

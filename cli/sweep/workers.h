@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include "base/os/lines.h"
+#include "cli/run/hosted.h"
 #include "cli/sweep/variation.h"
 
 struct worker {
@@ -28,5 +29,9 @@ bool sweep_workers_start(struct sweep_workers *workers, const struct variation *
  * free. */
 json_t *sweep_workers_await(struct sweep_workers *workers, int64_t run, char **line, struct failure *failure);
 void sweep_workers_end(struct sweep_workers *workers);
+
+/* Of an algorithm, or of hosted programs. All three start as zeros, and are the caller's to free. */
+bool sweep_prepare_run(struct asynet_run *run, struct setup *setup, struct session *session,
+                       const struct arguments *arguments, struct failure *failure);
 
 #endif

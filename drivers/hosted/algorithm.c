@@ -4,22 +4,20 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "drivers/hosted/session.h"
-#include "engine/checks/witnesses.h"
 #include "engine/node/effects.h"
-#include "history/check.h"
-
-enum { SEARCH_WORK = 2000000000, SEARCH_BYTES = 1 << 30, WITNESSES_SHOWN = 12 };
 
 static struct session *session;
 
 struct envelope {
     char type[32];
     ASYNET_LIST(char) line;
+    int64_t parcel;
 };
 
 static const struct asynet_record envelope_record =
     ASYNET_RECORD(struct envelope, ASYNET_FIELD(struct envelope, type, ASYNET_TEXT),
-                  ASYNET_LIST_OF(struct envelope, line, ASYNET_BYTE, .hidden = true));
+                  ASYNET_LIST_OF(struct envelope, line, ASYNET_BYTE, .hidden = true),
+                  ASYNET_FIELD(struct envelope, parcel, ASYNET_INT, .hidden = true));
 static const struct asynet_record no_state = {1, (const struct asynet_field[]){{0}}};
 
 static bool read_output(struct asynet_node *node, const struct asynet_field *field, const json_t *value,
@@ -62,6 +60,10 @@ static void speak(struct asynet_node *node)
     const struct utterance *utterance = session->uttering;
     struct envelope envelope = {0};
 
+    if (utterance->remark) {
+        asynet_note(node, (int)utterance->remark - 1, &(char){0});
+        return;
+    }
     if (utterance->to == ASYNET_NO_NODE) {
         take_output(node, utterance->body);
         return;
@@ -69,6 +71,10 @@ static void speak(struct asynet_node *node)
     snprintf(envelope.type, sizeof envelope.type, "%s", text_at(utterance->body, "type"));
     envelope.line.at = utterance->line;
     envelope.line.count = (int)strlen(utterance->line);
+    if (node->stepper->setup->raw && envelope.line.count > PARCEL_HEAD_BYTES) {
+        envelope.parcel = parcels_add(&session->parcels, utterance->line);
+        envelope.line.count = PARCEL_HEAD_BYTES;
+    }
     asynet_send(node, asynet_port_to(node, utterance->to), HOSTED_MESSAGE, &envelope);
 }
 
@@ -76,104 +82,47 @@ static void on_message(struct asynet_node *node, asynet_port from, const void *b
 {
     const struct envelope *envelope = body;
 
-    program_tell(session->nodes[asynet_self(node)].program, envelope->line.at, (size_t)envelope->line.count);
+    struct program *program = session->nodes[asynet_self(node)].program;
+    const char *whole = envelope->parcel ? parcels_find(&session->parcels, envelope->parcel) : NULL;
+
+    if (envelope->parcel && !whole)
+        node_abort(node, "more than 1 GiB of large messages were sent while one was on its way to it");
+    protocol_deliver(session, program, whole ? whole : envelope->line.at,
+                     whole ? strlen(whole) : (size_t)envelope->line.count);
 }
 
-static void check_answered(struct asynet_run *run)
+const char *session_type_of(const struct message *message)
 {
-    const int64_t *outcomes = session->clients.outcomes;
-
-    if (!outcomes[HISTORY_OK])
-        asynet_violated(run, "no request succeeded: %s failed, and %s timed out or ended in doubt",
-                        show_number(outcomes[HISTORY_FAIL]).text,
-                        show_number(outcomes[HISTORY_UNKNOWN]).text);
-}
-
-static void check_linearizable(struct asynet_run *run, const struct history *history)
-{
-    struct history_result result =
-        history_check(history, HISTORY_LINEARIZABLE, (struct history_budget){SEARCH_WORK, SEARCH_BYTES});
-
-    if (result.verdict != HISTORY_HOLDS)
-        (result.verdict == HISTORY_VIOLATED ? asynet_violated : asynet_undecided)(run, "%s",
-                                                                                  result.explanation);
-    for (size_t i = 0; i < result.witness.count && i < WITNESSES_SHOWN; i++) {
-        const struct history_operation *operation = &history->operations.at[result.witness.at[i]];
-
-        if (!i)
-            asynet_say(run, "These operations cannot be put in any order:");
-        asynet_say(run, "%10s  %s", show_duration(operation->invoked.time_us).text,
-                   history_describe(history, operation, &run->scratch));
-    }
-    history_result_free(&result);
-}
-
-/* The evidence is put into words without asynet_name(). Only the nodes that those words name will count. */
-static void offer_nodes_as_witnesses(struct asynet_run *run)
-{
-    for (asynet_id node = 0; node < asynet_nodes(run); node++)
-        witness_offer_node(run, node, NAME_OF(&run->world.setup->topology, node));
+    return ((const struct envelope *)message->body)->type;
 }
 
 static void check_workload(struct asynet_run *run)
 {
-    const struct evidence *evidence = &session->clients.evidence;
-
-    offer_nodes_as_witnesses(run);
-    if (evidence->flaw)
-        asynet_violated(run, "%s", evidence->flaw);
-    for (asynet_id node = 0; node < asynet_nodes(run); node++)
-        if (evidence->shortage[node] && asynet_is_up(run, node))
-            (run->stopped ? asynet_undecided : asynet_violated)(run, "%s", evidence->shortage[node]);
-    if (evidence->history.operations.count)
-        check_linearizable(run, &evidence->history);
+    clients_check_workload(&session->clients, run);
 }
 
-static void state_percentiles(struct asynet_run *run, const char *name, const char *words, int64_t *times_us,
-                              size_t count)
+static void check_answers(struct asynet_run *run)
 {
-    static const int percents[] = {50, 95, 99, 100};
-    const char *line = words;
+    clients_check_answers(&session->clients, run);
+}
 
-    if (!count)
-        return;
-    qsort(times_us, count, sizeof *times_us, compare_int64);
-    for (size_t i = 0; i < COUNT_OF(percents); i++) {
-        int64_t time_us = times_us[(count * (size_t)percents[i] + 99) / 100 - 1];
-        const char *label = percents[i] < 100 ? asynet_text(run, "p%d", percents[i]) : "max";
-
-        asynet_fact_real(run, asynet_text(run, "%s_%s_ms", name, label), (double)time_us / MILLISECOND);
-        line = asynet_text(run, "%s   %s %s", line, label, show_duration(time_us).text);
-    }
-    asynet_say(run, "%s", line);
+static void check_availability(struct asynet_run *run)
+{
+    clients_check_availability(&session->clients, run);
 }
 
 static void measure(struct asynet_run *run)
 {
-    struct clients *clients = &session->clients;
-    const struct evidence *evidence = &clients->evidence;
-    int64_t operations =
-        clients->outcomes[HISTORY_OK] + clients->outcomes[HISTORY_FAIL] + clients->outcomes[HISTORY_UNKNOWN];
-    int64_t *spreads_us = asynet_check_scratch(run, evidence->elements.count, sizeof *spreads_us);
-    double per_operation = (double)asynet_sent(run) / (double)most(operations, 1);
-    size_t acknowledged = 0;
+    bool hidden = session->could_lose && run->world.retransmissions;
 
-    asynet_fact(run, "operations", operations);
-    asynet_fact(run, "operations_ok", clients->outcomes[HISTORY_OK]);
-    asynet_fact(run, "operations_failed", clients->outcomes[HISTORY_FAIL]);
-    asynet_fact(run, "operations_unknown", clients->outcomes[HISTORY_UNKNOWN]);
-    asynet_fact_real(run, "messages_per_operation", per_operation);
-    asynet_say(run, "%s: %s ok, %s failed, %s unknown · %.1f messages between nodes for each",
-               show_count(operations, "operation").text, show_number(clients->outcomes[HISTORY_OK]).text,
-               show_number(clients->outcomes[HISTORY_FAIL]).text,
-               show_number(clients->outcomes[HISTORY_UNKNOWN]).text, per_operation);
-    state_percentiles(run, "latency", "until the answer          ", clients->latencies_us.at,
-                      clients->latencies_us.count);
-    for (size_t i = 0; i < evidence->elements.count; i++)
-        if (evidence->elements.at[i].outcome == HISTORY_OK)
-            spreads_us[acknowledged++] =
-                evidence->elements.at[i].absent_us - evidence->elements.at[i].sent_us;
-    state_percentiles(run, "stable", "until no read lacks a value", spreads_us, acknowledged);
+    if (!session->algorithm.problem)
+        clients_measure(&session->clients, session->service_messages, run);
+    asynet_fact_bool(run, "channel_hid_losses", hidden);
+    if (hidden) {
+        asynet_say(run, "The channel hid losses from the programs, by sending %s again.",
+                   show_count(run->world.retransmissions, "datagram").text);
+        asynet_say(run, "With --channel raw, or under `asynet test`, they must retry by themselves.");
+    }
 }
 
 static void report_ending(struct asynet_run *run)
@@ -190,12 +139,19 @@ void session_make_algorithm(struct session *own, bool raw)
     static const struct asynet_message_type messages[] = {
         [HOSTED_MESSAGE] = {"message", on_message, &envelope_record}, {0}};
     static const struct asynet_timer_type timers[] = {[HOSTED_SPEECH] = {"program", speak, true}, {0}};
+    static const struct asynet_note_type notes[] = {
+        {"request", &no_state}, {"reply", &no_state}, {"service", &no_state}, {0}};
     const struct workload *workload = own->clients.workload;
 
     session = own;
     own->properties[0] =
         (struct asynet_property){workload->property, workload->statement, NULL, check_workload};
-    own->properties[1] = (struct asynet_property){"answers", "some request succeeds", NULL, check_answered};
+    own->properties[1] = (struct asynet_property){
+        "answers", "requests of each type succeed, and most are answered unless a fault is in the way", NULL,
+        check_answers};
+    if (own->clients.availability > 0)
+        own->properties[2] = (struct asynet_property){"availability", "enough of the requests are ok", NULL,
+                                                      check_availability};
     own->algorithm = (struct asynet_algorithm){
         .name = workload->name,
         .sample = "complete:5",
@@ -205,12 +161,13 @@ void session_make_algorithm(struct session *own, bool raw)
         .state = workload->output ? workload->output : &no_state,
         .messages = messages,
         .timers = timers,
+        .notes = notes,
         .inputs_below = workload->problem == &asynet_consensus_problem       ? 100
                         : workload->problem == &asynet_atomic_commit_problem ? 20
                                                                              : 0,
         .problem = workload->problem,
         .checks = {.properties = workload->problem ? NULL : own->properties,
-                   .measure = workload->problem ? NULL : measure,
+                   .measure = measure,
                    .report = workload->problem ? report_ending : NULL},
     };
 }

@@ -26,6 +26,7 @@ struct program {
     struct lines lines;
     VECTOR(char) backlog; /* for its input */
     size_t written;
+    bool has_spoken; /* a whole line */
 };
 
 /* Runs a command of the shell in a process group of its own, or returns NULL. `log` stays the caller's. */

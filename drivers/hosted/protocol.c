@@ -2,10 +2,12 @@
 
 #include "base/json.h"
 #include "base/os/files.h"
+#include "base/text.h"
 #include "drivers/hosted/session.h"
 #include "engine/values/value_json.h"
 
 enum { INIT_ID = 1, TOPOLOGY_ID };
+enum { SHOWN_BYTES = 240 };
 
 static const struct topology *topology_of(const struct session *session)
 {
@@ -21,6 +23,47 @@ void protocol_blame(void *context, struct program *program, const char *what)
                             file_log_tail(program->log, &run->scratch));
 }
 
+void protocol_blame_silence(struct session *session, asynet_id node)
+{
+    const struct hosted_node *hosted = &session->nodes[node];
+    const struct lines *lines = &hosted->program->lines;
+    const char *cause = "; does it flush its standard output after each line?";
+
+    if (lines->begin < lines->end)
+        cause = asynet_text(
+            session->run, ": it wrote this, but no newline, which must end each message:\n  %.*s",
+            (int)least((int64_t)(lines->end - lines->begin), SHOWN_BYTES), lines->bytes + lines->begin);
+    else if (strcmp(hosted->awaited, "topology") == 0)
+        cause =
+            ", though it answered init; this workload needs a topology_ok, even from a node that ignores the advice";
+    else if (hosted->program->has_spoken)
+        cause = ", though it sent other messages; init_ok goes to the src of init";
+    protocol_blame(session, hosted->program,
+                   asynet_text(session->run, "did not answer %s within 10 s%s", hosted->awaited, cause));
+}
+
+static void show_traffic(const char *verb, const char *line, size_t size)
+{
+    char *text = format_text("%s %.*s\n", verb, (int)size, line);
+
+    text_print(stderr, text);
+    free(text);
+}
+
+void protocol_deliver(struct session *session, struct program *program, const char *line, size_t size)
+{
+    if (session->shows_deliveries)
+        show_traffic("recv", line, size);
+    program_tell(program, line, size);
+}
+
+/* Takes the reference. */
+static void add_remark(struct session *session, asynet_id node, enum remark remark, json_t *body)
+{
+    PUSH(session->utterances,
+         (struct utterance){node, ASYNET_NO_NODE, NULL, body, asynet_restarts(session->run, node), remark});
+}
+
 /* Takes the references. */
 static void tell(struct session *session, json_t *source, asynet_id node, json_t *body)
 {
@@ -28,13 +71,20 @@ static void tell(struct session *session, json_t *source, asynet_id node, json_t
                                 "body", body);
     char *line = json_dumps(message, JSON_COMPACT);
 
-    program_tell(session->nodes[node].program, line, strlen(line));
+    if (session->shows_sends)
+        show_traffic("send", line, strlen(line));
+    protocol_deliver(session, session->nodes[node].program, line, strlen(line));
     free(line);
     json_decref(message);
 }
 
-void protocol_ask(void *session, int32_t client, int32_t node, const json_t *body)
+void protocol_ask(void *context, int32_t client, int32_t node, const json_t *body)
 {
+    struct session *session = context;
+
+    if (session->is_traced)
+        add_remark(session, node, REMARK_REQUEST,
+                   json_pack("{so sO}", "from", json_sprintf("c%d", client), "body", body));
     tell(session, json_sprintf("c%d", client), node, json_incref((json_t *)body));
 }
 
@@ -63,7 +113,7 @@ void protocol_greet(struct session *session, asynet_id node)
 
 static void advise(struct session *session, asynet_id node)
 {
-    const struct topology *advice = session->advice;
+    const struct topology *advice = &session->advice;
     json_t *neighbours = json_object();
 
     for (asynet_id from = 0; from < advice->node_count; from++) {
@@ -103,7 +153,7 @@ static const char *hear_for_node(struct session *session, asynet_id node, asynet
     int32_t arc = topology_find_arc(topology_of(session), node, to);
 
     if (to == node)
-        program_tell(session->nodes[node].program, line, strlen(line));
+        protocol_deliver(session, session->nodes[node].program, line, strlen(line));
     else if (arc >= 0 && topology_is_usable(topology_of(session), arc))
         PUSH(session->utterances, (struct utterance){node, to, duplicate(line, strlen(line) + 1, 1),
                                                      json_incref(body), asynet_restarts(session->run, node)});
@@ -112,18 +162,75 @@ static const char *hear_for_node(struct session *session, asynet_id node, asynet
     return NULL;
 }
 
+static int64_t time_now(const struct session *session)
+{
+    return session->started ? transport_now(&session->transport) : 0;
+}
+
+static void hear_for_client(struct session *session, asynet_id node, int32_t client, const json_t *body)
+{
+    const struct request *request = &session->clients.requests.at[client - 1];
+    bool is_awaited = request->body && number_at(body, "in_reply_to") == (double)request->number;
+    int64_t now_us = time_now(session);
+
+    if (session->is_traced)
+        add_remark(session, node, REMARK_REPLY,
+                   json_pack("{so so* sO}", "to", json_sprintf("c%d", client), "latency_ms",
+                             is_awaited ? milliseconds_to_json(now_us - request->sent_us) : NULL, "body",
+                             body));
+    clients_take_reply(&session->clients, client, body, now_us);
+}
+
+/* The answer goes to the src, which is a client's if its request was passed on. */
+static const char *hear_for_service(struct session *session, asynet_id node, const json_t *message)
+{
+    const char *service = text_at(message, "dest"), *source = text_at(message, "src");
+    const json_t *body = json_object_get(message, "body");
+    json_t *reply = services_answer(&session->services, service, node, body, time_now(session));
+    int32_t client = clients_find(&session->clients, source);
+    asynet_id asker = topology_find_node(topology_of(session), source);
+
+    if (!reply)
+        return "sent to a destination that is no node, client or service";
+    json_object_set(reply, "in_reply_to", json_object_get(body, "msg_id"));
+    session->service_messages += client ? 1 : 2;
+    if (session->is_traced)
+        add_remark(session, node, REMARK_SERVICE,
+                   json_pack("{ss sO sO}", "to", service, "body", body, "answer", reply));
+    if (client)
+        hear_for_client(session, node, client, reply);
+    else
+        tell(session, json_string(service), asker >= 0 ? asker : node, json_incref(reply));
+    json_decref(reply);
+    return NULL;
+}
+
+/* A node may pass a message on as it came. In a standard problem it speaks only for itself. */
+static bool may_send_as(const struct session *session, asynet_id node, const char *source)
+{
+    asynet_id named = topology_find_node(topology_of(session), source);
+
+    return named == node ||
+           (!session->algorithm.problem &&
+            (named >= 0 || clients_find(&session->clients, source) || services_include(source)));
+}
+
 static const char *hear_message(struct session *session, asynet_id node, const json_t *message,
                                 const char *line)
 {
     const char *destination = text_at(message, "dest");
-    json_t *body = json_object_get(message, "body"), *reply;
+    json_t *body = json_object_get(message, "body");
     asynet_id to = topology_find_node(topology_of(session), destination);
-    int64_t now_us = session->started ? transport_now(&session->transport) : 0;
+    int32_t client = clients_find(&session->clients, destination);
 
-    if (!*destination || !json_is_object(body) || !json_is_string(json_object_get(body, "type")))
-        return "printed JSON that is no message, which needs src, dest, and a body with a type";
-    if (!text_is(message, "src", NAME_OF(topology_of(session), node)))
-        return "sent a message whose src is not its own id";
+    if (!*destination || !json_is_object(body) || (to < 0 && !json_is_string(json_object_get(body, "type"))))
+        return "printed JSON that is no message, which needs src, dest, and a body, with a type unless it is for a node";
+    if (!may_send_as(session, node, text_at(message, "src")))
+        return "sent a message whose src is not its own id, nor that of a message that it could pass on";
+    if (session->shows_sends)
+        show_traffic("send", line, strlen(line));
+    if (session->shows_deliveries && to < 0)
+        show_traffic("recv", line, strlen(line));
     if (to >= 0)
         return hear_for_node(session, node, to, body, line);
     if (text_is(body, "type", "output") && session->algorithm.problem) {
@@ -133,13 +240,9 @@ static const char *hear_message(struct session *session, asynet_id node, const j
     }
     if (strcmp(destination, "c0") == 0)
         return hear_set_up(session, node, body);
-    if (*destination == 'c' &&
-        clients_take_reply(&session->clients, strtoll(destination + 1, NULL, 10), body, now_us))
-        return NULL;
-    if (!(reply = services_answer(&session->services, destination, node, body, now_us)))
-        return "sent to a destination that is no node, client or service";
-    json_object_set(reply, "in_reply_to", json_object_get(body, "msg_id"));
-    tell(session, json_string(destination), node, reply);
+    if (!client)
+        return hear_for_service(session, node, message);
+    hear_for_client(session, node, client, body);
     return NULL;
 }
 
@@ -175,6 +278,8 @@ void protocol_hear(void *context, struct program *program, char *line)
     if (!line[strspn(line, " \t\r")] || session->run->failed)
         return;
 
+    program->has_spoken = true;
+
     json_error_t error;
     json_t *message = json_loads(line, JSON_ALLOW_NUL, &error);
 
@@ -185,8 +290,8 @@ void protocol_hear(void *context, struct program *program, char *line)
                                : "printed a line that is not JSON; logs belong on standard error";
 
     if (flaw)
-        protocol_blame(
-            session, program,
-            asynet_text(session->run, "%s:\n  %.240s%s", flaw, line, strlen(line) > 240 ? "…" : ""));
+        protocol_blame(session, program,
+                       asynet_text(session->run, "%s:\n  %.*s%s", flaw, SHOWN_BYTES, line,
+                                   strlen(line) > SHOWN_BYTES ? "…" : ""));
     json_decref(message);
 }

@@ -7,7 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "base/os/processes.h"
+#include "base/text.h"
+#include "engine/values/value_json.h"
 #include "engine/world/flight.h"
 
 enum {
@@ -15,7 +18,9 @@ enum {
     QUIET_US = 1000000,
     DRAIN_US = 1000000,
     DATAGRAMS_PER_TURN = 1024,
-    OVERDUE_US = 200000
+    OVERDUE_US = 200000,
+    LONGEST_IN_MEANS = 20, /* that an exponential delay comes to, near enough */
+    TRACED_BODY_BYTES = 2000,
 };
 
 static void turn(void *context);
@@ -69,6 +74,9 @@ static void on_effect(void *context, const struct event *event)
     struct session *session = context;
     struct asynet_run *run = session->run;
 
+    if (event->kind == EVENT_SEND && session->exponential_us)
+        event->message->hold_us +=
+            (int64_t)((double)session->exponential_us * random_exponential(&session->delays));
     if (event->kind == EVENT_SEND && !event->message->dropped)
         run->failed = run->failed || !carrier_send(&session->transport.carrier, run->world.now_us,
                                                    event->message, run->failure);
@@ -84,6 +92,7 @@ static void on_message(void *context, struct message *decoded)
         world_find(world, decoded->arc, decoded->serial, message_hash(world->setup, decoded));
 
     session->active_us = world->now_us;
+    session->delivering = sent;
     if (sent && !session->run->failed)
         run_step(session->run, world->now_us,
                  &(struct event){.kind = EVENT_DELIVER, .node = sent->view.to, .message = sent});
@@ -115,14 +124,22 @@ static bool await_set_up(struct session *session)
             continue;
         answered = false;
         if (monotonic_us() > hosted->asked_us + INIT_TIMEOUT_US)
-            protocol_blame(
-                session, hosted->program,
-                asynet_text(
-                    session->run,
-                    "did not answer %s within 10 s; does it flush its standard output after each line?",
-                    hosted->awaited));
+            protocol_blame_silence(session, node);
     }
     return answered;
+}
+
+/* A raw channel does not pace itself, so the receiver's socket is emptied before a burst can overflow it. */
+static void utter(struct session *session, const struct utterance *utterance)
+{
+    struct asynet_run *run = session->run;
+
+    if (!utterance->remark)
+        session->active_us = run->world.now_us;
+    run_step(run, run->world.now_us,
+             &(struct event){.kind = EVENT_TIMER, .node = utterance->node, .timer = HOSTED_SPEECH});
+    if (run->world.setup->raw && utterance->to != ASYNET_NO_NODE)
+        endpoint_read(&session->transport.endpoints[utterance->to]);
 }
 
 /* What a program wrote just before its pause waits with it. */
@@ -140,12 +157,29 @@ static void take_utterances(struct session *session, bool stepping)
         }
         if (stepping && !run->failed && asynet_is_up(run, utterance->node) &&
             utterance->life == asynet_restarts(run, utterance->node))
-            run_step(run, session->active_us = run->world.now_us,
-                     &(struct event){.kind = EVENT_TIMER, .node = utterance->node, .timer = HOSTED_SPEECH});
+            utter(session, utterance);
         free(utterance->line);
         json_decref(utterance->body);
     }
     session->utterances.count = kept;
+}
+
+static void survey_conditions(struct session *session)
+{
+    const struct world *world = &session->run->world;
+    const struct conditions *conditions = world_conditions(world);
+    bool calm = true;
+
+    for (int32_t arc = 0; arc < world->setup->links.arc_count; arc++) {
+        struct link_model model = conditions_link(conditions, arc);
+        bool loses = model.loss > 0 || model.corrupt > 0;
+
+        session->could_lose |= loses;
+        calm &= !loses;
+    }
+    for (asynet_id node = 0; node < asynet_nodes(session->run); node++)
+        calm &= conditions_is_running(conditions, node);
+    session->clients.calm_spell = calm ? world->fault_count + 1 : 0;
 }
 
 static void apply_faults(struct session *session, int64_t now_us)
@@ -157,6 +191,7 @@ static void apply_faults(struct session *session, int64_t now_us)
         const struct fault *fault = world_apply_fault(&run->world);
 
         transport_on_fault(&session->transport, fault);
+        survey_conditions(session);
         if (fault->kind->pauses || fault->kind->resumes) {
             program_pause(session->nodes[fault->node].program, fault->kind->pauses);
             session->nodes[fault->node].asked_us = monotonic_us();
@@ -216,6 +251,29 @@ static int64_t advance(struct session *session)
     return least(least(next_us, transport_next(&session->transport)), world_next_fault(&run->world));
 }
 
+static void show_logs(struct session *session)
+{
+    char bytes[4096];
+
+    for (asynet_id node = 0; session->shows_logs && node < asynet_nodes(session->run); node++) {
+        struct hosted_node *hosted = &session->nodes[node];
+
+        for (ssize_t size;
+             hosted->log > 0 && (size = pread(hosted->log, bytes, sizeof bytes, hosted->log_shown)) > 0;) {
+            const char *end = memchr(bytes, '\n', (size_t)size);
+
+            if (!end && (size_t)size < sizeof bytes)
+                break;
+
+            char *line = format_text("n%d: %.*s\n", node, (int)(end ? end - bytes : size), bytes);
+
+            text_print(stderr, line);
+            free(line);
+            hosted->log_shown += end ? end + 1 - bytes : size;
+        }
+    }
+}
+
 static void turn(void *context)
 {
     struct session *session = context;
@@ -225,6 +283,7 @@ static void turn(void *context)
     if (pulses) {
         session->pulse_us = now_us;
         run_pulse(session->run);
+        show_logs(session);
     }
     if ((pulses || !session->started) && await_set_up(session) && !session->started) {
         session->started = true;
@@ -241,11 +300,13 @@ static void turn(void *context)
 }
 
 /* What a raw channel has not delivered long after it was due is lost. */
-static void count_losses(struct world *world)
+static void count_losses(const struct session *session, struct world *world)
 {
+    int64_t overdue_us =
+        world->setup->largest_delay_us + LONGEST_IN_MEANS * session->exponential_us + OVERDUE_US;
+
     for (int32_t arc = 0; world->setup->raw && arc < world->setup->links.arc_count; arc++)
-        while (world->oldest[arc] &&
-               world->oldest[arc]->sent_us + world->setup->largest_delay_us + OVERDUE_US < world->now_us)
+        while (world->oldest[arc] && world->oldest[arc]->sent_us + overdue_us < world->now_us)
             world_lose(world, world->oldest[arc]);
 }
 
@@ -285,6 +346,8 @@ bool session_run(struct session *session, struct asynet_run *run)
     session->clients.calm_us = setup->faults.count ? setup->faults.at[setup->faults.count - 1].time_us : 0;
     clients_init(&session->clients, setup->topology.node_count, setup->seed);
     services_init(&session->services, setup->topology.node_count, setup->seed);
+    session->delays = random_stream(setup->seed, STREAM_DELAYS, UINT64_MAX);
+    survey_conditions(session);
     world_attach_driver(&run->world, (struct owner){on_effect, session});
     world_measure_delays(&run->world);
     signal(SIGPIPE, SIG_IGN);
@@ -295,10 +358,11 @@ bool session_run(struct session *session, struct asynet_run *run)
     if (!run->failed) {
         alarm_set(&session->alarm, 0);
         uv_run(&session->loop, UV_RUN_DEFAULT);
-        count_losses(&run->world);
+        count_losses(session, &run->world);
     }
     for (size_t i = 0; i < session->programs.count; i++)
         program_end(session->programs.at[i]);
+    show_logs(session);
     uv_check_stop(&end_of_turn);
     loop_close(&session->loop);
     alarm_close(&session->alarm);
@@ -309,8 +373,42 @@ bool session_run(struct session *session, struct asynet_run *run)
     return !run->failed;
 }
 
+/* A large one is given by its size. */
+static json_t *body_for_trace(json_t *body)
+{
+    size_t size = json_dumpb(body, NULL, 0, JSON_COMPACT);
+
+    return size <= TRACED_BODY_BYTES
+               ? json_incref(body)
+               : json_pack("{sO* sI}", "type", json_object_get(body, "type"), "bytes", (json_int_t)size);
+}
+
+void session_fill_in_trace(void *context, json_t *line)
+{
+    const struct session *session = context;
+    bool sends = text_is(line, "event", "send");
+
+    if (sends || text_is(line, "event", "deliver")) {
+        const char *type =
+            sends ? text_at(session->uttering->body, "type") : session_type_of(session->delivering);
+
+        if (*type)
+            json_object_set_new(line, "type", text_to_json(type));
+        if (sends)
+            json_object_set_new(line, "body", body_for_trace(session->uttering->body));
+    } else if (text_is(line, "event", "note")) {
+        json_t *remark = session->uttering->body, *member;
+        const char *name;
+
+        json_object_foreach (remark, name, member)
+            json_object_set_new(json_object_get(line, "body"), name,
+                                json_is_object(member) ? body_for_trace(member) : json_incref(member));
+    }
+}
+
 void session_free(struct session *session)
 {
+    topology_free(&session->advice);
     if (!session->run)
         return;
     take_utterances(session, false);
@@ -319,6 +417,7 @@ void session_free(struct session *session)
     for (asynet_id node = 0; node < asynet_nodes(session->run); node++)
         if (session->nodes[node].log > 0)
             close(session->nodes[node].log);
+    parcels_free(&session->parcels);
     services_free(&session->services);
     clients_free(&session->clients);
     free(session->programs.at);

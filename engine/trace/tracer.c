@@ -22,6 +22,8 @@ static void emit(const struct tracer *tracer, const char *name, asynet_id node, 
                              node == ASYNET_NO_NODE ? NULL : node_to_json(&world->setup->topology, node));
 
     json_object_update_new(line, details);
+    if (tracer->amend)
+        tracer->amend(tracer->context, line);
     if (tracer->inspect)
         tracer->inspect(tracer->context, line);
     if (tracer->file) {

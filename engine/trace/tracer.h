@@ -11,6 +11,7 @@ struct tracer {
     FILE *file;
     void (*inspect)(void *context, const json_t *event);
     void *context;
+    void (*amend)(void *context, json_t *line); /* before it is written; may be NULL */
     /* In a replay. No channel runs then, so only this trace knows what its datagrams carried. */
     const struct trace *original;
 

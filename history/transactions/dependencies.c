@@ -1,6 +1,7 @@
 /* A list shows the order of its appends, so nearly every dependency on it is known. A register shows little:
  * that nil came first, and that a value came after the one that its writer had read. Only what is certain
  * becomes an edge. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "history/transactions/inquiry.h"
@@ -120,6 +121,7 @@ static bool link_list(struct builder *builder, int32_t key, const struct key_acc
         size_t position = (size_t)builder->position[write->version],
                before = position ? position - 1 : order->count;
 
+        assert(before <= order->count);
         if (before)
             depend(builder, writer_of(builder, order->at[before - 1].version), write->transaction,
                    WRITE_WRITE, write->version);

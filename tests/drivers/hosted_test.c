@@ -69,6 +69,8 @@ Test(hosted, the_example_passes_under_a_partition_that_heals)
     assert_ok(result);
     assert_integer(result, "facts.operations", 200);
     cr_assert_gt(integer(result, "facts.stable_max_ms"), 0);
+    assert_integer(result, "facts.channel_hid_losses", true);
+    assert_contains(expect(0, "tail -1 t.jsonl").out, "With --channel raw");
     assert_refused("asynet view t.jsonl && asynet replay t.jsonl", "not deterministic");
 }
 
@@ -147,6 +149,19 @@ Test(hosted, takes_a_bound_on_messages_and_its_problem_from_the_workload)
     assert_refused("asynet run --exec cat --workload election --max-rounds n", "has no rounds");
 }
 
+Test(hosted, a_sweep_varies_the_options_of_programs)
+{
+    json_t *results = json_lines(
+        expect(
+            0,
+            "asynet sweep --exec \"/usr/bin/python3 '$DATA/node.py' echo\" --workload echo -t line:2 --duration 200ms"
+            " --vary ops-per-second=10,50 --summary")
+            .out);
+
+    assert_integer(results, "0.facts.operations", 2);
+    assert_integer(results, "1.facts.operations", 10);
+}
+
 static int64_t ask(struct services *services, const char *service, int node, int64_t now_us,
                    const char *request)
 {
@@ -184,5 +199,26 @@ Test(hosted, seq_kv_may_be_stale_but_never_goes_back)
     cr_assert_gt(stale, 0);
     cr_assert_eq(ask(&services, "seq-kv", 1, SECOND, read), 50);
     cr_assert_eq(ask(&services, "lin-kv", 0, 0, "{\"type\":\"cas\",\"key\":1,\"from\":0,\"to\":1}"), -22);
+    services_free(&services);
+}
+
+Test(hosted, lww_kv_loses_updates_and_then_agrees)
+{
+    const char *read = "{\"type\":\"read\",\"key\":1}";
+    struct services services;
+    int granted = 0;
+
+    services_init(&services, 1, 1);
+    ask(&services, "lww-kv", 0, 0, "{\"type\":\"write\",\"key\":1,\"value\":0}");
+    for (int value = 1; value <= 20; value++)
+        granted += !ask(&services, "lww-kv", 0, SECOND,
+                        text("{\"type\":\"cas\",\"key\":1,\"from\":0,\"to\":%d}", value));
+    cr_assert_gt(granted, 1);
+
+    int64_t winner = ask(&services, "lww-kv", 0, 2 * SECOND, read);
+
+    cr_assert_gt(winner, 0);
+    for (int i = 0; i < 20; i++)
+        cr_assert_eq(ask(&services, "lww-kv", 0, 2 * SECOND, read), winner);
     services_free(&services);
 }
