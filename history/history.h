@@ -42,6 +42,12 @@ struct history_moment {
     int64_t time_us; /* or HISTORY_NO_TIME */
 };
 
+/* An operation's times alone. */
+struct history_span {
+    int64_t invoked_us, length_us;
+    enum history_type outcome;
+};
+
 #define HISTORY_NEVER INT32_MAX
 #define HISTORY_NO_TIME INT64_MIN
 

@@ -138,8 +138,10 @@ static void print_costs(const struct asynet_run *run, FILE *file)
             file, DIM,
             "The steps were checked in one order that agrees with causality; real time may have had another.\n");
     if (result_was_disturbed(run))
-        print(file, YELLOW,
-              "The machine was too busy to keep the delays; longer ones, or --net sim, would be exact.\n");
+        print(file, YELLOW, "The machine was too busy to keep the delays; longer ones%s would be exact.\n",
+              world->setup->source && strncmp(world->setup->source, "exec:", strlen("exec:")) == 0
+                  ? ""
+                  : ", or --net sim,");
 }
 
 void report_print(const struct asynet_run *run, FILE *file)

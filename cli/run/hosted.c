@@ -12,6 +12,7 @@
 #include "engine/run/result.h"
 #include "engine/scenario/settings.h"
 #include "netns/lab/router.h"
+#include "views/figure/latency.h"
 
 enum { MOST_CLIENTS = 10000 };
 
@@ -288,15 +289,21 @@ static bool attach(struct outputs *outputs, struct session *session, struct asyn
     return true;
 }
 
-static bool keep_result(const char *path, struct asynet_run *run)
+static bool keep_figures(const char *folder, const struct clients *clients, struct asynet_run *run)
 {
-    struct draft draft = {0};
-    bool kept = draft_open(&draft, path, run->failure);
+    struct draft result = {0}, plot = {0};
+    struct arena arena = {0};
+    bool kept = draft_open(&result, arena_format(&arena, "%s/result.json", folder), run->failure) &&
+                draft_open(&plot, arena_format(&arena, "%s/latency.svg", folder), run->failure);
 
-    if (kept)
-        result_write(run, NULL, true, draft.file);
-    kept = kept && draft_commit(&draft, run->failure);
-    draft_close(&draft);
+    if (kept) {
+        result_write(run, NULL, true, result.file);
+        latency_write(run->world.setup, clients->spans.at, clients->spans.count, plot.file);
+    }
+    kept = kept && draft_commit(&result, run->failure) && draft_commit(&plot, run->failure);
+    draft_close(&result);
+    draft_close(&plot);
+    arena_free(&arena);
     return kept;
 }
 
@@ -317,7 +324,7 @@ int run_hosted(const struct arguments *arguments, struct hosting_manner manner, 
 
     int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
 
-    if (status <= STATUS_VIOLATED && manner.result_path && !keep_result(manner.result_path, &run))
+    if (status <= STATUS_VIOLATED && manner.folder && !keep_figures(manner.folder, &session.clients, &run))
         status = (int)failure->status;
     outputs_close(&outputs);
     session_free(&session);

@@ -10,7 +10,7 @@ struct hosting_manner {
     const char *network_name; /* for the heading, or NULL */
     bool staggered;
     int64_t exponential_us;
-    const char *result_path; /* for a copy of the summary, or NULL */
+    const char *folder; /* for the summary and the plot of latencies, or NULL */
 };
 
 bool wants_hosting(const struct arguments *arguments);

@@ -200,7 +200,7 @@ static int run_once(struct test *test, uint64_t seed)
     add(test, OPTION_HISTORY,
         given_or(test, OPTION_HISTORY, arena_format(&test->arena, "%s/history.jsonl", folder)));
     add(test, OPTION_HTML, given_or(test, OPTION_HTML, arena_format(&test->arena, "%s/page.html", folder)));
-    test->manner.result_path = arena_format(&test->arena, "%s/result.json", folder);
+    test->manner.folder = folder;
 
     int status = run_hosted(&test->run, test->manner, test->failure);
 

@@ -218,9 +218,23 @@ const char *value_spelling(const struct edn *value, struct arena *arena)
 static struct edn *new_value(enum edn_kind kind, const char *text, struct arena *arena)
 {
     struct edn *value = arena_allocate(arena, 1, sizeof *value);
+    size_t size = text ? strlen(text) + 1 : 0;
 
-    *value = (struct edn){kind, text ? arena_format(arena, "%s", text) : NULL};
+    *value = (struct edn){kind, text ? memcpy(arena_allocate(arena, size, 1), text, size) : NULL};
     return value;
+}
+
+/* Histories are mostly integers, and printf() is slow. */
+static const char *spell_integer(long long number, struct arena *arena)
+{
+    enum { LONGEST = sizeof "-9223372036854775808" };
+    char *at = (char *)arena_allocate(arena, LONGEST, 1) + LONGEST - 1;
+
+    for (long long rest = number; rest || !*at; rest /= 10)
+        *--at = (char)('0' + llabs(rest % 10));
+    if (number < 0)
+        *--at = '-';
+    return at;
 }
 
 static const char *word_of_json(const json_t *json, struct arena *arena)
@@ -230,7 +244,7 @@ static const char *word_of_json(const json_t *json, struct arena *arena)
     if (json_is_boolean(json))
         return json_is_true(json) ? "true" : "false";
     if (json_is_integer(json))
-        return arena_format(arena, "%lld", (long long)json_integer_value(json));
+        return spell_integer(json_integer_value(json), arena);
     return real == floor(real) ? arena_format(arena, "%.0f", real) : spell_float(real, arena);
 }
 

@@ -95,14 +95,17 @@ Test(test_command, keeps_its_files_in_a_folder_for_each_test)
 {
     struct shell run = expect(
         0,
-        "asynet test -w txn-list-append --node-count 2 --time-limit 0.3 --rate 100 --test-count 2 --summary --trace t.jsonl " PYTHON
+        "asynet test -w txn-list-append --node-count 2 --time-limit 0.3 --rate 100 --at '100ms heal' --test-count 2 --summary --trace t.jsonl " PYTHON
         "\"$DATA/nodes.py\" Lists");
 
     assert_integer(json_lines(run.out), "1.seed", 2);
     assert_contains(run.err, "the files of this test are in store/2");
     cr_assert_str_eq(
         expect(0, "ls store | wc -l; cd store; cd $(ls | head -1); ls . node-logs").out,
-        "2\n.:\nhistory.jsonl\nnode-logs\npage.html\nresult.json\n\nnode-logs:\nn0.log\nn1.log\n");
+        "2\n.:\nhistory.jsonl\nlatency.svg\nnode-logs\npage.html\nresult.json\n\nnode-logs:\nn0.log\nn1.log\n");
+    expect(
+        0,
+        "for plot in store/*/latency.svg; do grep -q 'class=.ok' $plot && grep -q '100ms heal' $plot || exit 1; done");
     expect(0, "asynet check store/*/history.jsonl --model strict-serializable");
     expect(
         0,

@@ -29,6 +29,7 @@ void clients_free(struct clients *clients)
         clients->workload->free(&clients->evidence);
     evidence_free(&clients->evidence);
     free(clients->requests.at);
+    free(clients->spans.at);
     free(clients->pools);
     free(clients->deadlines.at);
     free(clients->latencies_us.at);
@@ -116,6 +117,8 @@ static void count(struct clients *clients, const struct request *request, enum h
     clients->outcomes[outcome]++;
     clients->calm_requests += request->calm_spell && request->calm_spell == clients->calm_spell;
     clients->open--;
+    PUSH(clients->spans,
+         (struct history_span){request->sent_us, clients->evidence.now_us - request->sent_us, outcome});
     if (reply)
         PUSH(clients->latencies_us, clients->evidence.now_us - request->sent_us);
 }

@@ -60,7 +60,8 @@ struct clients {
     int64_t calm_spell; /* numbers the present time without faults, or is 0 */
     int64_t outcomes[HISTORY_UNKNOWN + 1], calm_requests;
     struct request_type types[REQUEST_TYPES];
-    VECTOR(int64_t) latencies_us; /* one for each answer */
+    VECTOR(int64_t) latencies_us;      /* one for each answer */
+    VECTOR(struct history_span) spans; /* one for each request */
 };
 
 void clients_init(struct clients *clients, int32_t nodes, uint64_t seed);
