@@ -32,6 +32,7 @@ Test(test_command, wrong_nodes_fail_with_their_flaw_named)
         {"Negative", "-w g-counter", "-7, less than any of the adds can make"},
         {"NeverSubtracts", "-w pn-counter", "in the end, but the acknowledged adds make"},
         {"Deaf", "-w echo --concurrency 10n", "got an answer within 5 s"},
+        {"Deaf", "-w echo", "only 2 of 4 requests got an answer"},
         {"Busy", "-w echo", "requests succeeded, though"},
         {"SometimesBusy", "-w echo --availability total", "--availability asks for 100%"},
         {"LossyProxy", "-w lin-kv", "✗ linearizable"},

@@ -6,7 +6,8 @@
 #include "engine/checks/witnesses.h"
 #include "engine/run/run.h"
 
-/* Of the requests that no fault disturbs, one in so many must be answered, and served. */
+/* Of the requests that no fault disturbs, more than one in so many must be answered, and one in so many
+ * served. */
 enum { ANSWERED_ONE_IN = 2, SERVED_ONE_IN = 10, FAIR_TRIES = 3 };
 
 static int64_t count_operations(const struct clients *clients)
@@ -38,7 +39,7 @@ void clients_check_answers(const struct clients *clients, struct asynet_run *run
         asynet_violated(run, "no request succeeded: %s failed, and %s timed out or ended in doubt",
                         show_number(outcomes[HISTORY_FAIL]).text,
                         show_number(outcomes[HISTORY_UNKNOWN]).text);
-    if (answered * ANSWERED_ONE_IN < clients->calm_requests)
+    if (clients->calm_requests && answered * ANSWERED_ONE_IN <= clients->calm_requests)
         asynet_violated(run, "only %s of %s got an answer within 5 s, though %s met no fault",
                         show_number(answered).text, show_count(operations, "request").text,
                         show_number(clients->calm_requests).text);
