@@ -84,7 +84,9 @@ void protocol_ask(void *context, int32_t client, int32_t node, const json_t *bod
 
     if (session->is_traced)
         add_remark(session, node, REMARK_REQUEST,
-                   json_pack("{so sO}", "from", json_sprintf("c%d", client), "body", body));
+                   json_pack("{so so sO}", "from", json_sprintf("c%d", client), "asked_ms",
+                             milliseconds_to_json(session->clients.requests.at[client - 1].sent_us), "body",
+                             body));
     tell(session, json_sprintf("c%d", client), node, json_incref((json_t *)body));
 }
 

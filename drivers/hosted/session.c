@@ -379,8 +379,10 @@ static json_t *body_for_trace(json_t *body)
     size_t size = json_dumpb(body, NULL, 0, JSON_COMPACT);
 
     return size <= TRACED_BODY_BYTES
-               ? json_incref(body)
-               : json_pack("{sO* sI}", "type", json_object_get(body, "type"), "bytes", (json_int_t)size);
+               ? json_copy(body)
+               : json_pack("{sO* sO* sO* sI}", "type", json_object_get(body, "type"), "msg_id",
+                           json_object_get(body, "msg_id"), "in_reply_to",
+                           json_object_get(body, "in_reply_to"), "bytes", (json_int_t)size);
 }
 
 void session_fill_in_trace(void *context, json_t *line)
@@ -396,6 +398,8 @@ void session_fill_in_trace(void *context, json_t *line)
             json_object_set_new(line, "type", text_to_json(type));
         if (sends)
             json_object_set_new(line, "body", body_for_trace(session->uttering->body));
+        if (sends && *type)
+            json_object_del(json_object_get(line, "body"), "type");
     } else if (text_is(line, "event", "note")) {
         json_t *remark = session->uttering->body, *member;
         const char *name;

@@ -279,6 +279,23 @@ test('the page goes by the looks of the trace', async (t) => {
     assert.equal(await countOutlines(page, '#graph .arrowheads'), 5);
 });
 
+test('a test shows its clients, its services, and the latencies below the faults', async (t) => {
+    const page = await show(
+        await newPage(t),
+        `asynet test -w g-counter --node-count 2 --time-limit 0.4 --rate 50 --at '100ms pause 1' --at '300ms resume 1' \
+            --bin /usr/bin/python3 "$DATA/nodes.py" Counter`,
+    );
+    const steps = (await allSteps(page)).join('\n');
+    const count = (pattern) => steps.match(pattern)?.length ?? 0;
+
+    assert.deepEqual((await textsOf(page, '#diagram .name')).sort(), ['clients', 'n0', 'n1', 'seq-kv']);
+    assert.match((await textsOf(page, '#diagram .fault')).join(), /pause/);
+    assert.match(steps, /Node n\d receives add \(delta \d, msg_id \d+\) from client c\d/);
+    assert.match(steps, /Node n\d sends write \(.*\) to seq-kv\s+seq-kv answers write_ok/);
+    assert.ok((await textsOf(page, '#diagram .legend')).includes(`ok: ${count(/answers client/g)} requests`));
+    assert.ok((await countOutlines(page, '#diagram .latency-ok')) > 3);
+});
+
 test('a trace of the first format opens', async (t) => {
     const page = await show(await newPage(t), 'asynet view "$DATA/format-1.jsonl"');
 

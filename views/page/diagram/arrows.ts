@@ -73,7 +73,7 @@ export function arrowOf(traveller: Traveller, frame: Frame): Arrow {
 
 export function drawArrow(
     sheet: Sheet,
-    { wait, shaft, ending }: Arrow,
+    { wait, shaft, ending }: Omit<Arrow, 'traveller'>,
     style: Style,
     frame: Frame,
     labels?: Labels,

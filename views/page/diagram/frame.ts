@@ -12,11 +12,14 @@ import type { Axis, Span } from './axis.ts';
 export const STRIP = 16;
 
 const [INSET, TICK_GAP, TICK_HEIGHT, TALLEST_ROW] = [12, 80, 18, 90];
-const TICK: TextStyle = { role: 'tick', colour: 'faint', size: 11, bare: true };
+const LATENCY_SHARE = 0.35;
+export const TICK: TextStyle = { role: 'tick', colour: 'faint', size: 11, bare: true };
 
 export class Frame {
-    /** of the rows */
+    /** of the rows, and the band */
     readonly plot: Box;
+    /** for the latencies, in a run with clients */
+    readonly band?: Box;
     readonly rowHeight: number;
     readonly dotRadius: number;
     private readonly names: string[];
@@ -30,16 +33,21 @@ export class Frame {
         strips: number,
     ) {
         const top = area.top + strips * STRIP;
-        const count = run.network.names.length;
+        const rows = [...run.network.names, ...run.outsiders.rows];
+        const room = area.bottom - TICK_HEIGHT - top;
+        const bandHeight = axis.isTime && run.outsiders.requests.length ? LATENCY_SHARE * room : 0;
 
-        this.rowHeight = clamp((area.bottom - TICK_HEIGHT - top) / count, 0.01, TALLEST_ROW);
+        this.rowHeight = clamp((room - bandHeight) / rows.length, 0.01, TALLEST_ROW);
         this.dotRadius = clamp(this.rowHeight / 5, 1.2, 3.5);
-        this.names = run.network.names.map((name) => shortened(name, area.right < 500 ? 9 : 16));
+        this.names = rows.map((name) => shortened(name, area.right < 500 ? 9 : 16));
         this.nameStyle = { role: 'name', size: clamp(Math.floor(this.rowHeight / 1.25), 9, 13), bare: true };
 
-        const left = area.left + 8 + extent(this.names.map((name) => measure(name, this.nameStyle).width))[1];
+        const widths = this.names.map((name) => measure(name, this.nameStyle).width);
+        const left = area.left + 8 + extent([...widths, bandHeight && measure('1000 ms', TICK).width])[1];
+        const below = top + rows.length * this.rowHeight;
 
-        this.plot = { left, top, right: area.right, bottom: top + count * this.rowHeight };
+        this.plot = { left, top, right: area.right, bottom: below + bandHeight };
+        if (bandHeight) this.band = { ...this.plot, top: below };
     }
 
     /** Pixels for each unit of the axis. */
@@ -83,7 +91,7 @@ export class Frame {
 
     /** Or -1. */
     nodeAt(y: number): number {
-        return y >= this.plot.top && y < this.plot.bottom
+        return y >= this.plot.top && y < this.y(this.run.network.names.length - 0.5)
             ? Math.floor((y - this.plot.top) / this.rowHeight)
             : -1;
     }
@@ -109,6 +117,7 @@ export class Frame {
         for (const node of new Set([
             ...(chosen < 0 ? [] : [chosen]),
             ...evidence.nodes.keys(),
+            ...[...this.names.keys()].slice(this.run.network.names.length),
             ...this.names.keys(),
         ]))
             labels.tryPlace(

@@ -6,10 +6,14 @@ import { showsStep, type View } from '../model/view.ts';
 import { type Arrow, arrowOf, drawArrow, drawArrows, labelArrows } from './arrows.ts';
 import { drawCuts, drawFaults, drawLifelines, drawRounds } from './backdrop.ts';
 import type { Frame } from './frame.ts';
+import { drawLatency } from './latency.ts';
+import { drawOutsiders } from './outsiders.ts';
 import { drawSteps, labelSteps, type StepDot } from './steps.ts';
 
 export interface Picture {
     dots: StepDot[];
+    /** further dots that stand for steps, off their nodes' rows */
+    marks: StepDot[];
     arrows: Arrow[];
     /** it shows only a sample of them */
     thinned: boolean;
@@ -60,11 +64,17 @@ export function drawPicture(view: View, frame: Frame): Picture {
     const travellers = axis.travellersIn(frame.visible);
     const dots = thin(steps).map((step) => ({ step, at: frame.at(axis.placeOf(step), step.node) }));
     const arrows = thin(travellers).map((traveller) => arrowOf(traveller, frame));
+    const [outsiders, latency] = [drawOutsiders(dots, frame, labels), drawLatency(frame)];
+
+    if (frame.band) labels.block(frame.band);
+
     const shapes = [
         drawRounds(frame, labels),
         axis.isTime ? drawFaults(frame, labels) : '',
         drawLifelines(frame, view.node, labels),
         drawCuts(frame),
+        outsiders.markup,
+        latency.markup,
         drawArrows(view, arrows, frame, labels),
         drawSteps(dots, frame, labels),
     ];
@@ -74,6 +84,7 @@ export function drawPicture(view: View, frame: Frame): Picture {
     labelArrows(view, arrows, labels);
     return {
         dots,
+        marks: [...outsiders.marks, ...latency.marks],
         arrows,
         thinned: dots.length < steps.length || arrows.length < travellers.length,
         shapes: shapes.join('') + frame.drawMargins(view),

@@ -7,6 +7,7 @@ import { disc, line, Sheet, type Style } from '../drawing/svg.ts';
 import { type Relation, relationsTo } from '../model/causality.ts';
 import type { Step } from '../model/reader.ts';
 import { momentAfter, momentBefore } from '../model/run.ts';
+import { labelExchange } from '../model/telling.ts';
 import type { View } from '../model/view.ts';
 import type { Frame } from './frame.ts';
 
@@ -64,8 +65,11 @@ export function drawRelations({ run, step }: View, dots: StepDot[], { dotRadius 
 }
 
 /** All that a step noted, in order, as one label. */
-function notesOf({ looker }: View, { effects }: Step): string {
-    const notes = effects.flatMap((effect) =>
+function notesOf(view: View, step: Step): string {
+    const { looker, run } = view;
+    const exchange = run.outsiders.exchanges.get(step);
+    if (exchange) return labelExchange(view, exchange);
+    const notes = step.effects.flatMap((effect) =>
         effect.event === 'note'
             ? looker.values.brief(effect.type, effect.body)
             : effect.event === 'late'

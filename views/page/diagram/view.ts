@@ -14,6 +14,8 @@ import { arrowAt, arrowLegend, arrowOf, drawChosenArrow } from './arrows.ts';
 import { type Axis, axisOf, type Span } from './axis.ts';
 import { faultsByTime, stripsOf, tellFaults } from './backdrop.ts';
 import { Frame } from './frame.ts';
+import { latencyLegend } from './latency.ts';
+import { outsiderLegend } from './outsiders.ts';
 import { drawPicture, type Picture } from './picture.ts';
 import { drawRelations, RELATION_LEGEND } from './steps.ts';
 
@@ -77,7 +79,11 @@ export class DiagramView implements Gestures {
         /* It keeps room for the relations, so that the rows do not jump when a step is chosen. */
         const legend = this.memos.legend.of([axis, width, height], () => {
             const [plain, related] = [[], RELATION_LEGEND].map((more) =>
-                drawLegend([...arrowLegend(view), ...more], width, height),
+                drawLegend(
+                    [...arrowLegend(view), ...outsiderLegend(view.run), ...latencyLegend(view), ...more],
+                    width,
+                    height,
+                ),
             );
 
             return { plain: plain.markup, related: related.markup, top: related.top };
@@ -125,8 +131,8 @@ export class DiagramView implements Gestures {
     }
 
     private hit(at: Point) {
-        const { dots = [], arrows = [] } = this.picture ?? {};
-        const step = nearest(dots.toReversed(), (dot) => distance(dot.at, at), 7)?.step;
+        const { dots = [], marks = [], arrows = [] } = this.picture ?? {};
+        const step = nearest([...dots, ...marks].reverse(), (dot) => distance(dot.at, at), 7)?.step;
 
         return { step, traveller: step ? undefined : arrowAt(arrows, at)?.traveller };
     }

@@ -37,6 +37,7 @@ export interface LinkData {
 export interface Header {
     title: string;
     algorithm: string;
+    source?: string | null;
     net: string;
     shaper: string;
     channel: string;

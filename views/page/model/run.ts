@@ -3,6 +3,7 @@ import { countUpTo } from '../common/lists.ts';
 import type { Fields, PageData, Property, TraceEvent, Witness } from './data.ts';
 import { type Datagram, Flights, type Message, settleDatagram, settleMessage } from './flights.ts';
 import { type Conditions, Network } from './network.ts';
+import { Outsiders } from './outsiders.ts';
 import { Reader, type Since, type Step } from './reader.ts';
 
 /** Several steps can have the same time, so a moment also counts those that are taken. */
@@ -53,6 +54,7 @@ export class Run {
     readonly steps: Step[];
     readonly messages: Flights<Message>;
     readonly datagrams: Flights<Datagram>;
+    readonly outsiders: Outsiders;
     readonly states: Since<Fields>[][];
     readonly conditions: Since<Conditions>[];
     /** of messages, the algorithm's own first */
@@ -68,6 +70,7 @@ export class Run {
         this.network = new Network(data.header);
         this.reader = new Reader(data, this.network);
         ({ steps: this.steps, states: this.states, conditions: this.conditions } = this.reader);
+        this.outsiders = new Outsiders(data, this.steps);
         this.duration = Math.max(last, data.omitted || !this.timed ? 0 : (data.end?.t ?? 0), 0.001);
 
         const messages = [...this.reader.messages.values(), ...this.reader.copies].sort(

@@ -3,6 +3,7 @@ import { showCount, showTime } from '../common/words.ts';
 import type { EventOf, Fields, TraceEvent } from './data.ts';
 import type { Datagram, Message, Traveller } from './flights.ts';
 import { isCut, type Link } from './network.ts';
+import { type Exchange, isHosted } from './outsiders.ts';
 import type { Step } from './reader.ts';
 import { momentBefore } from './run.ts';
 import { nameOf } from './values.ts';
@@ -30,7 +31,9 @@ function tellCause(view: View, step: Step): string {
         case 'start':
             return `${name} ${view.run.stateAt(node, momentBefore(step)).crashed ? 'restarts' : 'starts'}`;
         case 'timer':
-            return `${name} wakes on its timer ${cause.timer}`;
+            return isHosted(view.run.data)
+                ? `${name} writes a line`
+                : `${name} wakes on its timer ${cause.timer}`;
         case 'deliver':
             return `${name} receives ${view.looker.values.typed(cause.type, received?.body)} from ${cause.from}${received?.isCopy ? ' again' : ''}`;
     }
@@ -124,6 +127,43 @@ function tellInbox({ run, looker }: View, step: Step): string[] {
         );
 }
 
+function tellExchange({ run, looker }: View, step: Step, exchange: Exchange): Omit<Telling, 'when'> {
+    const { kind, from, to, body, answer, latency_ms } = exchange;
+    const name = `Node ${run.network.names[step.node]}`;
+    const tell = ({ type, ...rest }: Fields) => looker.values.typed(`${type}`, rest);
+    const isUnanswered = () => run.outsiders.requests.some((request) => request.step === step);
+
+    switch (kind) {
+        case 'request':
+            return {
+                what: `${name} receives ${tell(body)} from client ${from}`,
+                details: isUnanswered() ? ['the client gets no answer in time'] : [],
+            };
+        case 'reply':
+            return {
+                what: `${name} answers client ${to} with ${tell(body)}`,
+                details: [
+                    latency_ms === undefined
+                        ? 'the client does not wait for this'
+                        : `${showTime(latency_ms)} after the request`,
+                ],
+            };
+        case 'service':
+            return {
+                what: `${name} sends ${tell(body)} to ${to}`,
+                details: [`${to} answers ${tell(answer!)}`],
+            };
+    }
+}
+
+/** "c1: write 0 7". */
+export function labelExchange({ looker }: View, { kind, from, body }: Exchange): string {
+    const fields = Object.entries(body).filter(([name]) => !['type', 'msg_id', 'in_reply_to'].includes(name));
+    const words = looker.values.brief(`${body.type}`, Object.fromEntries(fields));
+
+    return kind === 'request' ? `${from}: ${words}` : words;
+}
+
 export function tellStep(view: View, step: Step): Telling {
     const { cause, round, t, received } = step;
     const when = [
@@ -133,12 +173,18 @@ export function tellStep(view: View, step: Step): Telling {
     ];
     const isRoundEnd = !view.layers && view.run.isOfLayer(cause) && cause.event !== 'start' && round > 0;
     const details = [...tellInbox(view, step), ...tellEffects(view, step)];
-    const idle = received?.round ? 'keeps it for the end of the round' : 'does nothing';
+    const idle = received?.round
+        ? 'keeps it for the end of the round'
+        : isHosted(view.run.data)
+          ? 'its program takes it from here'
+          : 'does nothing';
+    const exchange = view.run.outsiders.exchanges.get(step);
 
     return {
         when: when.filter(Boolean).join(' · '),
         what: isRoundEnd ? `Node ${view.run.network.names[step.node]} ends a round` : tellCause(view, step),
         details: details.length || cause.event === 'fault' || cause.event === 'crash' ? details : [idle],
+        ...(exchange && tellExchange(view, step, exchange)),
     };
 }
 

@@ -35,7 +35,8 @@ export function connectTabs(): void {
         };
 }
 
-/** Many rows need height, so their diagram stands beside the network. A tab that the viewer chose stays. */
+/** Many rows need height, so their diagram stands beside the network. Clients show only in the diagram.
+ * A tab that the viewer chose stays. */
 export function arrangeFor(run: Run): void {
     const count = run.network.names.length;
     const { chosen } = element('stage').dataset;
@@ -45,9 +46,11 @@ export function arrangeFor(run: Run): void {
     element('stage').classList.toggle('beside', count > MOST_STACKED && !isWide(run));
     if (!chosen)
         showTab(
-            count > MOST_WITH_DIAGRAM || (count > MOST_STACKED && (isNarrow() || isWide(run)))
-                ? 'network'
-                : 'both',
+            run.outsiders.requests.length
+                ? 'diagram'
+                : count > MOST_WITH_DIAGRAM || (count > MOST_STACKED && (isNarrow() || isWide(run)))
+                  ? 'network'
+                  : 'both',
         );
 }
 
