@@ -32,7 +32,7 @@ Test(test_command, wrong_nodes_fail_with_their_flaw_named)
         {"Negative", "-w g-counter", "-7, less than any of the adds can make"},
         {"NeverSubtracts", "-w pn-counter", "in the end, but the acknowledged adds make"},
         {"Deaf", "-w echo --concurrency 10n", "got an answer within 5 s"},
-        {"Deaf", "-w echo", "only 2 of 4 requests got an answer"},
+        {"Deaf", "-w echo --time-limit 4", "only 2 of 4 requests got an answer"},
         {"Busy", "-w echo", "requests succeeded, though"},
         {"SometimesBusy", "-w echo --availability total", "--availability asks for 100%"},
         {"LossyProxy", "-w lin-kv", "✗ linearizable"},
@@ -60,10 +60,16 @@ Test(test_command, right_nodes_pass)
         {"Lists",
          "-w txn-list-append --latency 5 --latency-dist uniform --concurrency 3n --key-count 2 --max-txn-length 6",
          "no anomaly that strict-serializable forbids"},
-        {"Bulky", "-w echo --time-limit 1ms --rate 1", "1 operation: 1 ok"},
     };
 
     try_nodes(0, cases, COUNT_OF(cases));
+}
+
+/* By itself, as it must be done before its client gives up. */
+Test(test_command, a_raw_channel_carries_16_megabytes)
+{
+    try_nodes(
+        0, (const char *const[][3]){{"Bulky", "-w echo --time-limit 1ms --rate 1", "1 operation: 1 ok"}}, 1);
 }
 
 Test(test_command, silence_is_given_its_true_cause)
