@@ -13,6 +13,8 @@ import { isStillMeant, sketchOf } from './sketch.ts';
 
 /** A run that is younger is let finish, so that a hand that keeps moving still sees pictures. */
 const PATIENCE_MS = 200;
+/** After this, the picture fades. A delayed CSS transition would paint the page anew for every gesture. */
+const STALE_MS = 400;
 const SHAPING = ['topology', 'read-as', 'directed', 'undirected', 'largest-component', 'seed', 'root'];
 
 const NOTHING: PageData = {
@@ -72,6 +74,7 @@ export class Workbench {
     private readonly lane = new Lane();
     private layout?: { shape: string; value: Layout | null };
     private asking?: { since: number; answer: Promise<Answer> };
+    private fading?: number;
 
     constructor(
         readonly catalogue: Catalogue,
@@ -91,6 +94,17 @@ export class Workbench {
         return document.body.ariaBusy === 'true';
     }
 
+    private setBusy(isBusy: boolean): void {
+        document.body.ariaBusy = `${isBusy}`;
+        if (isBusy) this.fading ??= setTimeout(() => element('app').classList.add('stale'), STALE_MS);
+    }
+
+    private unfade(): void {
+        clearTimeout(this.fading);
+        this.fading = undefined;
+        element('app').classList.remove('stale');
+    }
+
     /** A finished gesture, which can be undone. With `time`, the picture then stands there. */
     edit(command: Command, time?: number): Promise<void> {
         writeAddress(command);
@@ -102,7 +116,7 @@ export class Workbench {
         const old = this.command;
         const bare = withTopology(old, topology, file);
 
-        document.body.ariaBusy = 'true';
+        this.setBusy(true);
 
         const { network } = await this.lane.ask('network', { ...requestOf(bare), layout: false });
         const kept = old.options.filter(
@@ -121,7 +135,7 @@ export class Workbench {
         const { asking } = this;
 
         this.command = command;
-        document.body.ariaBusy = 'true';
+        this.setBusy(true);
         for (const panel of this.panels) panel.interrupt?.();
         if (asking)
             await Promise.race([
@@ -149,7 +163,8 @@ export class Workbench {
         if (data && command.places?.length === data.header.nodes.length)
             data.layout = drawnLayout(data, command.places);
         this.answer = answer;
-        document.body.ariaBusy = `${this.command !== command}`;
+        this.unfade();
+        this.setBusy(this.command !== command);
         this.present(answer, time);
         for (const panel of this.panels) panel.showAnswer?.();
     }
