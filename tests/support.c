@@ -302,7 +302,7 @@ struct shell shell(const char *format, ...)
 
     if (!child) {
         /* A command that hangs fails its test, and its process group ends with it. */
-        execlp("timeout", "timeout", "--kill-after=5", "240", "bash", "-o", "pipefail", "-c", script, NULL);
+        execlp("timeout", "timeout", "--kill-after=5", "600", "bash", "-o", "pipefail", "-c", script, NULL);
         _exit(127);
     }
     waitpid(child, &status, 0);

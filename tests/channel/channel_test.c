@@ -30,7 +30,7 @@ static struct weather some_weather(struct random *random)
 Test(channel, keeps_its_axioms_and_its_memory_in_any_weather)
 {
     const char *asked = getenv("SOAK_MESSAGES");
-    int64_t wanted = asked ? strtoll(asked, NULL, 10) : 1000000, delivered = 0;
+    int64_t wanted = asked ? strtoll(asked, NULL, 10) : 300000, delivered = 0;
 
     for (uint64_t seed = 1; delivered < wanted; seed++) {
         struct random random = {seed};

@@ -32,7 +32,7 @@ asynet run spanning-tree -t line:2 --delay 50ms --at '20ms link 0-1:jitter=3s' -
 
 # The numbers of the pings that come back in a lab with these options, as a JSON array.
 answered() {
-  asynet lab -t line:2 --delay 0ms --shaper netem "$@" -- ping -n -c 40 -l 40 -W 1 n1 |
+  asynet lab -t line:2 --delay 0ms --shaper netem "$@" -- ping -n -c 40 -l 40 -W "${patience-1}" n1 |
     sed -n 's/.*icmp_seq=\([0-9]*\).*/\1/p' | sort -nu | paste -sd, | sed 's/.*/[&]/'
 }
 answered --link 0-1:loss=100%,duplicate=100%
@@ -44,7 +44,7 @@ done
 asynet lab -t line:2 --delay 5ms -- bash -c \
   'asynet link 0-1:delay=9ms 0-1:jitter=3s; a=$?; asynet run spanning-tree --jitter 3s; echo "[$a, $?]"; asynet link --json'
 
-answered --delay 300ms --limit 10
+patience=8 answered --link 0-1:delay=5s,oneway --limit 10
 # shellcheck disable=SC2016
 asynet lab -t line:2 --delay 0ms --shaper netem --at '0ms down 0-1' -- sh -c \
   'ping -n -c 1 -W 0.3 n1 >&2; a=$?; asynet fault up 0-1; ping -n -c 1 -W 9 n1 >&2; echo "[$a, $?]"'

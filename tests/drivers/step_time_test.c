@@ -5,9 +5,9 @@ static double closest_steps_ms(const char *node)
 {
     double closest = 1e9, last = -1e9;
     size_t i;
-    json_t *line;
+    json_t *trace = json_lines(expect(0, "cat t.jsonl").out), *line;
 
-    json_array_foreach (json_lines(expect(0, "cat t.jsonl").out), i, line)
+    json_array_foreach (trace, i, line)
         if (text_is(line, "node", node) &&
             (text_is(line, "event", "deliver") || text_is(line, "event", "timer"))) {
             closest = number_at(line, "t") - last < closest ? number_at(line, "t") - last : closest;
