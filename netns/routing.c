@@ -43,7 +43,7 @@ void routing_disable_offload(struct netlink *netlink, int32_t port)
 }
 
 void routing_set_route(struct netlink *netlink, const struct topology *topology, int32_t destination,
-                       int32_t arc)
+                       int32_t arc, int32_t most_hops)
 {
     bool is_direct = topology->head[arc] == destination;
     struct rtmsg route = {.rtm_family = AF_INET,
@@ -60,10 +60,10 @@ void routing_set_route(struct netlink *netlink, const struct topology *topology,
     mnl_attr_put_u32(request, RTA_OIF, (uint32_t)fabric_device(arc));
     if (!is_direct)
         mnl_attr_put_u32(request, RTA_GATEWAY, htonl(fabric_address(topology->head[arc])));
-    if (topology->node_count > IPDEFTTL) {
+    if (most_hops > IPDEFTTL) {
         struct nlattr *metrics = mnl_attr_nest_start(request, RTA_METRICS);
 
-        mnl_attr_put_u32(request, RTAX_HOPLIMIT, ROUTING_HOP_LIMIT);
+        mnl_attr_put_u32(request, RTAX_HOPLIMIT, MAXTTL);
         mnl_attr_nest_end(request, metrics);
     }
 }

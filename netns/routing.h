@@ -5,15 +5,13 @@
 #include "netns/netlink.h"
 #include "topology/topology.h"
 
-enum { ROUTING_HOP_LIMIT = 255 }; /* the largest time to live that IP has */
-
 /* Before the device is up: it forwards, accepts a packet that came by another way than the answer will go,
  * and gives itself no IPv6 address. */
 void routing_prepare_device(struct netlink *netlink, int device);
 /* A relay passes frames on as they are, so the sender must finish their checksums itself. */
 void routing_disable_offload(struct netlink *netlink, int32_t port);
-/* Packets for the destination leave by this arc from now on. */
+/* Packets for the destination leave by this arc from now on, and live long enough for so many hops. */
 void routing_set_route(struct netlink *netlink, const struct topology *topology, int32_t destination,
-                       int32_t arc);
+                       int32_t arc, int32_t most_hops);
 
 #endif

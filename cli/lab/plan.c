@@ -76,7 +76,7 @@ static bool add_service(struct plan *plan, const char *text, struct failure *fai
     bool *chosen = lab_parse_nodes(&plan->lab, nodes, failure);
 
     if (!chosen)
-        return false;
+        return WITHIN(failure, "in NODES=COMMAND");
     for (int32_t node = 0; node < plan->lab.topology.node_count; node++)
         if (chosen[node]) {
             PUSH(plan->services, (struct service){node, command});
@@ -91,20 +91,38 @@ static bool can_do(const struct plan *plan, const struct fault *fault, struct fa
 {
     if (fault->round)
         return REFUSE(failure, "a lab has no rounds; give a time, such as 2s");
-    if (fault->sends || fault->kind->intercepts)
-        return REFUSE(failure, "a lab does not know a program's messages, so this fault is for runs only");
+    if (fault->sends)
+        return REFUSE(failure, "a lab does not count a program's sends, so `after N sends` is for runs only");
     if (fault->node != ASYNET_NO_NODE && !plan->has_service[fault->node])
         return REFUSE(failure, "%s acts on a node's services, and no --service names node %s",
                       fault->kind->name, plan->lab.board->nodes[fault->node].name);
     return !fault->kind->changes_model || lab_check(&plan->lab, &fault->change.patch.model, failure);
 }
 
+/* A fault names its nodes all by their names, or all by their host names. */
+static bool add_by_host_names(struct plan *plan, const char *text)
+{
+    struct topology hosts = {0};
+    struct failure ignored;
+
+    for (int32_t node = 0; node < plan->lab.topology.node_count; node++)
+        topology_add_node(&hosts, plan->lab.board->nodes[node].host, &ignored);
+    topology_swap_names(&plan->setup.topology, &hosts);
+
+    bool added = faults_add(&plan->setup, text, &ignored);
+
+    topology_swap_names(&plan->setup.topology, &hosts);
+    topology_free(&hosts);
+    return added;
+}
+
 bool plan_add_fault(struct plan *plan, const char *text, struct failure *failure)
 {
     struct setup *setup = &plan->setup;
+    struct failure invalid;
 
-    if (!faults_add(setup, text, failure))
-        return false;
+    if (!faults_add(setup, text, &invalid) && !add_by_host_names(plan, text))
+        return REFUSE(failure, "%s", invalid.text);
     if (can_do(plan, &setup->faults.at[setup->faults.count - 1], failure))
         return true;
     setup->faults.count--;
@@ -142,7 +160,7 @@ static bool draw_faults(struct plan *plan, const struct arguments *arguments, st
         return false;
     if (duration_us && !nemesis->kinds)
         return REFUSE(failure, "--duration is how long --nemesis strikes; --timeout bounds a lab");
-    nemesis->span_us = duration_us / 3 * 4; /* of which it leaves the last quarter calm */
+    nemesis->span_us = (duration_us + 2) / 3 * 4; /* of which it leaves the last quarter calm */
     nemesis->is_endless = true;
     nemesis->targets = plan->services.count ? plan->has_service : NULL;
     return nemesis_draw(&plan->setup, failure);
@@ -154,7 +172,6 @@ static bool read_faults(struct plan *plan, const struct arguments *arguments, st
     struct setup *setup = &plan->setup;
 
     setup->algorithm = &any_program;
-    setup->raw = true; /* so that `drop` gets as far as can_do() */
     setup->until_us = NEVER;
     if (!read_each(plan, arguments, OPTION_AT, plan_add_fault, failure) ||
         !draw_faults(plan, arguments, failure))

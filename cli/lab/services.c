@@ -16,9 +16,10 @@
 #include "netns/lab/host.h"
 #include "netns/namespaces.h"
 
-#define FOR_EACH_SERVICE(service, services)                       \
-    for (struct service *service = (services)->plan->services.at; \
-         service && service < (services)->plan->services.at + (services)->plan->services.count; service++)
+#define FOR_EACH_SERVICE(service, services)                                                         \
+    for (struct service * (service) = (services)->plan->services.at;                                \
+         (service) && (service) < (services)->plan->services.at + (services)->plan->services.count; \
+         (service)++)
 
 pid_t services_spawn(const struct lab *lab, int32_t node, int uts, const char *command, int log,
                      struct failure *failure)

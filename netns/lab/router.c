@@ -86,7 +86,10 @@ static bool lay_routes(struct router *router, int32_t node)
             continue;
         if (topology->head[arc] == other)
             fabric_add_neighbour(&netlink, fabric_device(arc), other);
-        routing_set_route(&netlink, topology, other, arc);
+        /* A way may grow longer while its first arc stays. */
+        routing_set_route(&netlink, topology, other, arc,
+                          router->lab->fabric.routing == ROUTING_FIXED ? ways[other].hops
+                                                                       : topology->node_count - 1);
         laid[other] = arc;
     }
     free(ways);

@@ -55,6 +55,19 @@ Test(bench, healing_restores_each_links_own_settings)
                      "partition 0/1,2\nlink 0-1:delay=3ms\nheal\n");
 }
 
+Test(bench, a_fault_takes_names_or_host_names)
+{
+    const char *links =
+        expect(
+            0,
+            LAB "-t '\"New York\"-b,b-c'" SCRIPT(
+                "asynet fault partition new-york; asynet link\n"
+                "asynet fault 'partition \"New York\",b'; asynet link") " | sed 's/.*  cut$/cut/; t; s/.*/up/'")
+            .out;
+
+    cr_assert_str_eq(links, "cut\nup\nup\ncut\n");
+}
+
 Test(bench, the_nemesis_follows_the_seed_and_strikes_only_services)
 {
     const char *plans[3];
@@ -108,7 +121,7 @@ Test(bench, refuses_what_it_cannot_do)
         {"--service 7=sleep", "no node \"7\""},
         {"--service '0=sleep 9' --at '1s crash 1'", "no --service names node 1"},
         {"--at 'round 2 heal'", "no rounds"},
-        {"--at '1s drop 0-1'", "for runs only"},
+        {"--at '1s drop 0-1 search'", "for runs only"},
         {"--nemesis crash", "no --service"},
         {"--duration 1s", "--timeout bounds"},
         {"--routing best", "hops"},

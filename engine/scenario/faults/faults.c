@@ -124,6 +124,8 @@ static bool parse_type(struct setup *setup, struct fault *fault, const char *nam
 
 static bool parse_intercept(struct setup *setup, struct fault *fault, char **rest, struct failure *failure)
 {
+    if (!setup->program)
+        return REFUSE(failure, "%s needs an algorithm's messages, so it is for runs only", fault->kind->name);
     if (!setup->raw)
         return REFUSE(failure, "%s needs --channel raw, as the reliable channel would undo it",
                       fault->kind->name);
