@@ -2,11 +2,11 @@
 
 Reads and writes one key of the etcd on its node of a lab, and records that for `asynet check`.
 All clients append to one file, a line at a time, so its order is the order in which things happened.
+A history without answers shows nothing, so a client goes on past SECONDS until etcd has taken five of its writes.
 """
 
 import base64
 import http.client
-import itertools
 import json
 import os
 import random
@@ -45,13 +45,15 @@ def record(outcome: str, f: str, value: str | None) -> None:
     history.write(json.dumps({"process": f"{host}.{life}", "type": outcome, "f": f, "value": value}) + "\n")
 
 
-life = answers = 0
-for number in itertools.takewhile(lambda _: time.monotonic() - began < float(sys.argv[2]), itertools.count()):
+life = number = answers = writes = 0
+while time.monotonic() - began < float(sys.argv[2]) or writes < 5:
+    number += 1
     f, value = ("write", f"{host}-{number}") if random.random() < 0.3 else ("read", None)
     record("invoke", f, value)
     try:
         if value:
             ask("put", value=encode(value))
+            writes += 1
         record("ok", f, value or read())
         answers += 1
     except (OSError, http.client.HTTPException) as error:
@@ -63,4 +65,3 @@ for number in itertools.takewhile(lambda _: time.monotonic() - began < float(sys
         time.sleep(0.1)
     time.sleep(0.01)
 print(f"{answers} operations were answered")
-sys.exit(0 if answers else "a history without answers shows nothing")
