@@ -5,6 +5,9 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/text.h"
+#include "views/terminal.h"
+
 void injector_init(struct injector *injector, struct plan *plan, struct services *services,
                    struct router *router)
 {
@@ -108,4 +111,17 @@ bool injector_serve(void *context, const char *text, struct failure *failure)
 
     free(timed);
     return valid && inject(injector, &setup->faults.at[--setup->faults.count], failure);
+}
+
+void injector_report(const struct injector *injector)
+{
+    struct setup *setup = &injector->plan->setup;
+    size_t drawn = 0;
+
+    for (size_t i = 0; i < injector->conditions.applied; i++)
+        if (setup->faults.at[i].is_drawn)
+            print(stderr, PLAIN, "%s --at %s",
+                  drawn++ ? "" : "Nemesis:", text_shell_quote(&setup->arena, setup->faults.at[i].text));
+    if (drawn)
+        putc('\n', stderr);
 }

@@ -21,5 +21,7 @@ void injector_init(struct injector *injector, struct plan *plan, struct services
 bool injector_advance(struct injector *injector, int64_t *next_us, struct failure *failure);
 /* 'partition 0/1,2', at once. */
 bool injector_serve(void *injector, const char *text, struct failure *failure);
+/* Prints what the nemesis has done, as the options that would do it again. */
+void injector_report(const struct injector *injector);
 
 #endif

@@ -242,5 +242,6 @@ int keep_lab(struct plan *plan)
     if (open_lab(&keeper) && await_readiness(&keeper))
         run_command(&keeper);
     close_lab(&keeper);
+    injector_report(&keeper.injector);
     return keeper.failure.status ? (int)report_failure(&keeper.failure) : keeper.status;
 }
