@@ -1,6 +1,7 @@
 #include "cli/lab/shell.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -60,6 +61,27 @@ static void take_terminal_back(pid_t owner)
         tcsetpgrp(STDIN_FILENO, owner);
 }
 
+/* A child is killed with its parent only from when it has asked for that, and from another PID namespace it
+ * cannot see whether it asked too late. A pipe that the parent holds open tells it. */
+static pid_t fork_into_lab(struct failure *failure)
+{
+    int ends[2];
+
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0) {
+        failure_set(failure, STATUS_FAILED, "cannot make a pipe: %s", strerror(errno));
+        return -1;
+    }
+
+    pid_t child = process_fork(failure);
+
+    if (child <= 0)
+        close(ends[1]);
+    if (!child && read(ends[0], &(char){0}, 1) == 0)
+        _exit(STATUS_FAILED);
+    close(ends[0]);
+    return child;
+}
+
 /* The first process of a PID namespace never gets a signal for which it has no handler. So they are held back
  * until both sides have theirs. */
 bool shell_descend(struct failure *failure)
@@ -70,7 +92,7 @@ bool shell_descend(struct failure *failure)
     interrupt_release();
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    attended = process_fork(failure);
+    attended = fork_into_lab(failure);
     if (attended > 0) {
         signal(SIGINT, SIG_IGN); /* Ctrl-C is for the command */
         signal(SIGTERM, pass_on);

@@ -1,13 +1,17 @@
 #!/usr/bin/env bash
 # What the tests' commands can call. They run in a folder of their test's own.
 
+unprivileged() {
+  if ((EUID == 0)); then setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; else "$@"; fi
+}
+
 # Defines `asynet` as a copy that an ordinary user runs, if this is root.
 as_ordinary_user() {
   ((EUID == 0)) || return 0
   mkdir -p bin && cp -n "$(type -P asynet)" bin/ && chmod -R a+rwX .
   PATH=$PWD/bin:$PATH
   # shellcheck disable=SC2317
-  asynet() { setpriv --reuid=65534 --regid=65534 --clear-groups bin/asynet "$@"; }
+  asynet() { unprivileged bin/asynet "$@"; }
 }
 
 # The processes that work in this folder and whose name matches.

@@ -88,6 +88,17 @@ Test(bench, the_nemesis_follows_the_seed_and_strikes_only_services)
     cr_assert_null(strpbrk(plans[0], "04"), "%s", plans[0]);
 }
 
+Test(bench, prints_what_the_nemesis_did_as_options_that_do_it_again)
+{
+    expect(0, LAB "-t ring:4 --nemesis partition --nemesis-interval 20ms --logs drawn 2>report" SCRIPT(
+                  "await grep -q heal drawn/faults.txt"));
+    expect(
+        0,
+        "mapfile -t options < <(sed -n 's/^Nemesis://p' report | xargs -n 1);" LAB
+        "-t ring:4 --logs again \"${options[@]}\"" SCRIPT(
+            "same() { cmp -s <(cut -d' ' -f2- drawn/faults.txt) <(cut -d' ' -f2- again/faults.txt); }; await same"));
+}
+
 Test(bench, every_ending_lets_traps_run)
 {
     const char *lab =
@@ -114,6 +125,16 @@ Test(bench, no_ending_leaves_a_service_behind)
            lab);
 }
 
+/* strace holds the keeper back just before it asks to die with its parent. */
+Test(bench, a_kill_at_the_first_moment_leaves_nothing)
+{
+    expect(
+        0,
+        "strace -f -o calls -e inject=prctl:delay_enter=500ms asynet lab -t line:2 -- tail -f /dev/null &\n"
+        "await grep -qs CLONE_NEWPID calls && await has_processes asynet 2 &&\n"
+        "kill -9 $(pgrep -P $!) && await has_processes 'tail|asynet' 0");
+}
+
 Test(bench, refuses_what_it_cannot_do)
 {
     static const char *const cases[][2] = {
@@ -136,9 +157,21 @@ Test(bench, refuses_what_it_cannot_do)
     assert_refused("asynet fault heal", "inside a lab");
 }
 
-Test(bench, etcd_fails_over)
+Test(bench, a_limit_drops_half_of_twice_the_rate)
 {
-    assert_contains(expect(0, "\"$SOURCE/examples/etcd-failover\"").out, "all three nodes read");
+    json_t *report =
+        expect(0, LAB "-t line:2 --rate 2mbit --limit 10 --service '1=iperf3 --server'"
+                      " --ready 'ss -ltn | grep :5201' -- iperf3 --client n1 --udp -b 4M -t 1 --json")
+            .json;
+
+    cr_assert_float_eq(json_number_value(at(report, "end.sum.lost_percent")), 55, 30);
+}
+
+Test(bench, etcd_fails_over_for_an_ordinary_user)
+{
+    const char *example = "cp \"$SOURCE\"/examples/etcd-* .; as_ordinary_user; unprivileged ./etcd-failover";
+
+    assert_contains(expect(0, "%s", example).out, "all three nodes read");
 }
 
 /* A member that is cut off answers from its own copy, which the others leave behind. */

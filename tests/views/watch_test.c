@@ -41,7 +41,7 @@ Test(watch, an_ordinary_user_watches_namespaces_on_a_terminal)
     const char *screen =
         expect(
             0,
-            "as_ordinary_user; export -f asynet; TERM=xterm SHELL=$BASH script -qec 'asynet run spanning-tree "
+            "as_ordinary_user; export -f asynet unprivileged; TERM=xterm SHELL=$BASH script -qec 'asynet run spanning-tree "
             "-t random:8,0.4 --net netns --watch --svg tree.svg' /dev/null")
             .out;
 
