@@ -16,7 +16,7 @@ static size_t shorten_real(char *text, size_t length)
 {
     json_t *real = json_real(strtod(text, NULL));
 
-    for (int digits = 15; digits < 17; digits++) {
+    for (size_t digits = 15; digits < 17; digits++) {
         char shorter[32] = "";
         size_t size =
             json_dumpb(real, shorter, sizeof shorter - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
