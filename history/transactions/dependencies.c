@@ -131,10 +131,11 @@ static bool link_list(struct builder *builder, int32_t key, const struct key_acc
     for (size_t i = 0; i < all->reads.count; i++) {
         const struct access *read = &all->reads.at[i];
         size_t length = (size_t)read->step->count;
+        const struct access *missed = length < order->count ? order->at + length : NULL;
 
-        if (length < order->count)
-            depend(builder, read->transaction, writer_of(builder, order->at[length].version), READ_WRITE,
-                   order->at[length].version);
+        if (missed)
+            depend(builder, read->transaction, writer_of(builder, missed->version), READ_WRITE,
+                   missed->version);
         else
             PUSH(builder->readers, *read);
     }
