@@ -17,8 +17,7 @@ jobs:
       - run: apt-get -qq update && apt-get -qq install --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: scripts/lint
-      - run: scripts/test --sanitize
+      - run: .ci/run
 
   systems:
     runs-on: ubuntu-24.04
@@ -37,7 +36,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: scripts/demo --net netns
-      - run: scripts/test
+      - run: scripts/test --all
         if: startsWith(matrix.image, 'debian')
       # Ubuntu's browsers are snaps, which do not start in a container.
       - run: scripts/test --filter '!(browser/*)'
