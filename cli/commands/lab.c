@@ -1,4 +1,5 @@
 #include <sched.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -18,21 +19,33 @@ int command_lab(const struct arguments *arguments, struct failure *failure)
     return (int)failure->status;
 }
 
-/* Its words need no quotes around them. */
+/* A fault needs no quotes around it, and a name that is a word of its own needs none but the shell's. */
+static bool ask_for_fault(const struct lab *lab, const struct arguments *arguments, struct failure *failure)
+{
+    struct arena arena = {0};
+    const char *text = arguments->words.at[0];
+
+    for (size_t i = 1; i < arguments->words.count; i++) {
+        const char *word = arguments->words.at[i];
+        int32_t node = strchr(word, ' ') ? topology_find_node(&lab->topology, word) : -1;
+
+        text = arena_format(&arena, "%s %s", text,
+                            node < 0 ? word : topology_spell_node(&lab->topology, node, &arena));
+    }
+
+    bool done = requests_ask(lab, text, failure) || WITHIN(failure, "%s", text);
+
+    arena_free(&arena);
+    return done;
+}
+
 int command_fault(const struct arguments *arguments, struct failure *failure)
 {
     struct lab lab = {0};
-    struct arena arena = {0};
-    const char *text = "";
+    bool done = ((arguments->words.count && *arguments->words.at[0]) ||
+                 REFUSE(failure, "say what is to happen, as in `asynet fault 'partition 0/1,2'`")) &&
+                shell_join(&lab, arguments, failure) && ask_for_fault(&lab, arguments, failure);
 
-    for (size_t i = 0; i < arguments->words.count; i++)
-        text = arena_format(&arena, "%s%s%s", text, i ? " " : "", arguments->words.at[i]);
-
-    bool done = (*text || REFUSE(failure, "say what is to happen, as in `asynet fault 'partition 0/1,2'`")) &&
-                shell_join(&lab, arguments, failure) &&
-                (requests_ask(&lab, text, failure) || WITHIN(failure, "%s", text));
-
-    arena_free(&arena);
     lab_free(&lab);
     return done ? STATUS_OK : (int)failure->status;
 }

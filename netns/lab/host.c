@@ -24,12 +24,13 @@ static bool is_empty_folder(const char *path)
     return entries <= 2;
 }
 
-/* A folder that was made to mount on would be left after a SIGKILL. So this takes one that hides nothing. */
+/* A folder that was made to mount on would be left after a SIGKILL. So this takes one that hides nothing.
+ * Those come last where a user may have put an empty volume, to take a command's results. */
 static const char *find_mount_point(void)
 {
-    static const char *const places[] = {"/srv",       "/mnt",           "/media",
-                                         "/var/local", "/var/opt",       "/var/empty",
-                                         "/var/mail",  "/usr/local/src", "/usr/games"};
+    static const char *const places[] = {"/var/local", "/var/opt",  "/usr/local/src",
+                                         "/usr/games", "/var/mail", "/var/empty",
+                                         "/media",     "/srv",      "/mnt"};
 
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (is_empty_folder(places[i]))

@@ -227,7 +227,7 @@ bool *lab_parse_nodes(const struct lab *lab, const char *text, struct failure *f
     bool *chosen = allocate(count, sizeof *chosen), valid = true;
     int32_t node;
 
-    if (strcasecmp(text, "all") == 0 && !lab_parse_node(lab, text, &node, &(struct failure){0}))
+    if (strcasecmp(text, "all") == 0)
         return memset(chosen, true, count);
 
     char *copy = format_text("%s", text), *rest = copy;
