@@ -173,14 +173,17 @@ int file_open_nameless(struct failure *failure)
     return file;
 }
 
-const char *file_log_tail(int log, struct arena *arena)
+const char *log_show_tail(const char *end, size_t size, struct arena *arena)
 {
-    enum { TAIL_BYTES = 560, TAIL_LINES = 8 };
-    char bytes[TAIL_BYTES + 1] = "";
+    enum { TAIL_LINES = 8 };
+    char bytes[LOG_TAIL_BYTES + 1] = "";
     const char *tail = "";
 
-    if (pread(log, bytes, TAIL_BYTES, most(0, lseek(log, 0, SEEK_END) - TAIL_BYTES)) <= 0)
+    if (!size)
         return "\n  (its log is empty)";
+    memcpy(bytes, end, size);
+    for (char *zero; (zero = memchr(bytes, '\0', size));)
+        *zero = '?';
 
     char *text = text_trim(bytes);
 
@@ -194,4 +197,12 @@ const char *file_log_tail(int log, struct arena *arena)
             text = NULL;
     }
     return arena_format(arena, "\n  the end of its log:%s", tail);
+}
+
+const char *file_log_tail(int log, struct arena *arena)
+{
+    char end[LOG_TAIL_BYTES];
+    ssize_t size = pread(log, end, sizeof end, most(0, lseek(log, 0, SEEK_END) - LOG_TAIL_BYTES));
+
+    return log_show_tail(end, (size_t)most(0, size), arena);
 }

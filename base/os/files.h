@@ -15,7 +15,12 @@ bool file_append_whole(FILE *file, const char *text);
 
 /* A descriptor of a file that goes when it is closed, or -1. */
 int file_open_nameless(struct failure *failure);
-/* The last lines of a program's log, to follow a failure's text. */
+
+enum { LOG_TAIL_BYTES = 560 };
+
+/* The last lines of a program's log, to follow a failure's text: from at most so many bytes, or from a file.
+ */
+const char *log_show_tail(const char *end, size_t size, struct arena *arena);
 const char *file_log_tail(int log, struct arena *arena);
 
 /* What is written to `file` stays nameless until it is committed, so even SIGKILL leaves nothing half

@@ -113,7 +113,7 @@ bool injector_serve(void *context, const char *text, struct failure *failure)
     return valid && inject(injector, &setup->faults.at[--setup->faults.count], failure);
 }
 
-void injector_report(const struct injector *injector)
+static void report_nemesis(const struct injector *injector)
 {
     struct setup *setup = &injector->plan->setup;
     size_t drawn = 0;
@@ -124,4 +124,26 @@ void injector_report(const struct injector *injector)
                   drawn++ ? "" : "Nemesis:", text_shell_quote(&setup->arena, setup->faults.at[i].text));
     if (drawn)
         putc('\n', stderr);
+}
+
+/* Else a test would seem to have passed a fault that it never met. */
+static void report_missed(const struct injector *injector)
+{
+    const struct setup *setup = &injector->plan->setup;
+    const char *first = NULL;
+    int64_t missed = 0;
+
+    for (size_t i = injector->conditions.applied; i < setup->faults.count; i++)
+        if (!setup->faults.at[i].is_drawn && !missed++)
+            first = setup->faults.at[i].text;
+    if (missed)
+        remark("the lab ended before %s of --at, %s'%s'", show_count(missed, "fault").text,
+               missed > 1 ? "beginning with " : "", first);
+}
+
+void injector_report(const struct injector *injector)
+{
+    report_nemesis(injector);
+    if (injector->origin_us != NEVER)
+        report_missed(injector);
 }

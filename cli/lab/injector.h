@@ -2,7 +2,7 @@
 #ifndef CLI_LAB_INJECTOR_H
 #define CLI_LAB_INJECTOR_H
 
-#include "cli/lab/services.h"
+#include "cli/lab/services/services.h"
 #include "engine/scenario/faults/conditions.h"
 #include "netns/lab/router.h"
 
@@ -21,7 +21,8 @@ void injector_init(struct injector *injector, struct plan *plan, struct services
 bool injector_advance(struct injector *injector, int64_t *next_us, struct failure *failure);
 /* 'partition 0/1,2', at once. */
 bool injector_serve(void *injector, const char *text, struct failure *failure);
-/* Prints what the nemesis has done, as the options that would do it again. */
+/* Prints what the nemesis has done, as the options that would do it again, and says if the lab
+ * ended before a fault of --at. */
 void injector_report(const struct injector *injector);
 
 #endif

@@ -11,7 +11,7 @@
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
 #include "cli/lab/injector.h"
-#include "cli/lab/readiness.h"
+#include "cli/lab/services/readiness.h"
 #include "cli/lab/shell.h"
 #include "netns/lab/capture.h"
 #include "netns/lab/relay.h"
@@ -149,7 +149,7 @@ static bool open_lab(struct keeper *keeper)
            start_captures(keeper) && requests_listen(&keeper->requests, keeper->loop, lab, failure) &&
            (!plan->name || gate_open(&plan->gate, keeper->loop, failure)) && heed_signals(keeper) &&
            readiness_open(&keeper->readiness, plan, failure) &&
-           services_open(&keeper->services, plan, failure);
+           services_open(&keeper->services, plan, keeper->loop, failure);
 }
 
 static bool await_readiness(struct keeper *keeper)
@@ -161,7 +161,7 @@ static bool await_readiness(struct keeper *keeper)
         int64_t next_us = keeper->opened_us + patience_us;
 
         if (monotonic_us() >= next_us)
-            return readiness_give_up(&keeper->readiness, patience_us, &keeper->failure);
+            return readiness_give_up(&keeper->readiness, &keeper->services, patience_us, &keeper->failure);
         if (readiness_try(&keeper->readiness, &next_us, &keeper->failure))
             wait_until(keeper, next_us);
     }
@@ -222,6 +222,7 @@ static void close_lab(struct keeper *keeper)
     while (kill(-1, 0) == 0 && monotonic_us() < deadline_us)
         wait_until(keeper, monotonic_us() + GLANCE_US);
     kill(-1, SIGKILL);
+    services_drain(&keeper->services);
     for (int32_t node = 0; node < keeper->plan->lab.topology.node_count; node++) {
         int64_t missed = capture_finish(&keeper->captures[node]);
 

@@ -1,15 +1,11 @@
 #include "cli/lab/plan.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "base/os/files.h"
 #include "base/os/processes.h"
 #include "base/text.h"
-#include "cli/options/paths.h"
+#include "cli/lab/records.h"
 #include "cli/run/network.h"
 #include "netns/netem.h"
 #include "views/terminal.h"
@@ -180,62 +176,13 @@ static bool read_faults(struct plan *plan, const struct arguments *arguments, st
     return true;
 }
 
-/* Every output is checked before any is opened, so a refusal has overwritten nothing. */
-struct opener {
-    const struct arguments *arguments;
-    struct arena *arena;
-    bool only_checks;
-    struct failure *failure;
-};
-
-static bool open_output(const struct opener *opener, enum option option, const char *name,
-                        struct output_file *output)
-{
-    const char *folder = option_value(opener->arguments, option);
-    const char *what = arena_format(opener->arena, "--%s", option_specs[option].name);
-
-    if (!folder)
-        return true;
-    if (!*folder)
-        return REFUSE(opener->failure, "%s needs the name of a folder", what);
-    output->path = arena_format(opener->arena, "%s/%s", folder, name);
-    if (opener->only_checks)
-        return paths_check_output(opener->arguments, what, output->path, opener->failure);
-    mkdir(folder, 0777);
-    output->file = open(output->path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
-    return output->file >= 0 ||
-           REFUSE(opener->failure, "%s: cannot write %s: %s", what, output->path, strerror(errno));
-}
-
-static bool open_outputs(struct plan *plan, const struct opener *opener)
-{
-    const struct lab_node *nodes = plan->lab.board->nodes;
-    int counts[LAB_NODE_LIMIT] = {0};
-    bool opened = open_output(opener, OPTION_LOGS, "faults.txt", &plan->fault_log);
-
-    for (size_t i = 0; opened && i < plan->services.count; i++) {
-        struct service *service = &plan->services.at[i];
-        int number = ++counts[service->node];
-        const char *host = nodes[service->node].host;
-
-        opened = open_output(opener, OPTION_LOGS,
-                             number == 1 ? arena_format(opener->arena, "%s.log", host)
-                                         : arena_format(opener->arena, "%s.%d.log", host, number),
-                             &service->log);
-    }
-    for (int32_t node = 0; opened && node < plan->lab.topology.node_count; node++)
-        opened = open_output(opener, OPTION_PCAP, arena_format(opener->arena, "%s.pcap", nodes[node].host),
-                             &plan->captures[node]);
-    return opened;
-}
-
 bool plan_read(struct plan *plan, const struct arguments *arguments, struct failure *failure)
 {
-    /* Its network, and a watch on its devices; its host name and a probe's output; a capture's two. */
+    /* Its network, and a watch on its devices; its host name and a probe's output; a capture's two. A service
+     * has a pipe and a log. */
     size_t per_node =
         2 + (option_value(arguments, OPTION_SERVICE) || option_value(arguments, OPTION_READY) ? 2U : 0) +
         (option_value(arguments, OPTION_PCAP) ? 2U : 0);
-    struct arena *arena = &plan->setup.arena;
 
     plan->command = arguments->command;
     plan->ready = option_value(arguments, OPTION_READY);
@@ -245,11 +192,10 @@ bool plan_read(struct plan *plan, const struct arguments *arguments, struct fail
            read_network(plan, arguments, failure) &&
            read_each(plan, arguments, OPTION_SERVICE, add_service, failure) &&
            read_faults(plan, arguments, failure) &&
-           reserve_descriptors(per_node * (size_t)plan->lab.topology.node_count + plan->services.count,
+           reserve_descriptors(per_node * (size_t)plan->lab.topology.node_count + 3 * plan->services.count,
                                failure) &&
            (!plan->name || gate_claim(&plan->gate, plan->name, failure)) &&
-           open_outputs(plan, &(struct opener){arguments, arena, true, failure}) &&
-           open_outputs(plan, &(struct opener){arguments, arena, false, failure});
+           records_open(plan, arguments, failure);
 }
 
 void plan_free(struct plan *plan)

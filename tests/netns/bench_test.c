@@ -25,6 +25,35 @@ Test(bench, fails_if_a_service_dies_or_time_runs_out)
     expect(1, "test -e ran");
 }
 
+Test(bench, shows_what_a_service_last_wrote)
+{
+    assert_contains(
+        expect(3, LAB "-t a-b --service 'a=seq 99999; printf \"x\\0y\\nlast\"; false' -- sleep 99").err,
+        "| 99999\n  | x?y\n  | last\n");
+    assert_contains(
+        expect(3, LAB "-t a-b --service 'b=echo cannot bind; sleep 99' --ready false --timeout 2s -- true")
+            .err,
+        "| cannot bind\n");
+}
+
+Test(bench, a_log_holds_all_that_a_service_wrote)
+{
+    expect(0, LAB "-t a-b --logs logs --ready 'test -e up' --service 'a=echo first; echo second >/dev/stderr;"
+                  " trap \"seq 99999; exit\" TERM; touch up; sleep 99 & wait' -- true &&"
+                  " (echo first; echo second; seq 99999) | cmp - logs/a.log");
+    assert_contains(
+        expect(3, "ln -sf /dev/full logs/a.log; asynet lab -t a-b --logs logs --service a=yes -- sleep 99")
+            .err,
+        "cannot write logs/a.log: No space left");
+}
+
+Test(bench, without_logs_a_flood_of_output_takes_no_room)
+{
+    expect(0,
+           LAB "-t a-b --service 'a=head -c 9M /dev/zero; touch up; sleep 99' --ready 'test -e up'" SCRIPT(
+               "keeper=${ASYNET_LAB%%/*}; [[ -d $keeper && -z $(find -L $keeper -maxdepth 1 -size 9M) ]]"));
+}
+
 Test(bench, faults_reach_all_that_a_service_started_and_spare_its_folder)
 {
     expect(
@@ -66,6 +95,31 @@ Test(bench, a_fault_takes_names_or_host_names)
             .out;
 
     cr_assert_str_eq(links, "cut\nup\nup\ncut\n");
+}
+
+Test(bench, a_name_may_hold_a_space_or_be_all)
+{
+    expect(0, LAB "-t '\"New York\"-all' --logs logs --service 'all=sleep 99' --service '\"all\"=sleep 99'"
+                  " -- asynet fault crash 'New York'");
+    cr_assert_str_eq(expect(0, "LC_ALL=C ls logs").out, "all.2.log\nall.log\nfaults.txt\nnew-york.log\n");
+}
+
+Test(bench, says_if_it_ends_before_a_planned_fault)
+{
+    assert_contains(
+        expect(0, LAB "-t a-b --at '0ms down a-b' --at '900s heal' --at '800s up a-b' -- true").err,
+        "ended before 2 faults of --at, beginning with '800s up a-b'");
+    cr_assert_str_empty(expect(0, LAB "-t a-b --at '0ms down a-b' -- true").err);
+}
+
+Test(bench, a_refusal_leaves_the_folders_as_they_were)
+{
+    expect(0, "mkdir -p old/b.log; echo kept >old/a.log");
+    assert_refused("asynet lab -t a-b --service all=cat --logs old -- true", "Is a directory");
+    assert_refused("asynet lab -t a-b --service a=cat --logs old --pcap no/such -- true", "cannot write");
+    assert_refused("asynet lab -t a-b --logs new --pcap no/such -- true", "cannot write");
+    cr_assert_str_eq(expect(0, "test ! -e new && ls old && cat old/a.log").out, "a.log\nb.log\nkept\n");
+    expect(0, "asynet lab -t a-b --service 'a=sleep 99' --logs old -- true && test ! -s old/a.log");
 }
 
 Test(bench, the_nemesis_follows_the_seed_and_strikes_only_services)

@@ -1,7 +1,6 @@
-#include "cli/lab/readiness.h"
+#include "cli/lab/services/readiness.h"
 
 #include "base/os/files.h"
-#include "cli/lab/services.h"
 
 enum { PAUSE_US = 100 * MILLISECOND };
 
@@ -52,13 +51,15 @@ void readiness_note_end(struct readiness *readiness, pid_t child, int wait_statu
     }
 }
 
-bool readiness_give_up(struct readiness *readiness, int64_t waited_us, struct failure *failure)
+bool readiness_give_up(struct readiness *readiness, const struct services *services, int64_t waited_us,
+                       struct failure *failure)
 {
     struct plan *plan = readiness->plan;
     int32_t node = 0;
 
     while (!readiness->probes[node].is_waiting)
         node++;
+    services_show(services, node);
     return FAIL(failure, "--ready had not succeeded in node %s after %s; --timeout sets how long to wait%s",
                 plan->lab.board->nodes[node].name, show_duration(waited_us).text,
                 file_log_tail(readiness->probes[node].log, &plan->setup.arena));

@@ -1,8 +1,8 @@
 /* Tries the command of --ready in each node that has a service, or in all if none has, until it succeeds. */
-#ifndef CLI_LAB_READINESS_H
-#define CLI_LAB_READINESS_H
+#ifndef CLI_LAB_SERVICES_READINESS_H
+#define CLI_LAB_SERVICES_READINESS_H
 
-#include "cli/lab/plan.h"
+#include "cli/lab/services/services.h"
 
 struct readiness {
     struct plan *plan;
@@ -20,7 +20,8 @@ bool readiness_open(struct readiness *readiness, struct plan *plan, struct failu
 bool readiness_try(struct readiness *readiness, int64_t *next_us, struct failure *failure);
 /* For each child that has ended. */
 void readiness_note_end(struct readiness *readiness, pid_t child, int wait_status);
-/* Is false, and says which node still waits and what its tries printed. */
-bool readiness_give_up(struct readiness *readiness, int64_t waited_us, struct failure *failure);
+/* Is false, and says which node still waits and what its services and its tries printed. */
+bool readiness_give_up(struct readiness *readiness, const struct services *services, int64_t waited_us,
+                       struct failure *failure);
 
 #endif

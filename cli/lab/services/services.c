@@ -1,4 +1,4 @@
-#include "cli/lab/services.h"
+#include "cli/lab/services/services.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,16 +10,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/os/files.h"
 #include "base/os/processes.h"
 #include "cli/lab/shell.h"
 #include "netns/lab/host.h"
 #include "netns/namespaces.h"
+#include "views/terminal.h"
 
 #define FOR_EACH_SERVICE(service, services)                                                         \
     for (struct service * (service) = (services)->plan->services.at;                                \
          (service) && (service) < (services)->plan->services.at + (services)->plan->services.count; \
          (service)++)
+
+static struct service_log *log_of(const struct services *services, const struct service *service)
+{
+    return &services->logs[service - services->plan->services.at];
+}
 
 pid_t services_spawn(const struct lab *lab, int32_t node, int uts, const char *command, int log,
                      struct failure *failure)
@@ -43,7 +48,7 @@ bool services_start(struct services *services, int32_t node, struct failure *fai
             continue;
 
         pid_t process = services_spawn(&services->plan->lab, node, services->uts[node], service->command,
-                                       service->log.file, failure);
+                                       log_of(services, service)->writer, failure);
 
         if (process < 0)
             return false;
@@ -60,14 +65,17 @@ static bool make_uts(int *uts, struct failure *failure)
            FAIL(failure, "cannot make a UTS namespace for the services: %s", strerror(errno));
 }
 
-bool services_open(struct services *services, struct plan *plan, struct failure *failure)
+bool services_open(struct services *services, struct plan *plan, uv_loop_t *loop, struct failure *failure)
 {
     services->plan = plan;
+    services->logs = allocate(plan->services.count, sizeof *services->logs);
     if (plan->services.count && !host_make_folders(&plan->lab, failure))
         return false;
-    FOR_EACH_SERVICE (service, services)
-        if (!service->log.path && (service->log.file = file_open_nameless(failure)) < 0)
+    FOR_EACH_SERVICE (service, services) {
+        *log_of(services, service) = (struct service_log){&service->log, failure};
+        if (!service_log_open(log_of(services, service), loop))
             return false;
+    }
     for (int32_t node = 0; node < plan->lab.topology.node_count; node++)
         if (plan->has_service[node] &&
             !(make_uts(&services->uts[node], failure) && services_start(services, node, failure)))
@@ -135,6 +143,15 @@ void services_resume(const struct services *services, int32_t node)
     signal_node(services, node, SIGCONT);
 }
 
+static const char *describe(struct plan *plan, const struct service *service)
+{
+    enum { SHOWN = 60 };
+
+    return arena_format(&plan->setup.arena, "the service `%.*s%s` of node %s", SHOWN, service->command,
+                        strlen(service->command) > SHOWN ? "..." : "",
+                        plan->lab.board->nodes[service->node].name);
+}
+
 bool services_check_end(struct services *services, pid_t child, int wait_status, struct failure *failure)
 {
     struct plan *plan = services->plan;
@@ -142,11 +159,25 @@ bool services_check_end(struct services *services, pid_t child, int wait_status,
     FOR_EACH_SERVICE (service, services)
         if (service->process == child) {
             service->process = 0;
-            return FAIL(failure, "the service `%.*s%s` of node %s %s%s%s", 60, service->command,
-                        strlen(service->command) > 60 ? "..." : "",
-                        plan->lab.board->nodes[service->node].name, process_fate(wait_status).text,
+            return FAIL(failure, "%s %s%s%s", describe(plan, service), process_fate(wait_status).text,
                         wait_status ? "" : "; a service must keep running, in the foreground",
-                        file_log_tail(service->log.file, &plan->setup.arena));
+                        service_log_tail(log_of(services, service), &plan->setup.arena));
         }
     return true;
+}
+
+void services_show(const struct services *services, int32_t node)
+{
+    struct plan *plan = services->plan;
+
+    FOR_EACH_SERVICE (service, services)
+        if (service->node == node)
+            remark("%s is running%s", describe(plan, service),
+                   service_log_tail(log_of(services, service), &plan->setup.arena));
+}
+
+void services_drain(const struct services *services)
+{
+    for (size_t i = 0; services->logs && i < services->plan->services.count; i++)
+        service_log_drain(&services->logs[i]);
 }
