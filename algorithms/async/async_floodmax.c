@@ -253,11 +253,13 @@ const struct asynet_algorithm async_floodmax = {
     .start = start,
     .problem = &asynet_election_problem,
     .checks.properties =
-        (const struct asynet_property[]){
-            ELECTION_MAX_UID,
-            {"hop-a-round", "after r rounds the largest UID has reached all within r hops", check_spread},
-            {"in-step", "no node is more than a round ahead of a neighbour", check_in_step},
-            {0}},
+        (const struct asynet_property[]){ELECTION_MAX_UID,
+                                         {"hop-a-round",
+                                          "after r rounds the largest UID has reached all within r hops",
+                                          check_spread, NULL, ASYNET_ANY_ORDER},
+                                         {"in-step", "no node is more than a round ahead of a neighbour",
+                                          check_in_step, NULL, ASYNET_ANY_ORDER},
+                                         {0}},
     .checks.measure = measure,
     .checks.report = report,
     .experiments =

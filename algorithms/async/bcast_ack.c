@@ -108,10 +108,10 @@ const struct asynet_algorithm bcast_ack = {
     .start = start,
     .problem = &asynet_spanning_tree_problem,
     .checks.properties =
-        (const struct asynet_property[]){{"all-informed",
-                                          "the root ends, and only after all have the message",
-                                          check_all_informed, ending_check_declared, ASYNET_LIVENESS},
-                                         {0}},
+        (const struct asynet_property[]){
+            {"all-informed", "the root ends, and only after all have the message", check_all_informed,
+             ending_check_declared, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
+            {0}},
     .checks.measure = measure,
     .checks.report = report,
     .experiments =

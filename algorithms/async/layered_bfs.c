@@ -205,10 +205,11 @@ const struct asynet_algorithm layered_bfs = {
     .problem = &asynet_bfs_tree_problem,
     .checks.properties =
         (const struct asynet_property[]){
-            {"always-shortest", "at every step the tree so far is breadth-first", check_breadth_first_so_far},
+            {"always-shortest", "at every step the tree so far is breadth-first", check_breadth_first_so_far,
+             NULL, ASYNET_ANY_ORDER},
             TREE_CHILDREN,
             {"root-ends-last", "the root ends, and only when no message is on its way",
-             ending_check_quiescent, ending_check_declared, ASYNET_LIVENESS},
+             ending_check_quiescent, ending_check_declared, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
             {0}},
     .checks.measure = measure,
     .checks.report = report,

@@ -80,9 +80,9 @@ const struct asynet_algorithm spanning_tree = {
     .checks.properties =
         (const struct asynet_property[]){
             {"tree-so-far", "at every step the parents form a tree that holds the root and every sender",
-             check_tree_so_far, NULL, ASYNET_FAULT_FREE},
+             check_tree_so_far, NULL, ASYNET_FAULT_FREE | ASYNET_ANY_ORDER},
             {"frontier", "at every step each tree node's neighbour is in the tree, or a search is on its way",
-             check_frontier, NULL, ASYNET_FAULT_FREE},
+             check_frontier, NULL, ASYNET_FAULT_FREE | ASYNET_ANY_ORDER},
             {0}},
     .checks.measure = measure,
     .experiments =

@@ -204,7 +204,8 @@ const struct asynet_algorithm tree_broadcast = {
     .checks.properties =
         (const struct asynet_property[]){TREE_CHILDREN,
                                          {"received-once", "every node receives the broadcast exactly once",
-                                          check_at_most_once, check_at_least_once, ASYNET_LIVENESS},
+                                          check_at_most_once, check_at_least_once,
+                                          ASYNET_LIVENESS | ASYNET_ANY_ORDER},
                                          {0}},
     .checks.measure = measure,
     .checks.report = report,

@@ -211,10 +211,11 @@ const struct asynet_algorithm hirschberg_sinclair = {
     .start = start,
     .problem = &asynet_election_problem,
     .checks.properties =
-        (const struct asynet_property[]){
-            LEADER_KNOWN,
-            {"survivors", "a node in phase k is the largest within 2^(k-1) hops each way", check_survivors},
-            {0}},
+        (const struct asynet_property[]){LEADER_KNOWN,
+                                         {"survivors",
+                                          "a node in phase k is the largest within 2^(k-1) hops each way",
+                                          check_survivors, NULL, ASYNET_ANY_ORDER},
+                                         {0}},
     .checks.measure = measure,
     .checks.report = report,
     .experiments =

@@ -243,9 +243,9 @@ const struct asynet_algorithm ricart_agrawala = {
     .start = think,
     .problem = &asynet_mutual_exclusion_problem,
     .checks.properties =
-        (const struct asynet_property[]){
-            {"stamp-order", "requests are served in the order of (stamp, UID)", check_stamp_order, NULL, 0},
-            {0}},
+        (const struct asynet_property[]){{"stamp-order", "requests are served in the order of (stamp, UID)",
+                                          check_stamp_order, NULL, ASYNET_ANY_ORDER},
+                                         {0}},
     .checks.measure = measure,
     .checks.report = report,
     .experiments =

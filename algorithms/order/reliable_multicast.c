@@ -115,9 +115,9 @@ const struct asynet_algorithm reliable_multicast = {
     .checks.properties =
         (const struct asynet_property[]){
             {"validity", "what a correct node multicasts, every correct node delivers", NULL,
-             multicast_check_all_delivered, ASYNET_LIVENESS},
+             multicast_check_all_delivered, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
             {"agreement", "what one correct node delivers, every correct node delivers", NULL,
-             multicast_check_agreement, ASYNET_LIVENESS},
+             multicast_check_agreement, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
             {0}},
     .checks.measure = measure,
     .checks.report = report,

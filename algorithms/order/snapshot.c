@@ -172,9 +172,11 @@ static void check_markers(struct asynet_run *run)
 
 static const struct asynet_property properties[] = {
     {"termination", "every node records its state and all its incoming links", NULL, check_completion,
-     ASYNET_LIVENESS},
-    {"recorded-total", "the recorded nodes and channels hold all the money", NULL, check_total},
-    {"marker-count", "one marker goes over each directed edge", NULL, check_markers, ASYNET_FAULT_FREE},
+     ASYNET_LIVENESS | ASYNET_ANY_ORDER},
+    {"recorded-total", "the recorded nodes and channels hold all the money", NULL, check_total,
+     ASYNET_ANY_ORDER},
+    {"marker-count", "one marker goes over each directed edge", NULL, check_markers,
+     ASYNET_FAULT_FREE | ASYNET_ANY_ORDER},
     {0},
 };
 

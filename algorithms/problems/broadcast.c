@@ -153,10 +153,11 @@ const struct asynet_checks asynet_broadcast_problem = {
     .properties =
         (const struct asynet_property[]){
             {"from-the-root", "no node is informed before a chain of messages from the root reaches it",
-             check_from_the_root, NULL, 0},
-            {"same-payload", "all informed nodes have the same payload", check_same_payload, NULL, 0},
+             check_from_the_root, NULL, ASYNET_ANY_ORDER},
+            {"same-payload", "all informed nodes have the same payload", check_same_payload, NULL,
+             ASYNET_ANY_ORDER},
             {"all-informed", "in the end every correct node is informed", NULL, check_all_informed,
-             ASYNET_LIVENESS},
+             ASYNET_LIVENESS | ASYNET_ANY_ORDER},
             {0}},
     .measure = measure,
     .report = report,

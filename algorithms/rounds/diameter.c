@@ -184,10 +184,11 @@ const struct asynet_algorithm sync_diameter = {
     .start = start,
     .compute = learn_eccentricity_when_done,
     .checks.properties =
-        (const struct asynet_property[]){{"equals-diameter", "a node's answer is D", check_equals_d, NULL, 0},
-                                         {"all-answer", "in the end every correct node has an answer", NULL,
-                                          check_all_learn, ASYNET_LIVENESS},
-                                         {0}},
+        (const struct asynet_property[]){
+            {"equals-diameter", "a node's answer is D", check_equals_d, NULL, ASYNET_ANY_ORDER},
+            {"all-answer", "in the end every correct node has an answer", NULL, check_all_learn,
+             ASYNET_LIVENESS},
+            {0}},
     .checks.measure = measure,
     .checks.report = report,
     .experiments =

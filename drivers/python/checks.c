@@ -210,7 +210,7 @@ bool checks_declare(struct loaded_file *file, struct failure *failure)
 
     json_array_foreach (list, i, item) {
         struct check check = {file, i, text_at(item, "name"), text_is(item, "kind", "settled")};
-        unsigned place = (unsigned)checks.count << INDEX_SHIFT;
+        unsigned flags = (unsigned)checks.count << INDEX_SHIFT | ASYNET_STATES_ONLY;
 
         PUSH(checks, check);
         if (check.is_settled && (algorithm->settled || !file->document))
@@ -220,10 +220,10 @@ bool checks_declare(struct loaded_file *file, struct failure *failure)
             algorithm->settled = settled;
         else if (text_is(item, "kind", "invariant"))
             properties[count++] = (struct asynet_property){check.name, text_at(item, "statement"), check_step,
-                                                           check_last_state, place};
+                                                           check_last_state, flags};
         else
             properties[count++] = (struct asynet_property){check.name, text_at(item, "statement"), NULL,
-                                                           check_now, place | ASYNET_LIVENESS};
+                                                           check_now, flags | ASYNET_LIVENESS};
     }
     algorithm->checks.properties = count ? properties : NULL;
     return count || file->document || REFUSE(failure, "it has no function under @invariant or @at_end");

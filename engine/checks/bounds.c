@@ -207,8 +207,9 @@ static void conclude_rounds(struct asynet_run *run)
 
 static const struct asynet_property bound_properties[COSTS] = {
     {"max-messages", "no more messages are sent than --max-messages allows", watch_messages,
-     conclude_messages},
-    {"max-rounds", "no more rounds are taken than --max-rounds allows", watch_rounds, conclude_rounds},
+     conclude_messages, ASYNET_ANY_ORDER},
+    {"max-rounds", "no more rounds are taken than --max-rounds allows", watch_rounds, conclude_rounds,
+     ASYNET_ANY_ORDER},
 };
 
 const struct asynet_checks *bounds_make_checks(struct setup *setup)

@@ -177,8 +177,24 @@ bool asynet_has_exact_time(const struct asynet_run *run)
     return setup->net == NET_SIM && setup->snapshot_us == NEVER && asynet_has_steady_links(run);
 }
 
+static __attribute__((noinline, cold)) void add_to_reading(const struct asynet_run *run, asynet_id id)
+{
+    if (run->current < run->verdicts.count &&
+        run->verdicts.at[run->current].property.flags & ASYNET_STATES_ONLY)
+        run->reading->states_only |= node_bit(id);
+    else
+        run->reading->states |= node_bit(id);
+}
+
+static inline void note_state_read(const struct asynet_run *run, asynet_id id)
+{
+    if (run->reading && id != run->world.step.node)
+        add_to_reading(run, id);
+}
+
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id)
 {
+    note_state_read(run, id);
     return world_state_of(&run->world, id);
 }
 
@@ -215,6 +231,7 @@ const struct asynet_cut *asynet_cut_of(const struct asynet_run *run, asynet_id i
 {
     const struct snapshot *snapshot = snapshot_of(asynet_node(run, id));
 
+    note_state_read(run, id);
     return snapshot && snapshot->cut.number ? &snapshot->cut : NULL;
 }
 
@@ -279,7 +296,13 @@ static const struct asynet_message *own_from(const struct asynet_run *run, const
 
 const struct asynet_message *asynet_in_flight(const struct asynet_run *run, asynet_id from, asynet_port port)
 {
-    return own_from(run, run->world.oldest[topology_of(run)->first_arc[from] + port]);
+    int32_t arc = topology_of(run)->first_arc[from] + port;
+
+    if (run->reading) {
+        run->reading->senders |= node_bit(from);
+        run->reading->arcs |= arc_bit(arc);
+    }
+    return own_from(run, run->world.oldest[arc]);
 }
 
 const struct asynet_message *asynet_next_in_flight(const struct asynet_run *run,
@@ -316,6 +339,7 @@ int asynet_rounds_done(const struct asynet_run *run, asynet_id id)
 {
     const struct rounds *rounds = rounds_of(asynet_node(run, id));
 
+    note_state_read(run, id);
     return rounds ? rounds->rounds_done : 0;
 }
 

@@ -50,6 +50,7 @@ static void pronounce(struct asynet_run *run, enum outcome outcome, const char *
         return;
     }
     free(verdict->detail);
+    verdict->is_unmet = outcome == VIOLATED;
     verdict->outcome = outcome == VIOLATED ? UNDECIDED : outcome;
     verdict->detail =
         format_text("%s%s", outcome == VIOLATED ? "not yet, when the run was stopped: " : "", words);

@@ -17,6 +17,7 @@ struct message {
 
     /* The rest is the observer's knowledge, and does not travel. */
     bool in_flight, doubtful, delivered, lost;
+    bool is_copy;   /* that a search made of one which it delivered */
     int32_t colour; /* how many snapshots its sender had recorded */
     uint32_t sent_step;
     int64_t id, sent_us;

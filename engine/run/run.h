@@ -22,6 +22,7 @@ struct witness {
 struct verdict {
     struct asynet_property property;
     enum outcome outcome;
+    bool is_unmet; /* undecided, but violated if the run had ended where it was stopped */
     char *detail;
     int64_t step, noticed_step; /* of a violation: the decisive one, and the one that showed it */
     VECTOR(struct witness) witnesses;
@@ -38,6 +39,25 @@ struct memory {
     const struct asynet_record *record;
     void *value;
 };
+
+/* What the checks of a step have read, beyond the state of the node that took it. A set has a bit for each
+ * node or arc, modulo its width. */
+struct check_reads {
+    uint32_t states;
+    uint32_t states_only; /* by properties that are ASYNET_STATES_ONLY */
+    uint32_t senders;     /* of the arcs */
+    uint64_t arcs;
+};
+
+static inline uint32_t node_bit(asynet_id node)
+{
+    return UINT32_C(1) << (node & 31);
+}
+
+static inline uint64_t arc_bit(int32_t arc)
+{
+    return UINT64_C(1) << (arc & 63);
+}
 
 struct asynet_run {
     struct world world;
@@ -62,8 +82,9 @@ struct asynet_run {
     const struct asynet_checks *checks[MOST_CHECKS];
     size_t check_count;
     VECTOR(struct verdict) verdicts;
-    size_t current;   /* the verdict that asynet_violated() speaks of */
-    bool is_stepping; /* a check that runs now judges a step, and not the end */
+    size_t current;              /* the verdict that asynet_violated() speaks of */
+    bool is_stepping;            /* a check that runs now judges a step, and not the end */
+    struct check_reads *reading; /* for a search, which empties it; or NULL */
     VECTOR(struct memory) memories;
     VECTOR(struct bookmark) bookmarks;
     struct arena scratch;

@@ -60,6 +60,17 @@ const struct asynet_field *looks_parent_field(const struct asynet_record *state)
     return NULL;
 }
 
+const struct asynet_field *looks_colour_field(const struct asynet_record *state)
+{
+    FOR_EACH_FIELD (field, state) {
+        const struct asynet_field *model = model_of(field);
+
+        if (model && model->look & ASYNET_LOOK_COLOUR && field_is_scalar(field))
+            return field;
+    }
+    return NULL;
+}
+
 const struct asynet_field *looks_branches_field(const struct asynet_record *state)
 {
     FOR_EACH_FIELD (field, state) {

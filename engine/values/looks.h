@@ -23,6 +23,8 @@ const struct asynet_field *looks_customary_field(const char *name); /* or NULL *
 
 /* The visible port that looks like a parent, or NULL. */
 const struct asynet_field *looks_parent_field(const struct asynet_record *state);
+/* The visible scalar that gives a node its colour, or NULL. */
+const struct asynet_field *looks_colour_field(const struct asynet_record *state);
 /* The visible set of ports that looks like a tree's branches, or NULL. */
 const struct asynet_field *looks_branches_field(const struct asynet_record *state);
 

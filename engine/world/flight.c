@@ -125,6 +125,27 @@ void world_lose(struct world *world, struct message *message)
     land(world, message);
 }
 
+void world_duplicate(struct world *world, struct message *message)
+{
+    const struct setup *setup = world->setup;
+    struct message *copy =
+        message_create(setup, message->view.from, message->arc, message->view.type, message->view.body);
+    struct asynet_message view = copy->view;
+
+    assert(setup->explored && message->in_flight);
+    *copy = *message;
+    copy->view = view;
+    copy->references = 1;
+    copy->is_copy = copy->delivered = true;
+    copy->digest = mix(message->digest, 1);
+    if (message->past)
+        copy->past = duplicate(message->past, (size_t)setup->topology.node_count, sizeof *copy->past);
+    copy->previous = message;
+    message->next->previous = copy;
+    message->next = copy;
+    count_in_flight(world, copy, 1);
+}
+
 void world_give_up(struct world *world, int64_t last_id)
 {
     for (int32_t arc = 0; world->in_flight && arc < topology_arc_count(&world->setup->topology); arc++)

@@ -7,6 +7,8 @@
 /* The message that a receiver says it got, if it was sent so. If not, that breaks an axiom. */
 struct message *world_find(struct world *world, int32_t arc, uint32_t serial, uint64_t hash);
 void world_lose(struct world *world, struct message *message);
+/* For a search that is about to deliver the message: puts a copy right behind it. */
+void world_duplicate(struct world *world, struct message *message);
 /* The links hold no message up to this id, so those that are doubtful are lost. */
 void world_give_up(struct world *world, int64_t last_id);
 /* Says whether a raw channel may still hold copies of messages. */

@@ -97,7 +97,8 @@ static void restore_in_flight(struct walk *walk, struct world *world)
         struct message *message = walk_take_message(walk);
 
         walk_copy(walk, &message->doubtful, sizeof message->doubtful);
-        message->delivered = message->lost = false;
+        message->delivered = message->is_copy;
+        message->lost = false;
         flight_enqueue(world, message);
     }
 }

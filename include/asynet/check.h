@@ -161,6 +161,15 @@ enum asynet_property_flag {
     ASYNET_FAULT_FREE = 4,
     /* It reads weights, so a run that checks it has them. A file that asks for any has them anyway. */
     ASYNET_WEIGHTED = 8,
+    /* These two say what it reads, so that a search may leave out orders that it cannot tell apart.
+     *
+     * It reads the nodes' states, and nothing else that changes. */
+    ASYNET_STATES_ONLY = 16,
+    /* Memory, notes, counts and the step tell it nothing that depends on the order of steps at different
+     * nodes, unless messages lead from one to the other; nor, in rounds, on when a message reaches its inbox.
+     * This speaks for the `observe` and `measure` beside it too. It may read any state and link, as the
+     * search sees it do that, and it may rely on the other invariants. */
+    ASYNET_ANY_ORDER = 32,
 };
 
 struct asynet_property {

@@ -25,7 +25,7 @@ static void check_validity(struct asynet_run *run)
 const struct asynet_property byzantine_properties[] = {
     CONSENSUS_AGREEMENT,
     {"validity", "a loyal commander's order is decided; by phase king, an input that all loyal nodes share",
-     NULL, check_validity, 0},
+     NULL, check_validity, ASYNET_ANY_ORDER},
     CONSENSUS_TERMINATION,
     CONSENSUS_INTEGRITY,
     {0}};

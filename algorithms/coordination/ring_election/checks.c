@@ -55,7 +55,8 @@ static void check_one_announcement(struct asynet_run *run)
 
 const struct asynet_property ring_election_properties[] = {
     LEADER_KNOWN,
-    {"one-announcement", "announcements take at most one lap", check_one_announcement, NULL, 0},
+    {"one-announcement", "announcements take at most one lap", check_one_announcement, NULL,
+     ASYNET_ANY_ORDER},
     {0},
 };
 

@@ -89,8 +89,9 @@ static void check_vector_order(struct asynet_run *run)
 
 const struct asynet_property logical_clocks_properties[] = {
     {"lamport-order", "if e happened before f, then e has the smaller Lamport stamp", NULL,
-     check_lamport_order},
-    {"vector-order", "e happened before f exactly when e has the smaller vector", check_vector_order},
+     check_lamport_order, ASYNET_ANY_ORDER},
+    {"vector-order", "e happened before f exactly when e has the smaller vector", check_vector_order, NULL,
+     ASYNET_ANY_ORDER},
     {0},
 };
 

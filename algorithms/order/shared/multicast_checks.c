@@ -4,11 +4,13 @@
 
 struct receiver {
     multicast_list delivered; /* a set */
+    bool began_at_start;      /* its first multicast came before anything could arrive anywhere */
 };
 
 static const struct asynet_record receiver_record =
     ASYNET_RECORD(struct receiver,
-                  ASYNET_LIST_OF(struct receiver, delivered, ASYNET_STRUCT, .record = &multicast_id_record));
+                  ASYNET_LIST_OF(struct receiver, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
+                  ASYNET_FIELD(struct receiver, began_at_start, ASYNET_BOOL));
 
 /* What has been sent and delivered, by the notes alone. */
 struct ledger {
@@ -61,6 +63,17 @@ const char *multicast_witness_missing(struct asynet_run *run, struct multicast_i
     return multicast_name(run, id);
 }
 
+/* Whether it has been multicast can depend on the order of the steps. A look at the sender tells a search so.
+ */
+static bool was_multicast(struct asynet_run *run, const struct ledger *ledger, struct multicast_id id)
+{
+    if (!multicast_set_has(&ledger->sent, id))
+        return false;
+    if (id.number > 1 || !ledger->receivers[id.sender].began_at_start)
+        multicast_member(run, id.sender);
+    return true;
+}
+
 static void observe(struct asynet_run *run)
 {
     struct ledger *ledger = ledger_of(run);
@@ -70,14 +83,16 @@ static void observe(struct asynet_run *run)
     for (int i = asynet_step(run)->first_note; i < count; i++) {
         const struct multicast_id *id = notes[i].body;
 
-        if (notes[i].type == MULTICAST_NOTE)
+        if (notes[i].type == MULTICAST_NOTE) {
             multicast_set_add(&ledger->sent, *id);
+            ledger->receivers[notes[i].node].began_at_start |= notes[i].step <= asynet_nodes(run);
+        }
         if (notes[i].type != DELIVER_NOTE)
             continue;
 
         bool is_new = multicast_set_add(&ledger->receivers[notes[i].node].delivered, *id);
 
-        if (!is_new || !multicast_set_has(&ledger->sent, *id)) {
+        if (!is_new || !was_multicast(run, ledger, *id)) {
             ledger->fault = is_new ? INVENTED : REPEATED;
             ledger->faulty = *id;
         }
@@ -200,7 +215,7 @@ const struct asynet_checks multicast_problem = {
     .properties =
         (const struct asynet_property[]){
             {"integrity", "a node delivers a message at most once, and only if it was multicast",
-             check_integrity},
+             check_integrity, NULL, ASYNET_ANY_ORDER},
             {0}},
     .measure = measure,
 };

@@ -244,11 +244,12 @@ const struct asynet_checks asynet_consensus_problem = {
     .observe = consensus_observe,
     .properties =
         (const struct asynet_property[]){
-            {"agreement", "no two live nodes decide differently", NULL, check_agreement_of_the_living, 0},
-            {"validity", "a decision is some node's input", NULL, check_validity, 0},
+            {"agreement", "no two live nodes decide differently", NULL, check_agreement_of_the_living,
+             ASYNET_ANY_ORDER},
+            {"validity", "a decision is some node's input", NULL, check_validity, ASYNET_ANY_ORDER},
             CONSENSUS_TERMINATION,
             {"integrity", "no node changes its decision, even after a restart",
-             check_integrity_across_restarts, NULL, 0},
+             check_integrity_across_restarts, NULL, ASYNET_ANY_ORDER},
             {0}},
     .measure = consensus_measure,
     .report = consensus_report,

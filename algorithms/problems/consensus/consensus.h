@@ -41,14 +41,14 @@ void consensus_report(struct asynet_run *run);
  * standard problem's own hold it to its word. */
 /* clang-format off */
 #define CONSENSUS_AGREEMENT \
-    {"agreement", "no two correct nodes decide differently", NULL, consensus_check_agreement, 0}
+    {"agreement", "no two correct nodes decide differently", NULL, consensus_check_agreement, ASYNET_ANY_ORDER}
 #define CONSENSUS_TERMINATION \
-    {"termination", "every correct node decides", NULL, consensus_check_termination, ASYNET_LIVENESS}
+    {"termination", "every correct node decides", NULL, consensus_check_termination, ASYNET_LIVENESS | ASYNET_ANY_ORDER}
 #define CONSENSUS_INTEGRITY \
-    {"integrity", "no correct node changes its decision", consensus_check_integrity, NULL, 0}
+    {"integrity", "no correct node changes its decision", consensus_check_integrity, NULL, ASYNET_ANY_ORDER}
 #define CONSENSUS_UNIFORMITY \
     {"uniform-agreement", "at no step do two decisions differ, even of nodes that crash", \
-     consensus_check_uniformity, NULL, 0}
+     consensus_check_uniformity, NULL, ASYNET_ANY_ORDER}
 /* clang-format on */
 
 /* Says that the assumption is broken if more than `f` nodes are faulty. */

@@ -157,9 +157,9 @@ const struct asynet_checks asynet_election_problem = {
     .properties =
         (const struct asynet_property[]){
             {"one-leader", "there are never two leaders at once", check_one_leader, check_one_leader_at_end,
-             0},
+             ASYNET_ANY_ORDER},
             {"largest-uid-leads", "in the end the largest UID leads, and all others know that they do not",
-             NULL, election_check_outcome, ASYNET_LIVENESS},
+             NULL, election_check_outcome, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
             {0}},
     .measure = election_measure,
     .report = election_report,

@@ -9,6 +9,7 @@ struct watch {
     bool *unserved;    /* it has asked, and not entered since */
     asynet_id holder;  /* the last to enter */
     int64_t exit_note; /* the index of the note that it made on leaving, if that carries its causal past */
+    int exit_number;   /* of that note among the holder's own, which is the same in any order of the steps */
 
     /* If a node entered in the latest step. */
     asynet_id rival;   /* who was still inside */
@@ -23,10 +24,11 @@ struct watch {
 static const struct asynet_record watch_record = ASYNET_RECORD(
     struct watch, ASYNET_PER_NODE(struct watch, sections, ASYNET_INT),
     ASYNET_PER_NODE(struct watch, restarts, ASYNET_INT), ASYNET_PER_NODE(struct watch, unserved, ASYNET_BOOL),
-    ASYNET_FIELD(struct watch, holder, ASYNET_NODE), ASYNET_FIELD(struct watch, exit_note, ASYNET_MAYBE),
-    ASYNET_FIELD(struct watch, rival, ASYNET_NODE), ASYNET_FIELD(struct watch, unheard, ASYNET_NODE),
-    ASYNET_FIELD(struct watch, by_causality, ASYNET_BOOL), ASYNET_FIELD(struct watch, by_timing, ASYNET_BOOL),
-    ASYNET_FIELD(struct watch, shared, ASYNET_BOOL));
+    ASYNET_FIELD(struct watch, holder, ASYNET_NODE),
+    ASYNET_FIELD(struct watch, exit_note, ASYNET_MAYBE, .hidden = true),
+    ASYNET_FIELD(struct watch, exit_number, ASYNET_INT), ASYNET_FIELD(struct watch, rival, ASYNET_NODE),
+    ASYNET_FIELD(struct watch, unheard, ASYNET_NODE), ASYNET_FIELD(struct watch, by_causality, ASYNET_BOOL),
+    ASYNET_FIELD(struct watch, by_timing, ASYNET_BOOL), ASYNET_FIELD(struct watch, shared, ASYNET_BOOL));
 
 /* The index of the step's last note, if it carries its causal past. */
 static int64_t causal_note(const struct asynet_run *run)
@@ -42,20 +44,32 @@ static void watch_entry(struct asynet_run *run, struct watch *watch, asynet_id i
     int count;
     const struct asynet_note *notes = asynet_notes(run, &count);
     int64_t entry_note = causal_note(run);
+    bool is_causal = entry_note != ASYNET_NONE && watch->exit_note != ASYNET_NONE;
 
     if (watch->holder != ASYNET_NO_NODE && watch->holder != id) {
         watch->shared = true;
-        watch->by_timing |= entry_note == ASYNET_NONE || watch->exit_note == ASYNET_NONE;
-        if (asynet_is_up(run, watch->holder) && asynet_read(run, watch->holder, "section") == ASYNET_HELD)
+        watch->by_timing |= !is_causal;
+        if (!is_causal && asynet_is_up(run, watch->holder) &&
+            asynet_read(run, watch->holder, "section") == ASYNET_HELD)
             watch->rival = watch->holder;
     }
-    if (entry_note != ASYNET_NONE && watch->exit_note != ASYNET_NONE) {
+    if (is_causal) {
         watch->by_causality = true;
         if (!asynet_happened_before(&notes[watch->exit_note], &notes[entry_note]))
             watch->unheard = watch->holder;
     }
     watch->holder = id;
     watch->exit_note = ASYNET_NONE;
+    watch->exit_number = 0;
+}
+
+static void watch_exit(struct asynet_run *run, struct watch *watch, asynet_id id)
+{
+    int count;
+    const struct asynet_note *notes = asynet_notes(run, &count);
+
+    watch->exit_note = causal_note(run);
+    watch->exit_number = watch->exit_note == ASYNET_NONE ? 0 : notes[watch->exit_note].past[id];
 }
 
 /* A restart ends a node's stay and its request, so that what it does next is seen as new. */
@@ -78,7 +92,7 @@ static void watch_change(struct asynet_run *run, struct watch *watch, asynet_id 
         watch->unserved[id] = false;
         watch_entry(run, watch, id);
     } else if (before == ASYNET_HELD && id == watch->holder) {
-        watch->exit_note = causal_note(run);
+        watch_exit(run, watch, id);
     }
     watch->sections[id] = (int8_t)after;
 }
@@ -167,9 +181,9 @@ const struct asynet_checks asynet_mutual_exclusion_problem = {
     .observe = observe,
     .properties =
         (const struct asynet_property[]){{"mutual-exclusion", "at most one node holds the critical section",
-                                          check_one_holder, check_one_holder_at_end, 0},
+                                          check_one_holder, check_one_holder_at_end, ASYNET_ANY_ORDER},
                                          {"requests-served", "every request of a live node is served", NULL,
-                                          check_served, ASYNET_LIVENESS},
+                                          check_served, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
                                          {0}},
     .measure = measure,
     .report = mutex_report,

@@ -43,7 +43,7 @@ void tree_check_children(struct asynet_run *run);
 #define TREE_CHILDREN                                                                              \
     {                                                                                              \
         "children", "in the end child pointers mirror parent pointers", NULL, tree_check_children, \
-            ASYNET_LIVENESS                                                                        \
+            ASYNET_LIVENESS | ASYNET_ANY_ORDER                                                     \
     }
 
 /* Parts of the problems. */

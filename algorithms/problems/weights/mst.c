@@ -215,12 +215,12 @@ static void report(struct asynet_run *run)
 
 const struct asynet_checks asynet_mst_problem = {
     .properties =
-        (const struct asynet_property[]){{"mst", "in the end the branches form a minimum spanning tree", NULL,
-                                          check_minimum, ASYNET_LIVENESS | ASYNET_WEIGHTED},
-                                         {"safe-branches",
-                                          "at every step each branch lies in a minimum spanning tree",
-                                          check_safe_branches, NULL, ASYNET_WEIGHTED},
-                                         {0}},
+        (const struct asynet_property[]){
+            {"mst", "in the end the branches form a minimum spanning tree", NULL, check_minimum,
+             ASYNET_LIVENESS | ASYNET_WEIGHTED | ASYNET_ANY_ORDER},
+            {"safe-branches", "at every step each branch lies in a minimum spanning tree",
+             check_safe_branches, NULL, ASYNET_WEIGHTED | ASYNET_ANY_ORDER},
+            {0}},
     .measure = measure,
     .report = report,
 };

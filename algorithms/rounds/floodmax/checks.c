@@ -149,14 +149,15 @@ static void check_simulation(struct asynet_run *run)
                         asynet_name(run, id));
 }
 
-#define NEVER_ABOVE                                                                             \
-    {                                                                                           \
-        "never-above", "no node's max_uid is above the largest UID", check_never_above, NULL, 0 \
+#define NEVER_ABOVE                                                                           \
+    {                                                                                         \
+        "never-above", "no node's max_uid is above the largest UID", check_never_above, NULL, \
+            ASYNET_ANY_ORDER                                                                  \
     }
 #define HOP_A_ROUND                                                                                       \
     {                                                                                                     \
         "hop-a-round", "after r rounds the largest UID has reached all within r hops", check_hop_a_round, \
-            NULL, ASYNET_FAULT_FREE                                                                       \
+            NULL, ASYNET_FAULT_FREE | ASYNET_ANY_ORDER                                                    \
     }
 
 const struct asynet_property sync_floodmax_properties[] = {NEVER_ABOVE, HOP_A_ROUND, {0}};
@@ -165,7 +166,7 @@ const struct asynet_property sync_opt_floodmax_properties[] = {
     NEVER_ABOVE,
     HOP_A_ROUND,
     {"simulates-floodmax", "after every round each node's state is what it would be under floodmax",
-     check_simulation, NULL, ASYNET_FAULT_FREE},
+     check_simulation, NULL, ASYNET_FAULT_FREE | ASYNET_ANY_ORDER},
     {0}};
 
 static int64_t floodmax_messages(const struct asynet_run *run)

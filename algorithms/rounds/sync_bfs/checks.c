@@ -100,11 +100,11 @@ static void check_root_ends(struct asynet_run *run)
 
 const struct asynet_property sync_bfs_properties[] = {
     {"layer-a-round", "after r rounds just the nodes within r hops know their depth", check_layer_a_round,
-     NULL, ASYNET_FAULT_FREE},
+     NULL, ASYNET_FAULT_FREE | ASYNET_ANY_ORDER},
     {"children-mirror-parents", "with children, in the end the child pointers mirror the parents", NULL,
      check_children, ASYNET_LIVENESS},
     {"root-ends-last", "with children, the root ends, and only after all others", check_none_ends_later,
-     check_root_ends, ASYNET_LIVENESS},
+     check_root_ends, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
     {0}};
 
 void sync_bfs_measure(struct asynet_run *run)

@@ -68,10 +68,10 @@ static void check_halted(struct asynet_run *run)
 
 const struct asynet_property ghs_properties[] = {
     {"kruskal", "with ties broken by UIDs, every branch is in Kruskal's tree, and no rejected link is",
-     check_kruskal, NULL, ASYNET_WEIGHTED},
-    {"levels", "no level is above log₂ n", check_levels},
+     check_kruskal, NULL, ASYNET_WEIGHTED | ASYNET_ANY_ORDER},
+    {"levels", "no level is above log₂ n", check_levels, NULL, ASYNET_ANY_ORDER},
     {"core-halts", "the last core halts, and only when its fragment holds every node", check_halts_last,
-     check_halted, ASYNET_LIVENESS},
+     check_halted, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
     {0},
 };
 
