@@ -30,36 +30,49 @@ static struct arguments without_schedule(const struct arguments *given,
     return kept;
 }
 
-bool explore_finds(const struct asynet_algorithm *algorithm, const char *options, const char *property)
+/* Whether it found a violation; or with `only_walks`, whether it did not wrongly prove that there is none. */
+static bool search_for(const struct asynet_algorithm *algorithm, const struct arguments *arguments,
+                       const char *property, bool only_walks)
 {
-    struct arguments given = {0};
     struct setup setup = {.explored = true};
     struct asynet_run run;
     struct explorer explorer;
-    struct search search = {&explorer, 30 * SECOND, 1 << 28, 1};
+    struct search search = {&explorer, only_walks ? 30 * MILLISECOND : 30 * SECOND, 1 << 28, 1,
+                            .part.walks = only_walks};
+    struct failure failure = {0};
+
+    cr_assert(configure_run(&setup, algorithm, arguments, &failure) && run_init(&run, &setup, &failure) &&
+                  explorer_init(&explorer, &run, (struct goal){GOAL_VIOLATION, property},
+                                (struct fault_budget){0}, true) &&
+                  (search_run(&search, &failure) || only_walks),
+              "%s: %s", algorithm->name, failure.text);
+    search_free(&search);
+    run_free(&run);
+    setup_free(&setup);
+    return only_walks ? !search.exhaustive : search.found;
+}
+
+/* Random schedules find nearly all, and would hide a reduction that leaves the violation out. */
+bool explore_finds(const struct asynet_algorithm *algorithm, const char *options, const char *property)
+{
+    struct arguments given = {0};
     struct failure failure = {0};
     wordexp_t words;
 
-    /* A search has no fixed delays, and duplicates no message. */
-    if (TEXT_IS_ANY(property, "time-bound", "asymmetry") || strstr(options, "--duplicate"))
+    /* A search has no fixed delays. */
+    if (TEXT_IS_ANY(property, "time-bound", "asymmetry"))
         return true;
     cr_assert(wordexp(text("--net sim %s", options), &words, WRDE_NOCMD) == 0 &&
               arguments_parse(&given, words.we_wordv, GROUPS_OF_A_RUN, &failure));
 
     struct arguments arguments = without_schedule(&given, algorithm);
+    bool finds = search_for(algorithm, &arguments, property, true) &&
+                 search_for(algorithm, &arguments, property, false);
 
-    cr_assert(configure_run(&setup, algorithm, &arguments, &failure) && run_init(&run, &setup, &failure) &&
-                  explorer_init(&explorer, &run, (struct goal){GOAL_VIOLATION, property},
-                                (struct fault_budget){0}, true) &&
-                  search_run(&search, &failure),
-              "%s: %s", options, failure.text);
-    search_free(&search);
-    run_free(&run);
-    setup_free(&setup);
     arguments_free(&arguments);
     arguments_free(&given);
     wordfree(&words);
-    return search.found;
+    return finds;
 }
 
 struct walk_counts explore_walk(const struct asynet_algorithm *algorithm, const char *options, bool judges,
@@ -69,7 +82,7 @@ struct walk_counts explore_walk(const struct asynet_algorithm *algorithm, const 
     struct setup setup = {.explored = true};
     struct asynet_run run;
     struct explorer explorer;
-    struct search search = {&explorer, 100 * SECOND, 1 << 28, 1, .only_walks = true};
+    struct search search = {&explorer, 100 * SECOND, 1 << 28, 1, .part.walks = true};
     struct goal goal =
         judges ? (struct goal){GOAL_VIOLATION} : (struct goal){GOAL_MAXIMUM, "messages", NULL, INFINITY};
     struct failure failure = {0};

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "cli/explore/exploration.h"
+#include "cli/explore/cases.h"
 #include "cli/run/configure.h"
 #include "cli/run/outputs.h"
 #include "engine/run/result.h"
@@ -8,9 +8,20 @@
 
 static void show_progress(const struct search *search)
 {
-    if (progress_is_due())
-        progress_show("%s · %s", show_count(search->states, "state").text,
-                      show_count(search->board->schedules, "random schedule").text);
+    const struct variety *variety =
+        &((const struct exploration *)((const char *)search - offsetof(struct exploration, search)))->variety;
+
+    if (!progress_is_due())
+        return;
+
+    struct shown states = show_count(variety->states + search->states, "state"),
+                 schedules = show_count(variety->schedules + search->board->schedules, "random schedule");
+
+    if (variety->cases)
+        progress_show("%s of %s · %s · %s", show_number(variety->walked).text,
+                      show_count(variety->cases, "case").text, states.text, schedules.text);
+    else
+        progress_show("%s · %s", states.text, schedules.text);
 }
 
 /* Takes the reference. */
@@ -52,11 +63,9 @@ static bool show_finding(struct exploration *exploration, struct outputs *output
     return store(exploration, outputs);
 }
 
-static int search(struct exploration *exploration, struct outputs *outputs, struct failure *failure)
+static int answer(struct exploration *exploration, struct outputs *outputs, struct failure *failure)
 {
-    exploration->search.progress = show_progress;
-    if (!exploration_search(exploration, failure) ||
-        (exploration->search.found && !show_finding(exploration, outputs, failure)))
+    if (exploration->search.found && !show_finding(exploration, outputs, failure))
         return (int)failure->status;
     if (wants_json(exploration->arguments))
         print_result(exploration, exploration_describe(exploration), exploration->search.found);
@@ -67,12 +76,28 @@ static int search(struct exploration *exploration, struct outputs *outputs, stru
     return exploration_found_violation(exploration) ? STATUS_VIOLATED : STATUS_OK;
 }
 
+/* `chosen` gets the case that the answer tells of, if there are many. */
+static int search(struct exploration *exploration, struct exploration **chosen, struct outputs *outputs,
+                  struct failure *failure)
+{
+    exploration->search.progress = show_progress;
+    if (!cases_are_wanted(exploration->arguments))
+        return exploration_search(exploration, failure) ? answer(exploration, outputs, failure)
+                                                        : (int)failure->status;
+    *chosen = cases_search(exploration, failure);
+    return *chosen ? answer(*chosen, outputs, failure) : (int)failure->status;
+}
+
 static bool check_no_goal(const struct exploration *exploration, struct failure *failure)
 {
-    return !exploration->explorer.goal.name ||
-           REFUSE(
-               failure,
-               "--schedule follows one run, and searches for nothing; leave out --property, --find and --maximize");
+    static const enum option of_searches[] = {OPTION_PROPERTY, OPTION_FIND,       OPTION_MAXIMIZE,
+                                              OPTION_LIVELOCK, OPTION_ALL_INPUTS, OPTION_ALL_UIDS};
+
+    for (size_t i = 0; i < COUNT_OF(of_searches); i++)
+        if (option_value(exploration->arguments, of_searches[i]))
+            return REFUSE(failure, "--schedule follows one run, and searches for nothing; leave out --%s",
+                          option_specs[of_searches[i]].name);
+    return true;
 }
 
 static int follow(struct exploration *exploration, struct outputs *outputs, const char *text,
@@ -86,7 +111,7 @@ static int follow(struct exploration *exploration, struct outputs *outputs, cons
     if (wants_json(exploration->arguments))
         print_result(exploration,
                      json_pack("{so sb sO sO}", "schedule", schedule_spell(schedule), "at_rest",
-                               schedule->at_rest, "next", schedule->next, "story", exploration->story),
+                               schedule->at_rest, "next", schedule->next, "story", exploration->whole_story),
                      true);
     else
         exploration_print_schedule(exploration, stdout);
@@ -97,15 +122,16 @@ int command_explore(const struct arguments *arguments, struct failure *failure)
 {
     const struct asynet_algorithm *algorithm = choose_algorithm(arguments, failure);
     const char *schedule = option_value(arguments, OPTION_SCHEDULE);
-    struct exploration exploration = {arguments};
+    struct exploration exploration = {arguments}, *chosen = NULL;
     struct outputs outputs = {0};
     bool ready = algorithm && outputs_open(&outputs, arguments, failure) &&
                  exploration_prepare(&exploration, algorithm, failure);
     int status = !ready     ? (int)failure->status
                  : schedule ? follow(&exploration, &outputs, schedule, failure)
-                            : search(&exploration, &outputs, failure);
+                            : search(&exploration, &chosen, &outputs, failure);
 
     outputs_close(&outputs);
+    cases_free(chosen);
     exploration_free(&exploration);
     return status;
 }

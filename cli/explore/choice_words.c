@@ -9,6 +9,11 @@ const char *const choice_verbs[] = {
     [CHOOSE_CRASH] = "crash", [CHOOSE_RESTART] = "restart",
 };
 
+static const char *verb_of(const struct choice *choice)
+{
+    return choice->leaves_copy ? "duplicate" : choice_verbs[choice->kind];
+}
+
 static bool concerns_a_message(const struct choice *choice)
 {
     return choice->kind == CHOOSE_DELIVERY || choice->kind == CHOOSE_LOSS;
@@ -18,7 +23,7 @@ const char *choice_spell(const struct chooser *chooser, const struct choice *cho
 {
     const struct setup *setup = chooser->run->world.setup;
     const struct topology *topology = &setup->topology;
-    const char *verb = choice_verbs[choice->kind];
+    const char *verb = verb_of(choice);
 
     if (choice->node == ASYNET_NO_NODE)
         return verb;
@@ -51,7 +56,7 @@ json_t *choice_describe(const struct chooser *chooser, const struct choice *choi
     const struct setup *setup = world->setup;
     struct arena arena = {0};
     json_t *json = json_pack("{so ss}", "choice", text_to_json(choice_spell(chooser, choice, &arena)), "kind",
-                             choice_verbs[choice->kind]);
+                             verb_of(choice));
 
     if (concerns_a_message(choice))
         json_object_update_new(json, describe_message(setup, chooser_message(chooser, choice)));

@@ -6,10 +6,9 @@
 #include "base/os/processes.h"
 #include "base/text.h"
 #include "cli/explore/recipe.h"
-#include "cli/explore/scope.h"
 #include "cli/plugin/plugin.h"
 #include "cli/run/configure.h"
-#include "drivers/explore/fingerprint.h"
+#include "drivers/explore/walk/fingerprint.h"
 #include "drivers/python/python.h"
 #include "engine/run/result.h"
 #include "engine/values/value_json.h"
@@ -24,18 +23,36 @@ static bool read_goal(const struct arguments *arguments, struct arena *arena, st
                *fact = option_value(arguments, OPTION_FIND),
                *maximum = option_value(arguments, OPTION_MAXIMIZE);
     char *value = arena_format(arena, "%s", fact ? fact : "");
+    bool livelock = option_value(arguments, OPTION_LIVELOCK);
 
-    *goal = (struct goal){maximum ? GOAL_MAXIMUM
-                          : fact  ? GOAL_FACT
-                                  : GOAL_VIOLATION,
+    *goal = (struct goal){livelock  ? GOAL_LIVELOCK
+                          : maximum ? GOAL_MAXIMUM
+                          : fact    ? GOAL_FACT
+                                    : GOAL_VIOLATION,
                           maximum ? maximum : property, .at_least = INFINITY};
-    if (!!property + !!fact + !!maximum > 1)
-        return REFUSE(failure, "give only one of --property, --find and --maximize");
+    if (!!property + !!fact + !!maximum + livelock > 1)
+        return REFUSE(failure, "give only one of --property, --find, --maximize and --livelock");
     if (!fact)
         return true;
     goal->name = text_split(&value, "=");
     goal->value = value ? text_unquote(text_trim(value)) : NULL;
     return value || REFUSE(failure, "--find %s: write FACT=VALUE, as in breadth_first=false", fact);
+}
+
+static bool check_livelock(const struct exploration *exploration, struct failure *failure)
+{
+    const struct asynet_run *run = &exploration->run;
+
+    if (chooser_has_budget(&exploration->explorer.chooser))
+        return REFUSE(failure, "--livelock needs no crash, and chooses none; plan any with --at");
+    if (option_value(exploration->arguments, OPTION_ALL_INPUTS) ||
+        option_value(exploration->arguments, OPTION_ALL_UIDS))
+        return REFUSE(failure, "--livelock takes one case; choose it with --inputs and --uids");
+    for (size_t i = 0; i < run->verdicts.count; i++)
+        if (run->verdicts.at[i].property.flags & ASYNET_LIVENESS)
+            return true;
+    return REFUSE(failure, "--livelock: no property of %s says that something must happen in the end",
+                  exploration->setup.algorithm->name);
 }
 
 bool exploration_prepare(struct exploration *exploration, const struct asynet_algorithm *algorithm,
@@ -74,7 +91,8 @@ bool exploration_prepare(struct exploration *exploration, const struct asynet_al
     return run_init(&exploration->run, setup, failure) &&
            explorer_init(&exploration->explorer, &exploration->run, goal,
                          (struct fault_budget){(int)crashes, (int)restarts},
-                         !option_value(arguments, OPTION_NO_REDUCTION));
+                         !option_value(arguments, OPTION_NO_REDUCTION)) &&
+           (goal.kind != GOAL_LIVELOCK || check_livelock(exploration, failure));
 }
 
 /* What only the loader knows of a user's file. */
@@ -91,6 +109,7 @@ static bool check_marked(const struct exploration *exploration, struct failure *
     const struct search *search = &exploration->search;
 
     return !marking_is_chosen(&exploration->setup.marking) || search->found || search->coverage.was_marked ||
+           exploration->explorer.goal.kind == GOAL_LIVELOCK ||
            FAIL(failure, "what the command asks of %s could be judged in no run, as %s",
                 exploration->setup.algorithm->name,
                 search->coverage.endings ? "it was undecided in each"
@@ -107,7 +126,7 @@ bool exploration_search(struct exploration *exploration, struct failure *failure
     bool well = search_run(&exploration->search, failure);
 
     python_mute(false);
-    if (*pointer)
+    if (*pointer && !exploration->variety.schedules)
         remark("%s; keep a copy of the value, with a field", pointer);
     return well && check_marked(exploration, failure);
 }
@@ -121,10 +140,12 @@ static void listen_to_run(struct exploration *exploration)
 void exploration_follow_finding(struct exploration *exploration)
 {
     const struct board *board = exploration->search.board;
+    const choice_list *schedule = &exploration->search.schedule;
     choice_list done = {0};
 
     listen_to_run(exploration);
-    schedule_follow(&exploration->explorer, &exploration->search.schedule, SCHEDULE_LIMIT, &done);
+    schedule_follow(&exploration->explorer, schedule,
+                    exploration->search.livelock.property ? schedule->count - 1 : SCHEDULE_LIMIT, &done);
     free(done.at);
     if (board->failure.status) {
         *exploration->run.failure = board->failure;
@@ -141,9 +162,11 @@ bool exploration_follow_schedule(struct exploration *exploration, const char *te
 
 void exploration_tell(struct exploration *exploration)
 {
-    exploration->story = account_story(&exploration->account);
+    exploration->whole_story = account_story(&exploration->account, true);
+    exploration->story =
+        account_story(&exploration->account, option_value(exploration->arguments, OPTION_FULL));
     python_mute(true);
-    if (exploration->search.found && !exploration->run.failed)
+    if (exploration->search.found && !exploration->run.failed && !exploration->search.livelock.property)
         exploration->command =
             recipe_find(exploration->arguments, &exploration->explorer, &exploration->account);
     python_mute(false);
@@ -151,7 +174,26 @@ void exploration_tell(struct exploration *exploration)
 
 bool exploration_found_violation(const struct exploration *exploration)
 {
-    return exploration->search.found && exploration->explorer.goal.kind == GOAL_VIOLATION;
+    return exploration->search.livelock.property ||
+           (exploration->search.found && exploration->explorer.goal.kind == GOAL_VIOLATION);
+}
+
+/* A run that is only long violates nothing for certain. */
+static const char *name_violated(const struct exploration *exploration)
+{
+    const struct livelock *livelock = &exploration->search.livelock;
+
+    return livelock->is_cycle                         ? livelock->property
+           : exploration_found_violation(exploration) ? exploration->explorer.goal.name
+                                                      : NULL;
+}
+
+static json_t *describe_livelock(const struct livelock *livelock)
+{
+    return !livelock->property
+               ? json_null()
+               : json_pack("{ss so sI}", "kind", livelock->is_cycle ? "cycle" : "long-run", "property",
+                           text_to_json(livelock->property), "first_step", (json_int_t)livelock->first_step);
 }
 
 json_t *exploration_describe(const struct exploration *exploration)
@@ -163,16 +205,16 @@ json_t *exploration_describe(const struct exploration *exploration)
         text_to_json(exploration->setup.algorithm->name), "exhaustive", search->exhaustive, "states",
         (json_int_t)search->states, "schedules", (json_int_t)search->board->schedules, "outcomes",
         search->exhaustive ? json_integer(search->outcomes) : json_null(), "found", search->found, "violated",
-        exploration_found_violation(exploration) && goal->name ? text_to_json(goal->name) : json_null(),
-        "maximum",
+        name_violated(exploration) ? text_to_json(name_violated(exploration)) : json_null(), "maximum",
         search->found && goal->kind == GOAL_MAXIMUM
             ? (goal->at_least == floor(goal->at_least) ? json_integer((json_int_t)goal->at_least)
                                                        : json_real(goal->at_least))
             : json_null(),
-        "story", exploration->story, "command", exploration->command, "ok",
+        "story", exploration->whole_story, "command", exploration->command, "ok",
         !exploration_found_violation(exploration));
 
-    json_object_update_new(summary, scope_describe(search));
+    json_object_update_new(summary, scope_describe(search, &exploration->variety));
+    json_object_set_new(summary, "livelock", describe_livelock(&search->livelock));
     json_object_set_new(summary, "assumes_timing", json_boolean(exploration->explorer.chooser.timed));
     json_object_set_new(summary, "search",
                         json_pack("{so so sI}", "outcomes",
@@ -187,20 +229,24 @@ json_t *exploration_describe(const struct exploration *exploration)
 /* The file chooses its own model, and with timing the search leaves out every run with a late message. */
 static bool trusts_timing(const struct exploration *exploration)
 {
-    return exploration->setup.source && exploration->explorer.chooser.timed;
+    return exploration->setup.source && exploration->explorer.relies_on_timing;
 }
 
 void exploration_print(const struct exploration *exploration, FILE *file)
 {
-    static const enum question questions[] = {
-        [GOAL_VIOLATION] = ASKS_VIOLATION, [GOAL_FACT] = ASKS_FACT, [GOAL_MAXIMUM] = ASKS_MAXIMUM};
+    static const enum question questions[] = {[GOAL_VIOLATION] = ASKS_VIOLATION,
+                                              [GOAL_FACT] = ASKS_FACT,
+                                              [GOAL_MAXIMUM] = ASKS_MAXIMUM,
+                                              [GOAL_LIVELOCK] = ASKS_LIVELOCK};
     const struct search *search = &exploration->search;
     const struct goal *goal = &exploration->explorer.goal;
-    json_t *scope = scope_describe(search);
+    json_t *scope = scope_describe(search, &exploration->variety);
     char *command = exploration->command ? command_spell(exploration->command) : NULL;
     struct answer answer = {
         .question = questions[goal->kind],
-        .name = goal->name,
+        .name = search->livelock.property ? search->livelock.property : goal->name,
+        .is_cycle = search->livelock.is_cycle,
+        .first_step = search->livelock.first_step,
         .value = goal->value,
         .maximum = goal->at_least,
         .exhaustive = search->exhaustive,
@@ -234,6 +280,7 @@ void exploration_print_schedule(const struct exploration *exploration, FILE *fil
 void exploration_free(struct exploration *exploration)
 {
     json_decref(exploration->story);
+    json_decref(exploration->whole_story);
     json_decref(exploration->command);
     schedule_free(&exploration->schedule);
     account_free(&exploration->account);

@@ -3,6 +3,7 @@
 #define CLI_EXPLORE_EXPLORATION_H
 
 #include "cli/explore/schedule.h"
+#include "cli/explore/scope.h"
 #include "cli/options/options.h"
 #include "drivers/explore/search.h"
 #include "views/explore/account.h"
@@ -16,11 +17,12 @@ struct exploration {
     struct asynet_run run;
     struct explorer explorer;
     struct search search;
+    struct variety variety; /* zeros, unless it is one of many cases */
 
     /* Of the run that was followed. */
     struct account account;
     struct schedule schedule;
-    json_t *story, *command;
+    json_t *story, *whole_story, *command; /* the first is the one to print */
 };
 
 bool exploration_prepare(struct exploration *exploration, const struct asynet_algorithm *algorithm,

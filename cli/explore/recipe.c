@@ -1,5 +1,6 @@
-/* Crashes carry over exactly, as "after N sends". Restarts come at random times. Delays are guessed, first
- * from the schedule and then at random, tried in the simulator, and then made as plain as they can be. */
+/* Crashes carry over exactly, as "after N sends". Restarts come at random times. If one message came twice,
+ * all do. Delays are guessed, first from the schedule and then at random, tried in the simulator, and then
+ * made as plain as they can be. */
 #include "cli/explore/recipe.h"
 
 #include <inttypes.h>
@@ -36,6 +37,8 @@ struct cook {
 
 static bool is_replaced(const struct cook *cook, enum option option)
 {
+    if (option == OPTION_DUPLICATE)
+        return true;
     if (option == OPTION_DELAY || option == OPTION_LINK)
         return !cook->explorer->chooser.timed;
     return !(option_specs[option].groups & (GROUP_GRAPH | GROUP_RUN)) || option == OPTION_NET ||
@@ -80,6 +83,8 @@ static struct arguments compose(struct cook *cook)
             PUSH(composed.options, cook->arguments->options.at[i]);
         else if (cook->arguments->options.at[i].option == OPTION_LINK)
             keep_weight(cook, cook->arguments->options.at[i].value, &composed);
+    if (cook->account->has_copies)
+        add(&composed, OPTION_DUPLICATE, "100%");
     if (cook->seed != 1)
         add(&composed, OPTION_SEED, arena_format(&cook->arena, "%" PRIu64, cook->seed));
     if (plain_us)

@@ -124,7 +124,25 @@ static double collision_chance(const struct search *search)
     return ldexp((double)search->states * (double)search->states, -64);
 }
 
-json_t *scope_describe(const struct search *search)
+/* A finding keeps the inputs and UIDs of its own case. */
+static void describe_variety(json_t *scope, const struct variety *variety, bool found)
+{
+    json_t *fixed = json_object_get(scope, "fixed");
+
+    json_object_set_new(
+        scope, "varied",
+        !variety->cases ? json_null()
+                        : json_pack("{so sb sI sI}", "inputs_below",
+                                    variety->inputs_below ? json_integer(variety->inputs_below) : json_null(),
+                                    "uids", variety->has_all_uids, "cases", (json_int_t)variety->cases,
+                                    "walked", (json_int_t)variety->walked));
+    if (variety->inputs_below && !found)
+        json_object_set_new(fixed, "inputs", json_null());
+    if (variety->has_all_uids && !found)
+        json_object_set_new(fixed, "uids", json_null());
+}
+
+json_t *scope_describe(const struct search *search, const struct variety *variety)
 {
     json_t *scope = json_pack("{so ss? sf}", "fixed", describe_fixed(search->explorer), "shortfall",
                               search->exhaustive ? NULL : search->shortfall, "collision_chance",
@@ -132,5 +150,7 @@ json_t *scope_describe(const struct search *search)
 
     for (enum cover cover = 0; cover < COUNT_OF(cover_keys); cover++)
         json_object_set_new(scope, cover_keys[cover], list_properties(search, cover));
+    json_object_set_new(scope, "pruned", json_boolean(search->is_pruned));
+    describe_variety(scope, variety, search->found);
     return scope;
 }

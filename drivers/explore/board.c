@@ -49,6 +49,7 @@ static void post(struct search *search, const choice_list *path, double score)
         board->length = path->count;
         memcpy(board->schedule, path->at, path->count * sizeof *path->at);
         board->found = true;
+        board->is_in_lock_step = search->explorer->chooser.in_lock_step;
         if (run->failed)
             board->failure = *run->failure;
         board->is_costly = run->failed && is_costly(&run->world);

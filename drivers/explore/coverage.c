@@ -29,6 +29,20 @@ void coverage_add(struct coverage *coverage, const struct asynet_run *run)
     }
 }
 
+void coverage_merge(struct coverage *coverage, const struct coverage *other)
+{
+    coverage->endings += other->endings;
+    coverage->was_marked |= other->was_marked;
+    for (size_t i = 0; i < other->properties.count; i++) {
+        const struct covered_property *more = &other->properties.at[i];
+        struct covered_property *property = find_or_add(coverage, more->name, i);
+
+        property->endings += more->endings;
+        property->has_invariant |= more->has_invariant;
+        property->was_undecided |= more->was_undecided;
+    }
+}
+
 enum cover coverage_of(const struct coverage *coverage, const struct covered_property *property)
 {
     if (property->was_undecided)

@@ -21,6 +21,7 @@ struct coverage {
 
 /* Takes note of a run that has not begun, or of one that is concluded. */
 void coverage_add(struct coverage *coverage, const struct asynet_run *run);
+void coverage_merge(struct coverage *coverage, const struct coverage *other);
 enum cover coverage_of(const struct coverage *coverage, const struct covered_property *property);
 /* How many of the properties that the goal concerns are covered so. */
 int coverage_count(const struct coverage *coverage, const struct goal *goal, enum cover cover);

@@ -30,7 +30,7 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
     const struct setup *setup = run->world.setup;
 
     *explorer = (struct explorer){run, goal};
-    explorer->seeks_fact = goal.kind != GOAL_VIOLATION && strcmp(goal.name, "messages") != 0;
+    explorer->seeks_fact = goal.kind != GOAL_VIOLATION && goal.name && strcmp(goal.name, "messages") != 0;
     explorer->counts_breaches =
         goal.name && TEXT_IS_ANY(goal.name, "fifo-channels", "fifo_channels", "lost_messages");
     if (budget.crashes || budget.restarts || setup->faults.count)
@@ -41,7 +41,13 @@ bool explorer_init(struct explorer *explorer, struct asynet_run *run, struct goa
         explorer->pointers.run = run;
         pointers_watch(&explorer->pointers);
     }
-    return chooser_init(&explorer->chooser, run, budget, reduces);
+    if (!chooser_init(&explorer->chooser, run, budget, reduces))
+        return false;
+    explorer->relies_on_timing = explorer->chooser.timed;
+    /* Any timer that fires early enough keeps its node from getting anywhere. That is no finding. */
+    if (goal.kind == GOAL_LIVELOCK && !explorer->chooser.timed)
+        explorer->chooser.timed = explorer->chooser.may_wait = true;
+    return true;
 }
 
 bool explorer_take(struct explorer *explorer, const struct choice *choice)

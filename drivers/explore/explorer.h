@@ -14,6 +14,7 @@ struct explorer {
     struct goal goal;
     struct chooser chooser;
     bool seeks_fact, counts_breaches; /* the goal rests on what checks keep for the report; on the axioms */
+    bool relies_on_timing;            /* by the algorithm's model */
     const char *found_name;           /* the violated property, or NULL for a handler that failed */
 
     /* Of a user's algorithm, whose checks may look at more than the catalogue's are known to. */

@@ -5,7 +5,7 @@
 #include "engine/run/run.h"
 
 struct goal {
-    enum { GOAL_VIOLATION, GOAL_FACT, GOAL_MAXIMUM } kind;
+    enum { GOAL_VIOLATION, GOAL_FACT, GOAL_MAXIMUM, GOAL_LIVELOCK } kind;
     const char *name;  /* of the property, or NULL for any; of the fact; or "messages" */
     const char *value; /* of the fact */
     double at_least;   /* a maximum is met from here on */

@@ -10,11 +10,16 @@
 
 enum { FIRST_SCHEDULES = 1000, SHRINKING_US = 2000000 };
 
+static bool is_a_part(const struct search *search)
+{
+    return search->part.schedules || search->part.walks;
+}
+
 static void sample(struct search *search, int64_t until_us, int64_t most_schedules)
 {
     search->deadline_us = until_us;
     while (search->board->schedules < most_schedules && search_goes_on(search))
-        search_at_random(search, (uint64_t)search->board->schedules++);
+        search_at_random(search, (uint64_t)(search->part.first_schedule + search->board->schedules++));
 }
 
 /* Those that runs have had, with commas between; or NULL if the goal's is among them. */
@@ -70,7 +75,7 @@ static bool check_value(const struct search *search, struct failure *failure)
                   json_is_number(fact) ? "a number" : "true or false", goal->value);
 }
 
-static void work(void *context)
+static void work(void *context, int number)
 {
     struct search *search = context;
 
@@ -78,15 +83,21 @@ static void work(void *context)
     sample(search, search->deadline_us, NEVER);
 }
 
-/* While this process goes through every state, the others try schedules at random. */
+/* Through every state if there is time, and then at random. */
 static bool search_at_length(struct search *search, int64_t began_us, struct failure *failure)
 {
+    if (is_a_part(search)) {
+        search->deadline_us = began_us + search->budget_us;
+        return !search->part.walks || search_exhaustively(search, failure);
+    }
+    search->deadline_us = began_us + search->budget_us / 4 * 3;
+    if (!search_exhaustively(search, failure))
+        return false;
+    if (search->exhaustive || search->board->over)
+        return true;
     search->deadline_us = began_us + search->budget_us;
     workers_start(&search->workers, search->jobs - 1, work, search);
-    search->deadline_us = began_us + search->budget_us / 4 * 3;
-    search_exhaustively(search);
-    if (!search->exhaustive && !search->only_walks)
-        sample(search, began_us + search->budget_us, NEVER);
+    sample(search, search->deadline_us, NEVER);
     search->board->over = true;
     return workers_finish(&search->workers, failure);
 }
@@ -117,6 +128,7 @@ static bool take_finding(struct search *search, struct failure *failure)
     struct explorer *explorer = search->explorer;
 
     search->found = true;
+    explorer->chooser.in_lock_step = search->board->is_in_lock_step;
     for (size_t i = 0; i < search->board->length; i++)
         PUSH(search->schedule, search->board->schedule[i]);
     if (explorer->goal.kind == GOAL_MAXIMUM)
@@ -128,7 +140,7 @@ static bool take_finding(struct search *search, struct failure *failure)
     supervisor_set_deadline(monotonic_us() + search->budget_us +
                             (search->board->failure.status ? 0 : SHRINKING_US));
     /* A handler that failed may take seconds to fail again. */
-    if (search->board->failure.status)
+    if (search->board->failure.status || explorer->goal.kind == GOAL_LIVELOCK)
         return true;
     search_shrink(search);
     return !search->is_wary || confirm(search, failure);
@@ -139,8 +151,9 @@ static void begin(struct search *search, int64_t began_us)
     struct asynet_run *run = search->explorer->run;
 
     search->board = shared_allocate(sizeof *search->board);
-    search->board->best = -INFINITY;
-    search->facts = json_object();
+    search->board->best = search->to_beat ? *search->to_beat : -INFINITY;
+    if (!search->facts)
+        search->facts = json_object();
     search->beginning = checkpoint_save(&search->stack, run);
     search->is_wary = run->world.setup->source != NULL;
     coverage_add(&search->coverage, run);
@@ -149,22 +162,45 @@ static void begin(struct search *search, int64_t began_us)
     supervisor_set_deadline(began_us + search->budget_us);
 }
 
+static bool look(struct search *search, int64_t began_us, struct failure *failure)
+{
+    if (search->explorer->goal.kind == GOAL_LIVELOCK) {
+        search->deadline_us = began_us + search->budget_us;
+        search_for_livelock(search);
+        return true;
+    }
+    /* A few schedules find most bugs at once, the same on every run, and show whether clocks are read. */
+    if (is_a_part(search))
+        sample(search, began_us + search->budget_us, search->part.schedules);
+    else
+        sample(search, began_us + search->budget_us / 8, FIRST_SCHEDULES);
+    return check_name(search, failure) && check_value(search, failure) &&
+           (search->board->over || search_at_length(search, began_us, failure)) &&
+           check_name(search, failure);
+}
+
 bool search_run(struct search *search, struct failure *failure)
 {
     struct explorer *explorer = search->explorer;
     int64_t began_us = monotonic_us();
 
     begin(search, began_us);
-    /* A few schedules find most bugs at once, the same on every run, and show whether clocks are read. */
-    sample(search, began_us + search->budget_us / 8, FIRST_SCHEDULES);
 
-    bool well = check_name(search, failure) && check_value(search, failure) &&
-                (search->board->over || search_at_length(search, began_us, failure)) &&
-                check_name(search, failure) && (!search->board->found || take_finding(search, failure));
+    bool well = look(search, began_us, failure) && (!search->board->found || take_finding(search, failure));
 
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     explorer->run->skips_report = false;
     return interrupt_check(failure) && well;
+}
+
+void search_inherit(struct search *search, const struct search *earlier)
+{
+    free(search->coverage.properties.at);
+    search->coverage = (struct coverage){0};
+    coverage_merge(&search->coverage, &earlier->coverage);
+    json_decref(search->facts);
+    search->facts = json_incref(earlier->facts);
+    search->to_beat = search->board ? NULL : &earlier->board->best;
 }
 
 void search_free(struct search *search)

@@ -16,8 +16,22 @@ struct board {
     double best;            /* of a maximum */
     struct failure failure; /* if that is how the schedule ends */
     bool is_costly;         /* to follow again, as it fails by flooding, looping or blocking */
+    bool is_in_lock_step;   /* and must be followed so again */
     size_t length;
     struct choice schedule[SCHEDULE_LIMIT];
+};
+
+/* A fair run in which a property stays unmet. */
+struct livelock {
+    const char *property;
+    bool is_cycle;      /* it has come back to a state; else it is only long */
+    int64_t first_step; /* of the cycle, or without progress */
+};
+
+/* Of a search that is one of many: it tries so many schedules, and then perhaps walks, but no more. */
+struct search_part {
+    int64_t first_schedule, schedules;
+    bool walks;
 };
 
 /* Fill in the first part. The explorer's run has not begun, and is left so. */
@@ -27,7 +41,7 @@ struct search {
     size_t memory_bytes;
     int jobs;
     void (*progress)(const struct search *search); /* or NULL */
-    bool only_walks; /* it does not spend the rest of its time at random if the walk is no proof */
+    struct search_part part;                       /* or zeros */
 
     struct board *board;
     struct walk_stack stack;
@@ -40,20 +54,26 @@ struct search {
     bool is_full; /* it has outgrown its memory */
 
     bool is_walked, exhaustive; /* the walk came to its end; and it is a proof */
+    bool is_pruned;             /* the reduction left out states */
     const char *shortfall;      /* why it is not */
     int64_t states, outcomes, exhaustive_us;
     size_t table_bytes;
     json_t *facts; /* that runs had, if one is sought */
     struct coverage coverage;
+    const double *to_beat; /* a maximum that another part has found, or NULL */
 
     bool found;
     choice_list schedule; /* shrunk */
+    struct livelock livelock;
 };
 
 /* False after Ctrl-C, or if the search itself failed. A schedule in which the algorithm fails is a finding,
  * with the failure on the board. Call search_free() in any case. */
 bool search_run(struct search *search, struct failure *failure);
 void search_free(struct search *search);
+/* Takes over what an earlier part has learnt of properties and facts. Before its run, it also takes over the
+ * maximum to beat. */
+void search_inherit(struct search *search, const struct search *earlier);
 
 /* For the parts of the search. */
 bool search_goes_on(struct search *search);
@@ -61,9 +81,11 @@ bool search_goes_on(struct search *search);
 void search_report(struct search *search, const choice_list *path);
 /* The path has come to rest: concludes it, and reports it if it meets the goal or is the best so far. */
 void search_judge(struct search *search, const choice_list *path);
-void search_exhaustively(struct search *search);
+/* False if a worker was lost, or after Ctrl-C. */
+bool search_exhaustively(struct search *search, struct failure *failure);
 /* One schedule, which its number decides. */
 void search_at_random(struct search *search, uint64_t number);
+void search_for_livelock(struct search *search);
 void search_shrink(struct search *search);
 /* Given what may happen now: whether timers would go on firing for ever, with nothing else to do. */
 bool search_is_stalled(struct search *search, const struct choice *listed, size_t count);

@@ -8,20 +8,23 @@
 #include "base/os/processes.h"
 #include "drivers/guard.h"
 
-void workers_start(struct workers *workers, int count, void (*work)(void *context), void *context)
+int workers_start(struct workers *workers, int count, void (*work)(void *context, int number), void *context)
 {
     for (int i = 0; i < count; i++) {
         pid_t child = process_fork(&(struct failure){0});
 
         if (!child) {
+            int number = (int)workers->running.count + 1;
+
             workers->running.count = 0;
             guard_resume();
-            work(context);
+            work(context, number);
             _exit(0);
         }
         if (child > 0)
             PUSH(workers->running, child);
     }
+    return (int)workers->running.count;
 }
 
 bool workers_are_well(struct workers *workers)
@@ -41,7 +44,7 @@ bool workers_finish(struct workers *workers, struct failure *failure)
         }
     processes_end(workers->running.at, workers->running.count);
     free(workers->running.at);
-    workers->running.count = 0;
+    workers->running = (__typeof__(workers->running)){0};
     return interrupt_check(failure) &&
            (!workers->lost_status ||
             FAIL(failure, "a worker %s, and its share of the search is lost; --jobs 1 needs none",

@@ -49,12 +49,16 @@ static void on_effect(void *context, const struct event *event)
     chooser->awaits_settling |= event->kind == EVENT_SET_TIMER && event->timer < setup->own_timers &&
                                 setup->timers[event->timer].background && setup->algorithm->settled &&
                                 !chooser->timed;
+    chooser->has_background |=
+        event->kind == EVENT_SET_TIMER && setup->timers[event->timer].background && !chooser->timed;
     if (event->kind != EVENT_SEND)
         return;
 
     struct message *message = event->message;
 
     chooser->sends += message->view.type < setup->own_messages;
+    chooser->sent_on |= arc_bit(message->arc);
+    chooser->has_background |= setup->messages[message->view.type].background;
     chooser->sampled |= setup_strategy(setup, event->node) == RANDOM_LIES;
     message->digest = message_hash(setup, message) + (uint64_t)message->colour;
     if (runs_users_c(setup) && !is_built_in(setup->messages[message->view.type].record))
@@ -79,11 +83,6 @@ bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_
                 run->failure,
                 "--at '%s': explore chooses delays itself, and drops or reorders on --channel raw with --loss or --reorder",
                 setup->faults.at[i].text);
-    for (int32_t arc = 0; setup->raw && arc < setup->links.arc_count; arc++)
-        if (link_table_get(&setup->links, arc).duplicate > 0)
-            return REFUSE(
-                run->failure,
-                "explore loses and reorders messages, but does not duplicate them; `asynet sweep` does");
     return setup->topology.node_count <= CHOOSER_NODE_LIMIT ||
            REFUSE(run->failure,
                   "explore takes at most %d nodes; a bad schedule is best looked for in a small case",
@@ -158,8 +157,12 @@ static void list_raw(const struct chooser *chooser, int32_t arc, choice_list *ch
         choice.kind = CHOOSE_DELIVERY;
         if (model.loss < 1)
             PUSH(*choices, choice);
+        choice.leaves_copy = true;
+        if (model.loss < 1 && model.duplicate > 0 && !message->is_copy)
+            PUSH(*choices, choice);
+        choice.leaves_copy = false;
         choice.kind = CHOOSE_LOSS;
-        if (model.loss > 0 || model.corrupt > 0)
+        if ((model.loss > 0 || model.corrupt > 0) && !message->is_copy)
             PUSH(*choices, choice);
         if (!(link_model_timing(&model) & (TIMING_SPREADS | TIMING_HASTENS)))
             return;
@@ -230,15 +233,20 @@ static void list_timers(const struct chooser *chooser, int64_t message_us, choic
                 PUSH(*choices, (struct choice){CHOOSE_TIMER, .node = node, .index = timer});
 }
 
+bool rounds_are_kept(const struct setup *setup)
+{
+    return setup_has_rounds(setup) && !setup->raw &&
+           (!setup->round_time_us || (setup->round_time_us > setup->largest_delay_us && setup->clean_links));
+}
+
 /* A message that only joins its round's inbox runs no handler, so one order of those stands for all.
  * Under a synchronizer none is inert, as each is acknowledged. */
 static bool keep_inert_delivery(const struct chooser *chooser, choice_list *choices, size_t first)
 {
     const struct setup *setup = chooser->run->world.setup;
 
-    if (!chooser->reduces || chooser->sees_steps || !setup_has_rounds(setup) || setup->raw ||
-        setup_has_synchronizer(setup) ||
-        (setup->round_time_us && (setup->round_time_us <= setup->largest_delay_us || !setup->clean_links)))
+    if (!chooser->reduces || chooser->sees_steps || chooser->in_lock_step || !rounds_are_kept(setup) ||
+        setup_has_synchronizer(setup))
         return false;
     for (size_t i = first; i < choices->count; i++)
         if (chooser_message(chooser, &choices->at[i])->view.type != ROUND_MARKER(setup)) {
@@ -247,6 +255,29 @@ static bool keep_inert_delivery(const struct chooser *chooser, choice_list *choi
             return true;
         }
     return false;
+}
+
+/* A round's messages come before the timers that end it. */
+static int place_in_rounds(const struct chooser *chooser, const struct choice *choice)
+{
+    return choice->kind == CHOOSE_DELIVERY ? 2 * chooser_message(chooser, choice)->round
+                                           : 2 * asynet_round(asynet_node(chooser->run, choice->node)) + 1;
+}
+
+static void keep_earliest(const struct chooser *chooser, choice_list *choices, size_t first)
+{
+    for (; choices->count > first + 1; choices->count--)
+        if (place_in_rounds(chooser, &choices->at[choices->count - 1]) <
+            place_in_rounds(chooser, &choices->at[first]))
+            choices->at[first] = choices->at[choices->count - 1];
+}
+
+void chooser_list_past_rest(const struct chooser *chooser, choice_list *choices)
+{
+    size_t first = choices->count;
+
+    list_messages(chooser, choices);
+    keep_earliest(chooser, choices, first);
 }
 
 static bool list_start(const struct chooser *chooser, choice_list *choices)
@@ -304,6 +335,8 @@ bool chooser_list(struct chooser *chooser, choice_list *choices)
 
     if (at_rest)
         choices->count = first;
+    else if (chooser->in_lock_step)
+        keep_earliest(chooser, choices, first);
     if (!chooser_has_budget(chooser))
         return at_rest;
     list_node_faults(chooser, choices);
@@ -324,6 +357,8 @@ static void take_step(struct chooser *chooser, const struct choice *choice)
 
     if (cause.kind == EVENT_DELIVER)
         cause.message = chooser_message(chooser, choice);
+    if (choice->leaves_copy)
+        world_duplicate(world, cause.message);
     if (crashes)
         world_crash_after(world, choice->node, choice->crash_after);
     run_step(chooser->run,
@@ -385,6 +420,7 @@ bool chooser_take(struct chooser *chooser, const struct choice *choice)
         chooser->scribe.choose(chooser->scribe.context, choice);
     chooser->choice = choice;
     chooser->draws = chooser->sends = 0;
+    chooser->sent_on = 0;
     switch ((enum choice_kind)choice->kind) {
     case CHOOSE_START:
     case CHOOSE_DELIVERY:

@@ -24,6 +24,7 @@ enum choice_kind {
 struct choice {
     uint8_t kind;
     uint8_t draws[CHOSEN_DRAWS]; /* 0 is what the seed gives */
+    bool leaves_copy;            /* of the message that it delivers */
     int16_t crash_after;         /* so many sends of this step; 0 for no crash */
     int16_t position;            /* of the message on its arc */
     asynet_id node;
@@ -50,17 +51,20 @@ struct chooser {
     struct fault_budget budget;
     bool reduces;         /* it lists one of several choices whose order cannot matter */
     bool sees_steps;      /* a check reads the latest step or what is in flight; for the caller to set */
+    bool in_lock_step;    /* rounds are taken in one order, each to its end everywhere; likewise */
     struct scribe scribe; /* or zeros; likewise */
 
     bool timed, may_wait;         /* timers wait for messages; and time may pass between timers */
     bool reads_clocks, has_drawn; /* in any schedule so far */
     bool awaits_settling; /* likewise: background timers tick until `settled`, which may go by the time */
+    bool has_background;  /* likewise: a run can come to rest with a message or an untimed timer left */
     bool sampled;         /* likewise: some draw had more values than are tried */
 
     /* Of the latest step. */
     const struct choice *choice;
     uint8_t draw_options[CHOSEN_DRAWS];
     int draws, sends;
+    uint64_t sent_on; /* of arc_bit() */
 };
 
 /* The run has not begun, and its setup is `explored`. */
@@ -71,6 +75,10 @@ bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_
 bool chooser_list(struct chooser *chooser, choice_list *choices);
 /* The choice is one of those, perhaps with other draws or a crash. False if the run failed. */
 bool chooser_take(struct chooser *chooser, const struct choice *choice);
+/* In lock step: appends the delivery that would come next if the run were not at rest, if there is one. */
+void chooser_list_past_rest(const struct chooser *chooser, choice_list *choices);
+/* It has rounds, and no message can miss its own. */
+bool rounds_are_kept(const struct setup *setup);
 int chooser_crashes_left(const struct chooser *chooser);
 struct message *chooser_message(const struct chooser *chooser, const struct choice *choice);
 
@@ -93,8 +101,8 @@ static inline bool choice_is_step(const struct choice *choice)
 /* Equal for choices that differ only in their draws or their crash. */
 static inline uint64_t choice_key(const struct choice *choice)
 {
-    return (uint64_t)choice->kind << 61 | (uint64_t)choice->position << 44 |
-           (uint64_t)(choice->node + 1) << 32 | (uint32_t)choice->index;
+    return (uint64_t)choice->kind << 61 | (uint64_t)choice->leaves_copy << 60 |
+           (uint64_t)choice->position << 44 | (uint64_t)(choice->node + 1) << 32 | (uint32_t)choice->index;
 }
 
 #endif

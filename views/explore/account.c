@@ -52,12 +52,16 @@ static void hear(void *context, const struct event *event)
         PUSH(account->sendings,
              (struct sending){{message->arc, message->view.type, ordinal}, world->step.number});
     } else if (event->kind == EVENT_DELIVER) {
+        if (message->is_copy)
+            account->sendings.at[message->id - 1].copy_step = world->step.number;
+        account->has_copies |= message->is_copy;
         if (!account->lags[message->arc])
             account->lags[message->arc] =
                 world->step.number -
                 most(account->sendings.at[message->id - 1].step, asynet_nodes(account->run));
         for (const struct message *older = world->oldest[message->arc]; older != message; older = older->next)
-            note_mishap(account, older, false);
+            if (!older->is_copy)
+                note_mishap(account, older, false);
     } else if (event->kind == EVENT_LOSE && strcmp(event->why, "loss") == 0) {
         note_mishap(account, message, true);
     } else if (event->kind == EVENT_CRASH) {
@@ -160,6 +164,11 @@ static const char *tell_step(const struct account *account, const json_t *events
         if (words && i && !dull)
             *interest = (enum interest)most(
                 *interest, TEXT_IS_ANY(text_at(event, "event"), "crash", "late") ? FAULTY : PLAIN_STEP);
+        if (!i && text_is(event, "event", "deliver") &&
+            account->sendings.at[integer_at(event, "id") - 1].copy_step == integer_at(event, "step")) {
+            line = arena_format(arena, "%s a second time", line);
+            *interest = FAULTY;
+        }
         if (text_is(event, "event", "cut-broken")) {
             line = arena_format(arena, "%s, on the wrong side of a marker", line);
             *interest = FAULTY;
@@ -174,14 +183,14 @@ static const char *tell_step(const struct account *account, const json_t *events
 }
 
 /* The end of a line tells what came of the step, so it is the middle that gives way. */
-static json_t *fit(const char *line, int64_t step)
+static json_t *fit(const char *line, int64_t step, bool is_whole)
 {
     size_t length = strlen(line), head = LINE_BYTES / 2, tail = length - LINE_BYTES / 2 + 3;
     char number[24] = "";
 
     if (step)
         snprintf(number, sizeof number, "%" PRId64, step);
-    if (length <= LINE_BYTES)
+    if (length <= LINE_BYTES || is_whole)
         return json_sprintf("%4s  %s", number, line);
     while (head && line[head] != ' ')
         head--;
@@ -215,8 +224,8 @@ static json_t *abridge(const json_t *lines, const json_t *faults)
                     (json_is_true(json_array_get(faults, i)) && late_faults++ < FAULT_LINES);
 
         if (told && skipped)
-            json_array_append_new(story,
-                                  json_sprintf("      … %s", show_count((int64_t)skipped, "more step").text));
+            json_array_append_new(story, json_sprintf("      … %s, which --full tells",
+                                                      show_count((int64_t)skipped, "more step").text));
         if (told)
             json_array_append(story, line);
         skipped = told ? 0 : skipped + 1;
@@ -224,7 +233,7 @@ static json_t *abridge(const json_t *lines, const json_t *faults)
     return story;
 }
 
-json_t *account_story(const struct account *account)
+json_t *account_story(const struct account *account, bool is_whole)
 {
     json_t *lines = json_array(), *faults = json_array(), *events;
     int64_t last = last_step(account->run);
@@ -238,14 +247,14 @@ json_t *account_story(const struct account *account)
 
         if (step > last)
             break;
-        if (interest != DULL || (step == last && account->run->stopped)) {
-            json_array_append_new(lines, fit(line, step));
+        if (is_whole || interest != DULL || (step == last && account->run->stopped)) {
+            json_array_append_new(lines, fit(line, step, is_whole));
             json_array_append_new(faults, json_boolean(interest == FAULTY));
         }
         arena_reset(&arena);
     }
 
-    json_t *story = abridge(lines, faults);
+    json_t *story = is_whole ? json_incref(lines) : abridge(lines, faults);
 
     json_decref(lines);
     json_decref(faults);

@@ -14,6 +14,7 @@ struct sent_message {
 struct sending {
     struct sent_message message;
     int64_t step;
+    int64_t copy_step; /* in which it came again, or 0 */
     bool noted;
 };
 
@@ -40,12 +41,12 @@ struct account {
     VECTOR(struct crash) crashes;
     int restarts;       /* that were chosen */
     bool is_restarting; /* the next crash is that of such a restart */
-    bool drew;
+    bool drew, has_copies;
 };
 
 void account_attach(struct account *account, struct asynet_run *run);
 void account_free(struct account *account);
-/* The steps that matter, as an array of lines that fit a screen. */
-json_t *account_story(const struct account *account);
+/* An array of lines: for every step if it is whole, and else for those that matter, cut to fit a screen. */
+json_t *account_story(const struct account *account, bool is_whole);
 
 #endif

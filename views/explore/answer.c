@@ -67,13 +67,19 @@ static void print_headline(const struct answer *answer, FILE *file)
 
 static void print_reach(const struct answer *answer, FILE *file)
 {
+    const char *apart =
+        json_is_object(json_object_get(answer->scope, "varied")) ? ", if each case is counted apart" : "";
+
     if (answer->exhaustive && answer->builds_a_tree)
-        print(file, PLAIN, "%s can form.\n", show_count(answer->outcomes, "different tree").text);
+        print(file, PLAIN, "%s can form%s.\n", show_count(answer->outcomes, "different tree").text, apart);
     else if (answer->exhaustive)
-        print(file, PLAIN, "Runs end in %s.\n", show_count(answer->outcomes, "different way").text);
+        print(file, PLAIN, "Runs end in %s%s.\n", show_count(answer->outcomes, "different way").text, apart);
     else if (answer->shortfall && (!answer->found || answer->question == ASKS_MAXIMUM))
         print(file, PLAIN, "That is no proof, as %2$s; %1$s were gone through in order.\n",
               show_count(answer->states, "state").text, answer->shortfall);
+    if (answer->exhaustive && flag_at(answer->scope, "pruned"))
+        print(file, PLAIN,
+              "Those states stand for all: the others differ only in the order of independent steps.\n");
     if (!answer->found || answer->question == ASKS_MAXIMUM)
         scope_print(answer->scope, answer->exhaustive, file);
 }
@@ -126,9 +132,47 @@ static void print_finding(const struct answer *answer, FILE *file)
     json_decref(summary);
 }
 
+static void print_livelock(const struct answer *answer, FILE *file)
+{
+    int64_t last_step = asynet_step(answer->found)->number;
+
+    if (answer->is_cycle) {
+        print(file, RED, "Found a fair cycle in which %s is never met.\n", answer->name);
+        print(file, PLAIN, "Steps %s to %s lead back to the state before them, and can repeat for ever.\n",
+              show_number(answer->first_step).text, show_number(last_step).text);
+    } else {
+        print(file, RED, "Found a long run without progress: after %s, %s is still not met.\n",
+              show_count(last_step, "step").text, answer->name);
+        print(file, PLAIN, "It is no cycle, and so no proof that it could go on for ever.\n");
+    }
+    print(file, PLAIN, "The run is fair: no message is lost or late, and every timer fires on time.\n\n");
+    answer_print_story(answer->story, file);
+    putc('\n', file);
+    for (size_t i = 0; i < answer->found->verdicts.count; i++) {
+        const struct verdict *verdict = &answer->found->verdicts.at[i];
+
+        if (verdict->property.name == answer->name)
+            print(file, PLAIN, "%s: %s.\n", answer->name, verdict->detail);
+    }
+}
+
+static void print_no_livelock(const struct answer *answer, FILE *file)
+{
+    print(file, BOLD, "No fair cycle, and no long run without progress, was found in %s.\n",
+          show_count(answer->schedules, "attempt").text);
+    print(file, PLAIN, "That is no proof, as they were made at random.\n");
+    scope_print(answer->scope, false, file);
+}
+
 void answer_print(const struct answer *answer, FILE *file)
 {
+    if (answer->question == ASKS_LIVELOCK) {
+        (answer->found ? print_livelock : print_no_livelock)(answer, file);
+        return;
+    }
     print_headline(answer, file);
+    if (answer->found)
+        scope_print_case(answer->scope, file);
     print_reach(answer, file);
     if (answer->found)
         print_finding(answer, file);

@@ -5,9 +5,11 @@
 #include "engine/run/run.h"
 
 struct answer {
-    enum question { ASKS_VIOLATION, ASKS_FACT, ASKS_MAXIMUM } question;
+    enum question { ASKS_VIOLATION, ASKS_FACT, ASKS_MAXIMUM, ASKS_LIVELOCK } question;
     const char *name, *value; /* of the property or the fact; or NULL */
     double maximum;
+    bool is_cycle;      /* a livelock is one, and not just long */
+    int64_t first_step; /* of that */
 
     bool exhaustive, came_to_rest, builds_a_tree;
     bool trusts_timing; /* a user's file claims it, so no message was late */

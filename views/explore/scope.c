@@ -48,13 +48,16 @@ static const char *tell_settings(json_t *settings, struct arena *arena)
     return text;
 }
 
-static const char *tell_fixed(const json_t *fixed, struct arena *arena)
+static const char *tell_fixed(const json_t *fixed, const json_t *varied, struct arena *arena)
 {
     int64_t crashes = integer_at(fixed, "crashes"), restarts = integer_at(fixed, "restarts");
     bool has_faults = json_array_size(json_object_get(fixed, "faults"));
     const char *const parts[][2] = {
-        {"inputs ", tell_list(json_object_get(fixed, "inputs"), ",", ITEMS_SHOWN, arena)},
-        {"UIDs ", tell_list(json_object_get(fixed, "uids"), ",", ITEMS_SHOWN, arena)},
+        {"inputs ", integer_at(varied, "inputs_below")
+                        ? ""
+                        : tell_list(json_object_get(fixed, "inputs"), ",", ITEMS_SHOWN, arena)},
+        {"UIDs ",
+         flag_at(varied, "uids") ? "" : tell_list(json_object_get(fixed, "uids"), ",", ITEMS_SHOWN, arena)},
         {"weights ", tell_list(json_object_get(fixed, "weights"), ",", ITEMS_SHOWN, arena)},
         {"root ", text_at(fixed, "root")},
         {"", tell_settings(json_object_get(fixed, "settings"), arena)},
@@ -85,8 +88,42 @@ static const char *tell_fixed(const json_t *fixed, struct arena *arena)
     return text;
 }
 
+static void print_varied(const json_t *varied, FILE *file)
+{
+    int64_t below = integer_at(varied, "inputs_below"), cases = integer_at(varied, "cases");
+
+    print(file, PLAIN, "Varied: ");
+    if (below)
+        print(file, PLAIN, "each input from 0 to %lld%s", (long long)below - 1,
+              flag_at(varied, "uids") ? ", and " : "");
+    print(file, PLAIN, "%s, which makes %s", flag_at(varied, "uids") ? "the order of the UIDs" : "",
+          show_count(cases, "case").text);
+    if (integer_at(varied, "walked") < cases)
+        print(file, PLAIN, "; %s of them searched to the end",
+              show_number(integer_at(varied, "walked")).text);
+    print(file, PLAIN, ".\n");
+}
+
+void scope_print_case(const json_t *scope, FILE *file)
+{
+    const json_t *varied = json_object_get(scope, "varied"), *fixed = json_object_get(scope, "fixed");
+    struct arena arena = {0};
+
+    if (!integer_at(varied, "cases"))
+        return;
+    print(file, PLAIN, "That is with");
+    if (integer_at(varied, "inputs_below"))
+        print(file, PLAIN, " --inputs %s",
+              tell_list(json_object_get(fixed, "inputs"), ",", SIZE_MAX, &arena));
+    if (flag_at(varied, "uids"))
+        print(file, PLAIN, " --uids %s", tell_list(json_object_get(fixed, "uids"), ",", SIZE_MAX, &arena));
+    print(file, PLAIN, ".\n");
+    arena_free(&arena);
+}
+
 void scope_print(const json_t *scope, bool exhaustive, FILE *file)
 {
+    const json_t *varied = json_object_get(scope, "varied");
     double collision_chance = number_at(scope, "collision_chance");
     struct arena arena = {0};
 
@@ -94,7 +131,9 @@ void scope_print(const json_t *scope, bool exhaustive, FILE *file)
         if (json_array_size(json_object_get(scope, covers[i].key)))
             print(file, PLAIN, "%s: %s.\n", covers[i].heading,
                   tell_list(json_object_get(scope, covers[i].key), ", ", SIZE_MAX, &arena));
-    print(file, PLAIN, "%s.\n", tell_fixed(json_object_get(scope, "fixed"), &arena));
+    if (integer_at(varied, "cases"))
+        print_varied(varied, file);
+    print(file, PLAIN, "%s.\n", tell_fixed(json_object_get(scope, "fixed"), varied, &arena));
     if (exhaustive && collision_chance >= NOTABLE_CHANCE)
         print(file, PLAIN,
               "States are told apart by a hash, so the chance that one was missed is about 1 in %s.\n",

@@ -8,5 +8,7 @@
 
 /* `scope` has those members of the search's JSON result. */
 void scope_print(const json_t *scope, bool exhaustive, FILE *file);
+/* The inputs and UIDs of a finding, if they were varied. */
+void scope_print_case(const json_t *scope, FILE *file);
 
 #endif

@@ -69,7 +69,9 @@ static uint64_t standing_of(const struct temper *temper, const struct explorer *
 {
     if (choice_is_node_fault(choice))
         return invited[asynet_is_up(explorer->run, choice->node) ? CHOOSE_CRASH : CHOOSE_RESTART] ? 4 : 0;
-    return is_held_back(temper, explorer, choice) ? 1 : invited[choice->kind] ? 3 : 2;
+    if (is_held_back(temper, explorer, choice))
+        return 1;
+    return invited[choice->leaves_copy ? CHOOSE_LOSS : choice->kind] ? 3 : 2;
 }
 
 /* Faults and early timers are rare, so they stand aside unless their chance has come. */

@@ -86,8 +86,8 @@ static int64_t weigh(const choice_list *done)
     for (size_t i = 0; i < done->count; i++) {
         const struct choice *choice = &done->at[i];
 
-        weight += (int64_t)(choice->kind >= CHOOSE_LOSS || choice->crash_after) << 40 | 1 << 20 |
-                  (choice->position > 0);
+        weight += (int64_t)(choice->kind >= CHOOSE_LOSS || choice->crash_after || choice->leaves_copy) << 40 |
+                  1 << 20 | (choice->position > 0);
         for (int draw = 0; draw < CHOSEN_DRAWS; draw++)
             weight += choice->draws[draw] != 0;
     }

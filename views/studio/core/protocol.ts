@@ -51,7 +51,7 @@ export interface Outcome {
 
 export interface NextStep {
     choice: string;
-    kind: 'deliver' | 'lose' | 'timer' | 'crash' | 'restart' | 'fault' | 'wait';
+    kind: 'deliver' | 'duplicate' | 'lose' | 'timer' | 'crash' | 'restart' | 'fault' | 'wait';
     id?: number;
     type?: string;
     from?: string;

@@ -12,6 +12,7 @@ function tell({ kind, id, type, from, to, node, timer, text }: NextStep, { run, 
     return {
         deliver: `Deliver ${message}`,
         lose: `Lose ${message}`,
+        duplicate: `Deliver ${message}, and leave a copy`,
         timer: `Fire ${node}'s timer ${timer}`,
         crash: `Crash ${node}`,
         restart: `Restart ${node}`,

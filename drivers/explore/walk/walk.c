@@ -1,0 +1,418 @@
+/* A state is finished once all that can follow it has been seen.
+ *
+ * Steps at different nodes commute, and Godefroid's sleep sets use that: a choice that has been followed
+ * sleeps in its siblings' subtrees until something happens that it does not commute with. Where it would lead
+ * there can be reached from where it did lead, which is finished. persistent.h tells how states are left out.
+ */
+#include "drivers/explore/walk/walk.h"
+
+#include <stdlib.h>
+
+#include "drivers/explore/walk/fingerprint.h"
+#include "drivers/explore/walk/persistent.h"
+
+enum { STATES_PER_LOOK = 1024 };
+
+/* A choice that has been followed. */
+struct sleeper {
+    uint64_t key;
+    asynet_id node;
+    struct touch touch;
+    struct footprint future; /* its own step included */
+};
+
+struct walker {
+    struct walk_plan *plan;
+    struct search *search;
+    struct explorer *explorer;
+    struct asynet_run *run;
+    uint64_t number;
+    int64_t states_left;
+    bool stopped;
+
+    choice_list path, choices; /* the choices of every state on the path, end to end */
+    VECTOR(uint64_t) ancestors;
+    VECTOR(struct sleeper) sleepers;
+    struct node_prints node_prints;
+    struct check_reads reading;
+    struct experience experience;
+};
+
+/* A state that is being expanded. */
+struct frame {
+    struct prints prints;
+    size_t first_sleeper, first_choice, count;
+    struct checkpoint checkpoint;
+    bool has_moved; /* the run has left the checkpoint */
+    struct footprint future;
+};
+
+static void halt(struct walker *walker, const char *why)
+{
+    const char *none = NULL;
+
+    atomic_compare_exchange_strong(&walker->plan->news->halt, &none, why);
+    walker->stopped = true;
+}
+
+static void note_habits(struct walker *walker, unsigned habits)
+{
+    if (!(habits & ~walker->plan->habits))
+        return;
+    walker->plan->news->habits |= habits;
+    walker->stopped = true;
+}
+
+static void check_limits(struct walker *walker)
+{
+    struct search *search = walker->search;
+    struct walk_plan *plan = walker->plan;
+
+    search->states = table_count(&plan->states);
+    if (!search_goes_on(search))
+        halt(walker, search->is_full ? "the states outgrew --memory" : "the time ran out");
+    else if (search->stack.capacity + table_bytes(&plan->states) > search->memory_bytes)
+        halt(walker, "the states outgrew --memory");
+    walker->stopped |= plan->news->halt || plan->news->habits != plan->habits;
+}
+
+static enum table_answer look_up(struct walker *walker, struct table *table, uint64_t fingerprint,
+                                 void *payload)
+{
+    enum table_answer answer = table_begin(table, fingerprint, payload);
+
+    if (answer == TABLE_FAILED) {
+        check_limits(walker);
+        halt(walker, "the states outgrew --memory");
+    }
+    return answer;
+}
+
+static bool can_sleep(const struct walker *walker, const struct choice *choice)
+{
+    /* A timer moves the clock, and with reordering a message's position is no name for it. A restart empties
+     * the links of other nodes. */
+    return walker->plan->reductions.sleeps && choice->node != ASYNET_NO_NODE &&
+           choice->kind != CHOOSE_RESTART && !choice->position &&
+           !(choice->kind == CHOOSE_TIMER && walker->explorer->chooser.timed);
+}
+
+static void keep_sleepers(struct walker *walker, const struct frame *frame, const struct choice *choice,
+                          const struct touch *touch)
+{
+    size_t end = walker->sleepers.count;
+    bool order_is_noticed = touch->is_noticed && !walker->plan->reductions.is_persistent;
+
+    if (!can_sleep(walker, choice) || choice->kind == CHOOSE_CRASH || choice->crash_after)
+        return;
+    for (size_t i = frame->first_sleeper; i < end; i++) {
+        const struct sleeper *sleeper = &walker->sleepers.at[i];
+
+        if (sleeper->node == choice->node || (order_is_noticed && sleeper->touch.is_noticed) ||
+            footprint_reads(sleeper->touch.footprint, touch) ||
+            footprint_reads(touch->footprint, &sleeper->touch))
+            continue;
+
+        struct sleeper copy = *sleeper;
+
+        PUSH(walker->sleepers, copy);
+    }
+}
+
+/* Its place, or the number of sleepers. */
+static size_t find_sleeper(const struct walker *walker, const struct frame *frame, uint64_t key)
+{
+    size_t place = frame->first_sleeper;
+
+    while (place < walker->sleepers.count && walker->sleepers.at[place].key != key)
+        place++;
+    return place;
+}
+
+/* Of the step that was just taken. */
+static struct touch touch_of(const struct walker *walker, const struct choice *choice, bool has_changed)
+{
+    const struct check_reads *reading = &walker->reading;
+    uint64_t sent_on = walker->explorer->chooser.sent_on;
+    uint32_t states = reading->states | (has_changed ? reading->states_only : 0),
+             node = node_bit(choice->node);
+    bool takes_message = choice->kind == CHOOSE_DELIVERY || choice->kind == CHOOSE_LOSS;
+
+    return (struct touch){
+        {sent_on, has_changed || sent_on ? node : 0, states || reading->senders ? node : 0, states,
+         reading->senders},
+        reading->arcs,
+        takes_message ? node_bit(topology_tail(&walker->run->world.setup->topology, choice->index)) : 0};
+}
+
+/* What the reductions take for granted, and the step that was just taken may have disproved. */
+static void check_premises(struct walker *walker, const struct touch *touch)
+{
+    const struct reductions *reductions = &walker->plan->reductions;
+
+    note_habits(walker, habits_of(&walker->explorer->chooser));
+    if ((reductions->notes_are_by_node && some_invariant_failed(walker->run)) ||
+        (reductions->is_in_lock_step && (touch->footprint.readers || walker->run->world.snapshots)))
+        note_habits(walker, MINDS_ORDER);
+}
+
+static void learn(struct walker *walker, asynet_id node, struct footprint future)
+{
+    if (walker->plan->reductions.is_persistent)
+        experience_add(&walker->experience, &walker->run->world.setup->topology, node,
+                       walker->node_prints.hashes[node], future);
+}
+
+static struct footprint visit(struct walker *walker, struct prints prints, size_t first_sleeper);
+
+/* Goes on from a step that was just taken, and adds it to what is known of its choice. */
+static void descend(struct walker *walker, const struct frame *frame, const struct choice *choice,
+                    struct sleeper *known)
+{
+    struct prints prints = frame->prints;
+    size_t first_sleeper = walker->sleepers.count, first_undo = walker->node_prints.undo.count;
+    bool has_changed = prints_update(&prints, &walker->node_prints, choice->node);
+    struct touch touch = touch_of(walker, choice, has_changed);
+
+    touch.is_noticed = prints.checks != frame->prints.checks;
+    check_premises(walker, &touch);
+    keep_sleepers(walker, frame, choice, &touch);
+
+    struct footprint future = walker->stopped ? (struct footprint){0} : visit(walker, prints, first_sleeper);
+
+    if (has_changed)
+        learn(walker, choice->node, future);
+    walker->sleepers.count = first_sleeper;
+    node_prints_undo(&walker->node_prints, first_undo);
+    footprint_add(&future, touch.footprint);
+    learn(walker, choice->node, future);
+    touch_add(&known->touch, touch);
+    footprint_add(&known->future, future);
+}
+
+/* The next way to take a choice: with other draws, and then with a crash after each send but the last. */
+static bool next_variant(struct choice *choice, const uint8_t *options, int draws, int sends)
+{
+    if (sends > choice->crash_after + 1 && choice->crash_after < INT16_MAX) {
+        choice->crash_after++;
+        return true;
+    }
+    choice->crash_after = 0;
+    while (draws--) {
+        if (++choice->draws[draws] < options[draws])
+            return true;
+        choice->draws[draws] = 0;
+    }
+    return false;
+}
+
+static void go_back(struct walker *walker, struct frame *frame)
+{
+    if (frame->has_moved)
+        checkpoint_restore(&walker->search->stack, frame->checkpoint, walker->run);
+    frame->has_moved = true;
+}
+
+static void follow_variants(struct walker *walker, struct frame *frame, struct choice choice,
+                            struct sleeper *known)
+{
+    struct explorer *explorer = walker->explorer;
+    uint8_t options[CHOSEN_DRAWS];
+    int draws = 0, sends = 0;
+
+    do {
+        go_back(walker, frame);
+        walker->reading = (struct check_reads){0};
+
+        bool may_crash = chooser_crashes_left(&explorer->chooser), met = explorer_take(explorer, &choice);
+
+        if (!choice.crash_after) {
+            memcpy(options, explorer->chooser.draw_options, sizeof options);
+            draws = explorer->chooser.draws;
+            sends = may_crash ? explorer->chooser.sends : 0;
+        }
+        PUSH(walker->path, choice);
+        if (met)
+            search_report(walker->search, &walker->path);
+        else
+            descend(walker, frame, &choice, known);
+        walker->path.count--;
+        walker->stopped |= walker->search->board->over;
+    } while (!walker->stopped && next_variant(&choice, options, draws, sends));
+}
+
+/* Follows one of the state's choices, unless it sleeps. A sleeper's future holds steps that are past by now.
+ * They would swell the persistent sets, so it is woken unless they add nothing. */
+static struct touch follow(struct walker *walker, struct frame *frame, size_t index)
+{
+    struct choice choice = walker->choices.at[frame->first_choice + index];
+    struct sleeper known = {choice_key(&choice), choice.node};
+    size_t sleeper = find_sleeper(walker, frame, known.key);
+
+    if (sleeper < walker->sleepers.count &&
+        (!walker->plan->reductions.is_persistent ||
+         footprint_covers(frame->future, walker->sleepers.at[sleeper].future)))
+        return walker->sleepers.at[sleeper].touch;
+    follow_variants(walker, frame, choice, &known);
+    if (sleeper < walker->sleepers.count)
+        walker->sleepers.at[sleeper] = known;
+    else if (can_sleep(walker, &choice))
+        PUSH(walker->sleepers, known);
+    footprint_add(&frame->future, known.future);
+    return known.touch;
+}
+
+static size_t first_in_own_order(const struct walker *walker, const struct frame *frame)
+{
+    return walker->number ? mix(walker->number, frame->prints.nodes + walker->path.count) % frame->count : 0;
+}
+
+static void follow_all(struct walker *walker, struct frame *frame)
+{
+    size_t first = first_in_own_order(walker, frame);
+
+    for (size_t i = 0; i < frame->count && !walker->stopped; i++)
+        follow(walker, frame, (first + i) % frame->count);
+}
+
+static void follow_persistent_set(struct walker *walker, struct frame *frame)
+{
+    struct situation situation;
+    struct touch touch = {0};
+    size_t first = first_in_own_order(walker, frame), followed = 0;
+
+    situation.topology = &walker->run->world.setup->topology;
+    situation.choices = walker->choices.at + frame->first_choice;
+    situation.count = frame->count;
+    situation_survey(&situation);
+
+    uint32_t nodes = node_bit(persistent_guess(&situation, &walker->experience, walker->node_prints.hashes));
+
+    for (uint32_t done = 0; done != nodes && !walker->stopped;) {
+        for (size_t i = 0; i < frame->count && !walker->stopped; i++) {
+            size_t index = (first + i) % frame->count;
+
+            if (node_bit(walker->choices.at[frame->first_choice + index].node) & nodes & ~done) {
+                touch_add(&touch, follow(walker, frame, index));
+                followed++;
+            }
+        }
+        done = nodes;
+        situation.choices = walker->choices.at + frame->first_choice;
+        nodes = persistent_close(&situation, nodes, &touch, frame->future);
+    }
+    if (followed < frame->count && !walker->plan->news->has_pruned)
+        walker->plan->news->has_pruned = true;
+}
+
+static void judge_ending(struct walker *walker, struct frame *frame)
+{
+    if (walker->plan->reductions.is_in_lock_step) {
+        go_back(walker, frame);
+        if (!rounds_stay_idle(walker->search)) {
+            check_limits(walker);
+            if (!walker->stopped)
+                note_habits(walker, MINDS_ORDER);
+        }
+        note_habits(walker, habits_of(&walker->explorer->chooser));
+    }
+    go_back(walker, frame);
+    look_up(walker, &walker->plan->outcomes, fingerprint_outcome(walker->run), NULL);
+    search_judge(walker->search, &walker->path);
+    walker->stopped |= walker->search->board->over;
+}
+
+static void expand(struct walker *walker, struct frame *frame, bool at_rest)
+{
+    const struct chooser *chooser = &walker->explorer->chooser;
+    /* With one way to go on, there is no coming back. */
+    bool comes_back = at_rest || frame->count > 1 || chooser_has_budget(chooser) || chooser->has_drawn;
+
+    if (comes_back)
+        frame->checkpoint = checkpoint_save(&walker->search->stack, walker->run);
+    if (at_rest)
+        judge_ending(walker, frame);
+    if (walker->plan->reductions.is_persistent && frame->count > 1)
+        follow_persistent_set(walker, frame);
+    else if (frame->count)
+        follow_all(walker, frame);
+    if (comes_back)
+        checkpoint_drop(&walker->search->stack, frame->checkpoint, walker->run->world.setup);
+}
+
+static bool is_an_ancestor(const struct walker *walker, uint64_t fingerprint)
+{
+    for (size_t i = 0; i < walker->ancestors.count; i++)
+        if (walker->ancestors.at[i] == fingerprint)
+            return true;
+    return false;
+}
+
+/* Whether the state is still to be expanded. If it is finished, this fills in its future. */
+static bool claim(struct walker *walker, uint64_t fingerprint, struct footprint *future)
+{
+    enum table_answer answer = look_up(walker, &walker->plan->states, fingerprint, future);
+
+    if (answer == TABLE_BEGUN && is_an_ancestor(walker, fingerprint)) {
+        note_habits(walker, HAS_CYCLES);
+        return false;
+    }
+    if (answer == TABLE_FINISHED)
+        return false;
+    if (--walker->states_left % STATES_PER_LOOK == 0 || walker->search->is_wary)
+        check_limits(walker);
+    if (walker->path.count == SCHEDULE_LIMIT)
+        halt(walker, "some runs go on and on");
+    walker->stopped |= !walker->states_left;
+    return !walker->stopped;
+}
+
+/* Returns the footprint of all that can follow. */
+static struct footprint visit(struct walker *walker, struct prints prints, size_t first_sleeper)
+{
+    struct chooser *chooser = &walker->explorer->chooser;
+    struct frame frame = {prints, first_sleeper, walker->choices.count};
+    uint64_t fingerprint = mix(prints.nodes + fingerprint_shared(walker->explorer), prints.checks);
+
+    /* A check at the end can see which node took the last step. */
+    if (chooser->sees_steps && chooser_list(chooser, &walker->choices))
+        fingerprint = mix(fingerprint, (uint64_t)walker->run->world.step.node);
+    walker->choices.count = frame.first_choice;
+    if (!claim(walker, fingerprint, &frame.future))
+        return frame.future;
+
+    bool at_rest = chooser_list(chooser, &walker->choices);
+
+    frame.count = walker->choices.count - frame.first_choice;
+    if (walker->search->is_wary && !chooser->timed && !walker->plan->news->has_stalled &&
+        search_is_stalled(walker->search, walker->choices.at + frame.first_choice, frame.count))
+        walker->plan->news->has_stalled = true;
+    PUSH(walker->ancestors, fingerprint);
+    expand(walker, &frame, at_rest);
+    walker->ancestors.count--;
+    walker->choices.count = frame.first_choice;
+    if (!walker->stopped)
+        table_finish(&walker->plan->states, fingerprint, &frame.future);
+    return frame.future;
+}
+
+bool walk_states(struct walk_plan *plan, int number, int64_t most_states)
+{
+    struct search *search = plan->search;
+    struct walker walker = {plan,       search, search->explorer, search->explorer->run, (uint64_t)number,
+                            most_states};
+
+    checkpoint_restore(&search->stack, search->beginning, walker.run);
+    walker.run->reading = &walker.reading;
+    visit(&walker, node_prints_init(&walker.node_prints, walker.explorer, plan->reductions.notes_are_by_node),
+          0);
+    walker.run->reading = NULL;
+    note_habits(&walker, habits_of(&walker.explorer->chooser));
+    free(walker.path.at);
+    free(walker.choices.at);
+    free(walker.ancestors.at);
+    free(walker.sleepers.at);
+    node_prints_free(&walker.node_prints);
+    experience_free(&walker.experience);
+    return !walker.stopped;
+}

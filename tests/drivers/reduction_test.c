@@ -1,0 +1,204 @@
+/* The reductions, on algorithms that are made up from a seed. Their checks write down all that they see,
+ * since a check could fail on any of it, and a reduced walk must see all that the whole one does. */
+#include "base/numbers.h"
+#include "tests/support_explore.h"
+
+enum { VALUES = 3, SIGHTS = 1 << 16 };
+
+struct state {
+    int value, fuel;
+};
+
+static const struct asynet_record state_record =
+    ASYNET_RECORD(struct state, ASYNET_FIELD(struct state, value, ASYNET_INT),
+                  ASYNET_FIELD(struct state, fuel, ASYNET_INT));
+
+static uint64_t seed;
+static bool seen[SIGHTS];
+
+static struct random rule_for(const struct asynet_node *node, const struct state *state, int cause)
+{
+    return (struct random){
+        mix(mix(seed, (uint64_t)asynet_self(node)), (uint64_t)(cause * VALUES + state->value))};
+}
+
+static void react(struct asynet_node *node, int cause)
+{
+    struct state *state = asynet_state(node);
+    struct random rule = rule_for(node, state, cause);
+
+    if (random_chance(&rule, 0.5))
+        state->value =
+            (int)(random_chance(&rule, 0.1) ? asynet_random(node, 2) : random_below(&rule, VALUES));
+    if (!state->fuel || random_chance(&rule, 0.3))
+        return;
+    state->fuel--;
+    for (asynet_port port = 0; port < asynet_degree(node); port++)
+        if (asynet_can_send(node, port) && random_chance(&rule, 0.5))
+            asynet_send(node, port, (int)random_below(&rule, 2), NULL);
+    if (!asynet_round(node) && cause && random_chance(&rule, 0.15))
+        asynet_set_timer(node, 0, ASYNET_MS);
+}
+
+static void start(struct asynet_node *node)
+{
+    ((struct state *)asynet_state(node))->fuel = 2;
+    react(node, 0);
+}
+
+static void on_timer(struct asynet_node *node)
+{
+    react(node, 1);
+}
+
+static void on_this(struct asynet_node *node, asynet_port from, const void *body)
+{
+    react(node, 2 + 2 * from);
+}
+
+static void on_that(struct asynet_node *node, asynet_port from, const void *body)
+{
+    react(node, 3 + 2 * from);
+}
+
+/* Some wake up in a round that only a node which is ahead may reach. */
+static void compute(struct asynet_node *node)
+{
+    if (asynet_round(node) == 2 + (int)(seed % 5) && asynet_self(node) == (int)(seed % 3))
+        ((struct state *)asynet_state(node))->value = VALUES;
+}
+
+static int value_of(struct asynet_run *run, asynet_id id)
+{
+    return ((const struct state *)asynet_state_of(run, id))->value;
+}
+
+static void see(uint64_t sight)
+{
+    seen[sight % SIGHTS] = true;
+}
+
+/* In a few of its states, a node's step makes the check look at another node, or along a link. */
+static void look_around(struct asynet_run *run)
+{
+    asynet_id id = asynet_step(run)->node;
+    struct random rule = rule_for(asynet_node(run, id), asynet_state_of(run, id), 99);
+    asynet_id other = (asynet_id)random_below(&rule, asynet_nodes(run));
+    uint64_t sight = random_next(&rule);
+
+    if (random_chance(&rule, 0.1))
+        sight = mix(sight, (uint64_t)value_of(run, other));
+    if (random_chance(&rule, 0.1)) {
+        const struct asynet_message *message = asynet_in_flight(run, other, 0);
+
+        sight = mix(sight, message ? (uint64_t)message->type : 2);
+    }
+    see(sight);
+}
+
+static void look_at_two(struct asynet_run *run)
+{
+    see(mix((uint64_t)value_of(run, 0), (uint64_t)value_of(run, 2)));
+}
+
+static void look_at_the_end(struct asynet_run *run)
+{
+    uint64_t sight = (uint64_t)asynet_sent(run);
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        sight = mix(sight, (uint64_t)value_of(run, id));
+    see(sight);
+}
+
+static const struct asynet_property sets_of_properties[][2] = {
+    {{"end", "", NULL, look_at_the_end}},
+    {{"around", "", look_around, look_at_the_end, ASYNET_ANY_ORDER}},
+    {{"two", "", look_at_two, look_at_the_end, ASYNET_STATES_ONLY}},
+};
+
+static const struct asynet_message_type messages[] = {{"this", on_this}, {"that", on_that}, {0}};
+
+static bool has_seen_all_of(const bool *sights)
+{
+    for (int i = 0; i < SIGHTS; i++)
+        if (sights[i] && !seen[i])
+            return false;
+    return true;
+}
+
+/* Returns how many of the seeds' walks left out states. */
+static int compare_walks(struct asynet_algorithm algorithm, const char *const *graphs, size_t count,
+                         int seeds)
+{
+    static bool seen_by_all[SIGHTS];
+    int pruned = 0;
+
+    for (seed = 0; seed < (uint64_t)seeds; seed++) {
+        const char *graph = graphs[seed / COUNT_OF(sets_of_properties) % count];
+
+        algorithm.checks.properties = sets_of_properties[seed % COUNT_OF(sets_of_properties)];
+        memset(seen, 0, sizeof seen);
+
+        struct walk_counts whole = explore_walk(&algorithm, graph, true, false);
+
+        memcpy(seen_by_all, seen, sizeof seen);
+        memset(seen, 0, sizeof seen);
+
+        struct walk_counts reduced = explore_walk(&algorithm, graph, true, true);
+
+        cr_assert_eq(reduced.outcomes, whole.outcomes, "seed %d", (int)seed);
+        cr_assert(has_seen_all_of(seen_by_all), "seed %d", (int)seed);
+        pruned += reduced.states < whole.states;
+    }
+    return pruned;
+}
+
+Test(reduction, hides_nothing_from_the_checks_of_asynchronous_algorithms)
+{
+    static const char *const graphs[] = {"-t line:4", "-t complete:3", "-t ring:4", "-t star:4"};
+    struct asynet_algorithm algorithm = {.name = "made-up",
+                                         .state = &state_record,
+                                         .messages = messages,
+                                         .timers =
+                                             (const struct asynet_timer_type[]){{"timer", on_timer}, {0}},
+                                         .start = start};
+
+    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 300), 100);
+}
+
+Test(reduction, hides_nothing_from_the_checks_of_algorithms_in_rounds)
+{
+    static const char *const graphs[] = {"-t line:3", "-t line:4"};
+    struct asynet_algorithm algorithm = {.name = "made-up",
+                                         .model.timing = ASYNET_ROUNDS,
+                                         .state = &state_record,
+                                         .messages = messages,
+                                         .start = start,
+                                         .compute = compute};
+
+    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 90), 30);
+}
+
+Test(reduction, ends_the_samples_of_algorithms_in_rounds)
+{
+    const struct asynet_algorithm *algorithm;
+
+    for (size_t i = 0; (algorithm = catalogue_at(i, NULL)); i++)
+        if (algorithm->model.timing >= ASYNET_ROUNDS && strcmp(algorithm->name, "gossip") != 0)
+            cr_assert_eq(explore_walk(algorithm, text("-t %s", algorithm->sample), true, true).outcomes, 1,
+                         "%s", algorithm->name);
+}
+
+Test(reduction, leaves_several_cores_with_the_states_and_outcomes_of_one)
+{
+    const char *search = "asynet explore spanning-tree --timeout 100s --json";
+    json_t *one = expect(0, "%s -t grid:3x3 --no-reduction --jobs 1", search).json,
+           *three = expect(0, "%s -t grid:3x3 --no-reduction --jobs 3", search).json;
+
+    cr_assert_gt(integer(one, "states"), 20000, "too few for a second process to start");
+    assert_integer(three, "exhaustive", true);
+    assert_integer(three, "pruned", false);
+    assert_integer(three, "states", integer(one, "states"));
+    assert_integer(three, "outcomes", 192);
+    assert_integer(expect(0, "%s -t complete:6 --jobs 3", search).json, "outcomes", 1296);
+}
