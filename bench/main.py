@@ -8,6 +8,7 @@ import channel
 import isolation
 import languages
 import scale
+import search
 import studio
 from measure import in_turn, row, run
 
@@ -38,23 +39,15 @@ def check() -> None:
     row("  MB", "", ours.megabytes, at_most=200)
 
 
-def explore() -> None:
-    command = "asynet explore spanning-tree -t complete:5 --jobs 1 --timeout 60s --json"
-    reduced, full = (outcome.json() for outcome in in_turn([command, f"{command} --no-reduction"], 5))
-    rates = [result["states"] / result["search"]["exhaustive_ms"] / 1000 for result in (reduced, full)]
-    size = reduced["search"]["table_bytes"] / reduced["states"]
-    row("complete:5, million states a second",
-        f"{reduced['states']:,} states of {size:.0f} bytes; without the reduction {rates[1]:.2f}", rates[0], at_least=1)
-
-
 def hosted() -> None:
     result = run("asynet run --exec bench-ring-node --workload echo -t complete:25 --delay 1ms --summary").json()
     row("25 programs, thousand messages a second", "", result["messages"] / result["elapsed_ms"], at_least=60)
 
 
 PARTS = {"delay": delay, "loopback": channel.loopback, "lossy": channel.lossy, "namespaces": scale.namespaces,
-         "simulator": scale.simulator, "growth": scale.growth, "check": check, "explore": explore, "hosted": hosted,
-         "transactions": isolation.transactions, "studio": studio.studio, "python": languages.python}
+         "simulator": scale.simulator, "growth": scale.growth, "check": check, "explore": search.explore,
+         "proofs": search.proofs, "hosted": hosted, "transactions": isolation.transactions,
+         "studio": studio.studio, "python": languages.python}
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:
