@@ -94,6 +94,17 @@ bool reserve_descriptors(size_t count, struct failure *failure)
                 count + OTHERS, (size_t)limit.rlim_max);
 }
 
+void reserve_stack(size_t bytes)
+{
+    struct rlimit limit;
+
+    getrlimit(RLIMIT_STACK, &limit);
+    if (limit.rlim_cur >= bytes)
+        return;
+    limit.rlim_cur = bytes < limit.rlim_max ? bytes : limit.rlim_max;
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
 bool check_memory(double bytes, struct failure *failure)
 {
     double available = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);

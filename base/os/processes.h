@@ -21,6 +21,8 @@ int processor_count(void);
 
 /* Raises this process's limit on open files as far as needed, if it may. */
 bool reserve_descriptors(size_t count, struct failure *failure);
+/* Likewise for the main thread's stack. */
+void reserve_stack(size_t bytes);
 
 /* False if so much is more than the machine has, or than this process may use. */
 bool check_memory(double bytes, struct failure *failure);

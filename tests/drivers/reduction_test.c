@@ -19,7 +19,7 @@ static bool seen[SIGHTS];
 static struct random rule_for(const struct asynet_node *node, const struct state *state, int cause)
 {
     return (struct random){
-        mix(mix(seed, (uint64_t)asynet_self(node)), (uint64_t)(cause * VALUES + state->value))};
+        mix(mix(seed, (uint64_t)asynet_self(node)), (uint64_t)cause * VALUES + (uint64_t)state->value)};
 }
 
 static void react(struct asynet_node *node, int cause)

@@ -83,7 +83,7 @@ Test(python, sets_dicts_and_dataclasses_are_the_same_in_every_process)
     assert_json(real, "nodes.2.heard", "[\"node 0\",\"node 1\"]");
     assert_json(real, "nodes.2.ballots", "[{\"number\":0,\"owner\":\"0\"},{\"number\":1,\"owner\":\"1\"}]");
     /* Each of the six messages has come or not, and the order in which they came leaves no trace. */
-    json_t *search = expect(0, "asynet explore " KINDS " --jobs 1 --timeout 5min --json").json;
+    json_t *search = expect(0, "asynet explore " KINDS " --no-reduction --jobs 1 --timeout 5min --json").json;
 
     assert_integer(search, "outcomes", 1);
     assert_integer(search, "states", 3 + 64);

@@ -2,10 +2,13 @@
 #include <stdio.h>
 
 #include "base/os/processes.h"
-#include "drivers/explore/walk/footprint.h"
 #include "drivers/explore/walk/walk.h"
 
-enum { STATES_ALONE = 20000, ADDED_PROPERTIES = 32 /* at the end of a run, such as message-count */ };
+enum {
+    STATES_ALONE = 20000,
+    ADDED_PROPERTIES = 32,       /* at the end of a run, such as message-count */
+    STACK_BYTES_PER_STEP = 3000, /* a walk recurses, and a sanitizer's frames are large */
+};
 
 /* What a worker has to tell when it is done. */
 struct share {
@@ -113,9 +116,12 @@ static void open_tables(struct walk_plan *plan)
 
     while (!check_memory(2 * (double)bytes, &(struct failure){0}))
         bytes /= 2;
-    plan->states = (struct table){
-        bytes / 8 * 7, plan->reductions.is_persistent ? sizeof(struct footprint) : 0, may_wait, search};
     plan->outcomes = (struct table){bytes / 8, 0, may_wait, search};
+    plan->futures = (struct archive){plan->reductions.is_persistent ? bytes / 8 * 3 : 0};
+    plan->states =
+        (struct table){bytes - plan->outcomes.most_bytes - plan->futures.most_bytes,
+                       plan->reductions.is_persistent ? sizeof(struct filed_future) : 0, may_wait, search};
+    archive_open(&plan->futures);
     table_open(&plan->states);
     table_open(&plan->outcomes);
 }
@@ -136,11 +142,13 @@ static bool walk_once(struct search *search, struct walk_news *news, struct fail
     search->is_pruned = news->has_pruned;
     search->states = table_count(&plan.states);
     search->outcomes = table_count(&plan.outcomes);
-    search->table_bytes = table_bytes(&plan.states) + table_bytes(&plan.outcomes);
+    search->table_bytes =
+        table_bytes(&plan.states) + table_bytes(&plan.outcomes) + archive_bytes(&plan.futures);
     search->shortfall = search->is_walked ? find_shortfall(&plan) : news->halt;
     search->exhaustive = search->is_walked && !search->shortfall;
     table_close(&plan.states);
     table_close(&plan.outcomes);
+    archive_close(&plan.futures);
     return well;
 }
 
@@ -151,6 +159,7 @@ bool search_exhaustively(struct search *search, struct failure *failure)
     unsigned known;
     bool well;
 
+    reserve_stack((size_t)SCHEDULE_LIMIT * STACK_BYTES_PER_STEP);
     news->habits = habits_of(&search->explorer->chooser);
     do {
         known = news->habits;

@@ -32,13 +32,6 @@ static inline void footprint_add(struct footprint *sum, struct footprint more)
     sum->senders_read |= more.senders_read;
 }
 
-static inline bool footprint_covers(struct footprint whole, struct footprint part)
-{
-    return !(part.sent_on & ~whole.sent_on || part.changed & ~whole.changed ||
-             part.readers & ~whole.readers || part.states_read & ~whole.states_read ||
-             part.senders_read & ~whole.senders_read);
-}
-
 static inline void touch_add(struct touch *sum, struct touch more)
 {
     footprint_add(&sum->footprint, more.footprint);

@@ -1,148 +1,112 @@
 #include "drivers/explore/walk/persistent.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { LESSONS = 1 << 16 };
-
-/* A newer one takes the place of an older. */
-struct lesson {
-    uint64_t node_print;
-    struct footprint future;
-};
-
-#define FOR_EACH_IN_SET(node, set)                                                              \
-    for (uint32_t left = (set), (node); left && ((node) = (uint32_t)__builtin_ctz(left), true); \
-         left &= left - 1)
-
-void situation_survey(struct situation *situation)
+void situation_init(struct situation *situation, const struct topology *topology,
+                    const struct choice *choices, size_t count)
 {
-    const struct topology *topology = situation->topology;
-
-    memset(situation->busy_senders, 0, (size_t)topology->node_count * sizeof *situation->busy_senders);
-    for (const struct choice *choice = situation->choices; choice < situation->choices + situation->count;
-         choice++)
+    situation->topology = topology;
+    situation->active = situation->followed = 0;
+    situation->touch = (struct touch){0};
+    memset(situation->busy_senders, 0, sizeof situation->busy_senders);
+    memset(situation->choices, 0, sizeof situation->choices);
+    for (const struct choice *choice = choices; choice < choices + count; choice++) {
+        situation->active |= node_bit(choice->node);
+        situation->choices[choice->node]++;
         if (choice->kind == CHOOSE_DELIVERY)
             situation->busy_senders[choice->node] |= node_bit(topology_tail(topology, choice->index));
+    }
 }
 
-/* Links are FIFO, so a node gets a new choice only by a message on a link that is empty now. */
-static uint32_t awaited_by(const struct situation *situation, uint32_t node, uint64_t sent_on)
+/* The others that can send to this node, while these stand still. Links are FIFO, so only a message on a link
+ * that is empty now gives it a new choice. */
+static uint32_t rival_senders(const struct situation *situation, uint64_t node, uint32_t nodes)
 {
     const struct topology *topology = situation->topology;
-    uint32_t senders = 0;
+    const struct future *future = &situation->future;
+    uint32_t rivals = 0;
 
-    for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++)
-        if (sent_on & arc_bit(topology->reverse[arc]))
-            senders |= node_bit(topology->head[arc]);
-    return senders & ~situation->busy_senders[node];
-}
+    for (int32_t out = topology->first_arc[node]; out < topology->first_arc[node + 1]; out++) {
+        int32_t in = topology->reverse[out];
 
-static uint32_t rivals_by_checks(const struct situation *situation, const struct touch *touch,
-                                 struct footprint future)
-{
-    uint32_t rivals = (touch->footprint.states_read | touch->footprint.senders_read) & future.changed;
-
-    for (size_t i = 0; touch->arcs_read && i < situation->count; i++) {
-        const struct choice *choice = &situation->choices[i];
-
-        if (choice->kind == CHOOSE_DELIVERY && touch->arcs_read & arc_bit(choice->index))
-            rivals |= node_bit(choice->node);
+        if (future->footprint.sent_on & arc_bit(in) && !(future->send_needs[in & 63] & (nodes | rivals)))
+            rivals |= node_bit(topology->head[out]) & ~situation->busy_senders[node];
     }
-    return footprint_reads(future, touch) ? rivals | future.readers : rivals;
+    return rivals;
 }
 
-uint32_t persistent_close(const struct situation *situation, uint32_t nodes, const struct touch *touch,
-                          struct footprint future)
+/* Those that can change what the checks of the followed choices have read. */
+static uint32_t rival_changers(const struct situation *situation)
 {
-    nodes |= rivals_by_checks(situation, touch, future);
-    for (uint32_t closed = 0; closed != nodes;) {
-        uint32_t added = nodes & ~closed;
+    const struct topology *topology = situation->topology;
+    const struct touch *touch = &situation->touch;
+    uint32_t rivals =
+        (touch->footprint.states_read | touch->footprint.senders_read) & situation->future.footprint.changed;
 
-        closed = nodes;
-        FOR_EACH_IN_SET (node, added)
-            nodes |= awaited_by(situation, node, future.sent_on);
+    for (int32_t arc = 0; touch->arcs_read && arc < topology_arc_count(topology); arc++)
+        if (touch->arcs_read & arc_bit(arc) &&
+            situation->busy_senders[topology->head[arc]] & node_bit(topology_tail(topology, arc)))
+            rivals |= node_bit(topology->head[arc]);
+    return rivals;
+}
+
+/* Those whose checks can read what these nodes change, while these stand still. */
+static uint32_t rival_readers(const struct situation *situation, uint32_t nodes)
+{
+    const struct future *future = &situation->future;
+    struct touch touch = situation->touch;
+    uint32_t rivals = 0;
+
+    touch.footprint.changed |= nodes & situation->active & ~situation->followed & future->footprint.changed;
+    if (!footprint_reads(future->footprint, &touch))
+        return 0;
+    FOR_EACH_IN_SET (reader, future->footprint.readers)
+        if (!(future->read_needs[reader] & (nodes | rivals)))
+            rivals |= node_bit((asynet_id)reader);
+    return rivals;
+}
+
+/* Adds nodes until no other can interfere. */
+static uint32_t close_set(const struct situation *situation, uint32_t nodes)
+{
+    for (uint32_t closed = 0; closed != nodes;) {
+        FOR_EACH_IN_SET (node, nodes & ~closed) {
+            closed |= node_bit((asynet_id)node);
+            nodes |= rival_senders(situation, node, nodes);
+        }
+        if (closed == nodes)
+            nodes |= rival_readers(situation, nodes);
     }
     return nodes;
 }
 
-static uint64_t arcs_from(const struct topology *topology, asynet_id node)
+static int count_choices(const struct situation *situation, uint32_t nodes)
 {
-    uint64_t arcs = 0;
+    int count = 0;
 
-    for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++)
-        arcs |= arc_bit(arc);
-    return arcs;
+    FOR_EACH_IN_SET (node, nodes)
+        count += situation->choices[node];
+    return count;
 }
 
-void experience_add(struct experience *experience, const struct topology *topology, asynet_id node,
-                    uint64_t node_print, struct footprint future)
+asynet_id persistent_choose(const struct situation *situation, uint32_t *left)
 {
-    if (!experience->slots)
-        experience->slots = allocate(LESSONS, sizeof *experience->slots);
+    uint32_t changers = rival_changers(situation);
+    int fewest = INT32_MAX;
+    asynet_id best = ASYNET_NO_NODE;
 
-    struct lesson *lesson = &experience->slots[node_print % LESSONS];
-    struct footprint own = {future.sent_on & arcs_from(topology, node), future.changed & node_bit(node)};
+    FOR_EACH_IN_SET (node, situation->active) {
+        uint32_t nodes = close_set(situation, node_bit((asynet_id)node) | changers) & situation->active &
+                         ~situation->followed;
+        int count = count_choices(situation, nodes);
 
-    if (future.readers & node_bit(node))
-        own = (struct footprint){own.sent_on, own.changed, node_bit(node), future.states_read,
-                                 future.senders_read};
-    if (lesson->node_print != node_print)
-        *lesson = (struct lesson){node_print};
-    footprint_add(&lesson->future, own);
-}
-
-void experience_free(struct experience *experience)
-{
-    free(experience->slots);
-}
-
-/* A state that is new may lead to anything. */
-static struct footprint expect(const struct experience *experience, const struct topology *topology,
-                               asynet_id node, uint64_t node_print)
-{
-    const struct lesson *lesson = experience->slots ? &experience->slots[node_print % LESSONS] : NULL;
-
-    return lesson && lesson->node_print == node_print
-               ? lesson->future
-               : (struct footprint){arcs_from(topology, node), node_bit(node)};
-}
-
-asynet_id persistent_guess(const struct situation *situation, const struct experience *experience,
-                           const uint64_t *node_prints)
-{
-    const struct topology *topology = situation->topology;
-    uint32_t rivals[PERSISTENT_NODE_LIMIT], changers = 0, active = 0;
-    int choices[PERSISTENT_NODE_LIMIT] = {0}, fewest = INT32_MAX;
-    struct footprint future = {0};
-    asynet_id best = situation->choices[0].node;
-
-    for (size_t i = 0; i < situation->count; i++) {
-        choices[situation->choices[i].node]++;
-        active |= node_bit(situation->choices[i].node);
-    }
-    if (!(active & (active - 1)))
-        return best;
-    for (asynet_id node = 0; node < topology->node_count; node++)
-        footprint_add(&future, expect(experience, topology, node, node_prints[node]));
-    changers = future.changed & (future.states_read | future.senders_read);
-    for (asynet_id node = 0; node < topology->node_count; node++)
-        rivals[node] = awaited_by(situation, (uint32_t)node, future.sent_on) |
-                       (changers & node_bit(node) ? future.readers : 0);
-    FOR_EACH_IN_SET (first, active) {
-        int size = 0;
-
-        for (uint32_t nodes = node_bit((asynet_id)first), closed = 0; closed != nodes && size < fewest;) {
-            int node = __builtin_ctz(nodes & ~closed);
-
-            closed |= node_bit(node);
-            nodes |= rivals[node];
-            size += choices[node];
+        if (count < fewest) {
+            fewest = count;
+            best = (asynet_id)node;
+            *left = nodes;
         }
-        if (size < fewest) {
-            fewest = size;
-            best = (asynet_id)first;
-        }
+        if (fewest <= !situation->followed)
+            break;
     }
     return best;
 }

@@ -1,6 +1,6 @@
 #include "drivers/explore/walk/reductions.h"
 
-#include "drivers/explore/walk/persistent.h"
+#include "drivers/explore/walk/future.h"
 #include "engine/checks/queries.h"
 #include "engine/node/walk.h"
 #include "engine/supervisor.h"
@@ -63,11 +63,14 @@ struct reductions reductions_choose(struct explorer *explorer, unsigned habits)
          ignored = chooser->reduces && !(habits & MINDS_ORDER) && all_checks_ignore_order(explorer),
          is_plain = !setup->raw && !setup->faults.count && !chooser_has_budget(chooser);
 
+    bool is_persistent = steps_commute && ignored && is_plain && !setup_has_rounds(setup) &&
+                         setup->topology.node_count <= FUTURE_NODE_LIMIT;
+
     chooser->in_lock_step = is_timeless && ignored && is_plain && has_only_rounds(setup);
     return (struct reductions){
-        .sleeps = steps_commute && !explorer->has_own_invariants && !chooser->sees_steps,
-        .is_persistent = steps_commute && ignored && is_plain && !setup_has_rounds(setup) &&
-                         setup->topology.node_count <= PERSISTENT_NODE_LIMIT,
+        /* A persistent set needs the future of each of its choices. */
+        .sleeps = steps_commute && !is_persistent && !explorer->has_own_invariants && !chooser->sees_steps,
+        .is_persistent = is_persistent,
         .is_in_lock_step = chooser->in_lock_step,
         .notes_are_by_node = ignored,
     };

@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
+#include "drivers/explore/walk/experience.h"
 #include "drivers/explore/walk/fingerprint.h"
-#include "drivers/explore/walk/persistent.h"
 
 enum { STATES_PER_LOOK = 1024 };
 
@@ -18,7 +18,6 @@ struct sleeper {
     uint64_t key;
     asynet_id node;
     struct touch touch;
-    struct footprint future; /* its own step included */
 };
 
 struct walker {
@@ -35,7 +34,10 @@ struct walker {
     VECTOR(struct sleeper) sleepers;
     struct node_prints node_prints;
     struct check_reads reading;
-    struct experience experience;
+
+    /* For persistent sets. */
+    VECTOR(struct situation *) situations; /* for each length of the path */
+    struct experience *experience;
 };
 
 /* A state that is being expanded. */
@@ -43,8 +45,8 @@ struct frame {
     struct prints prints;
     size_t first_sleeper, first_choice, count;
     struct checkpoint checkpoint;
-    bool has_moved; /* the run has left the checkpoint */
-    struct footprint future;
+    bool has_moved;              /* the run has left the checkpoint */
+    struct situation *situation; /* or NULL */
 };
 
 static void halt(struct walker *walker, const char *why)
@@ -101,14 +103,13 @@ static void keep_sleepers(struct walker *walker, const struct frame *frame, cons
                           const struct touch *touch)
 {
     size_t end = walker->sleepers.count;
-    bool order_is_noticed = touch->is_noticed && !walker->plan->reductions.is_persistent;
 
     if (!can_sleep(walker, choice) || choice->kind == CHOOSE_CRASH || choice->crash_after)
         return;
     for (size_t i = frame->first_sleeper; i < end; i++) {
         const struct sleeper *sleeper = &walker->sleepers.at[i];
 
-        if (sleeper->node == choice->node || (order_is_noticed && sleeper->touch.is_noticed) ||
+        if (sleeper->node == choice->node || (touch->is_noticed && sleeper->touch.is_noticed) ||
             footprint_reads(sleeper->touch.footprint, touch) ||
             footprint_reads(touch->footprint, &sleeper->touch))
             continue;
@@ -119,14 +120,12 @@ static void keep_sleepers(struct walker *walker, const struct frame *frame, cons
     }
 }
 
-/* Its place, or the number of sleepers. */
-static size_t find_sleeper(const struct walker *walker, const struct frame *frame, uint64_t key)
+static bool is_asleep(const struct walker *walker, const struct frame *frame, uint64_t key)
 {
-    size_t place = frame->first_sleeper;
-
-    while (place < walker->sleepers.count && walker->sleepers.at[place].key != key)
-        place++;
-    return place;
+    for (size_t i = frame->first_sleeper; i < walker->sleepers.count; i++)
+        if (walker->sleepers.at[i].key == key)
+            return true;
+    return false;
 }
 
 /* Of the step that was just taken. */
@@ -156,38 +155,41 @@ static void check_premises(struct walker *walker, const struct touch *touch)
         note_habits(walker, MINDS_ORDER);
 }
 
-static void learn(struct walker *walker, asynet_id node, struct footprint future)
+/* For the state at the end of the path, if persistent sets are used. */
+static struct situation *latest_situation(struct walker *walker)
 {
-    if (walker->plan->reductions.is_persistent)
-        experience_add(&walker->experience, &walker->run->world.setup->topology, node,
-                       walker->node_prints.hashes[node], future);
+    if (!walker->plan->reductions.is_persistent)
+        return NULL;
+    while (walker->situations.count <= walker->path.count)
+        PUSH(walker->situations, allocate(1, sizeof(struct situation)));
+    return walker->situations.at[walker->path.count];
 }
 
-static struct footprint visit(struct walker *walker, struct prints prints, size_t first_sleeper);
+static void visit(struct walker *walker, struct prints prints, size_t first_sleeper);
 
-/* Goes on from a step that was just taken, and adds it to what is known of its choice. */
-static void descend(struct walker *walker, const struct frame *frame, const struct choice *choice,
-                    struct sleeper *known)
+/* Goes on from a step that was just taken, and returns what that touched. */
+static struct touch descend(struct walker *walker, const struct frame *frame, const struct choice *choice)
 {
+    const struct world *world = &walker->run->world;
     struct prints prints = frame->prints;
     size_t first_sleeper = walker->sleepers.count, first_undo = walker->node_prints.undo.count;
-    bool has_changed = prints_update(&prints, &walker->node_prints, choice->node);
-    struct touch touch = touch_of(walker, choice, has_changed);
+    struct touch touch = touch_of(walker, choice, prints_update(&prints, &walker->node_prints, choice->node));
+    int32_t emptied = choice->kind == CHOOSE_DELIVERY && !world->oldest[choice->index] ? choice->index : -1;
 
     touch.is_noticed = prints.checks != frame->prints.checks;
     check_premises(walker, &touch);
     keep_sleepers(walker, frame, choice, &touch);
+    if (!walker->stopped)
+        visit(walker, prints, first_sleeper);
+    if (!walker->stopped && frame->situation) {
+        struct future_step step =
+            future_step_of(&world->setup->topology, choice->node, emptied, touch.footprint);
 
-    struct footprint future = walker->stopped ? (struct footprint){0} : visit(walker, prints, first_sleeper);
-
-    if (has_changed)
-        learn(walker, choice->node, future);
+        future_add(&frame->situation->future, &step, &latest_situation(walker)->future);
+    }
     walker->sleepers.count = first_sleeper;
     node_prints_undo(&walker->node_prints, first_undo);
-    footprint_add(&future, touch.footprint);
-    learn(walker, choice->node, future);
-    touch_add(&known->touch, touch);
-    footprint_add(&known->future, future);
+    return touch;
 }
 
 /* The next way to take a choice: with other draws, and then with a crash after each send but the last. */
@@ -213,12 +215,13 @@ static void go_back(struct walker *walker, struct frame *frame)
     frame->has_moved = true;
 }
 
-static void follow_variants(struct walker *walker, struct frame *frame, struct choice choice,
-                            struct sleeper *known)
+/* Follows one of the state's choices in every way, and returns what they touch. */
+static struct touch follow(struct walker *walker, struct frame *frame, struct choice choice)
 {
     struct explorer *explorer = walker->explorer;
     uint8_t options[CHOSEN_DRAWS];
     int draws = 0, sends = 0;
+    struct touch touch = {0};
 
     do {
         go_back(walker, frame);
@@ -235,73 +238,70 @@ static void follow_variants(struct walker *walker, struct frame *frame, struct c
         if (met)
             search_report(walker->search, &walker->path);
         else
-            descend(walker, frame, &choice, known);
+            touch_add(&touch, descend(walker, frame, &choice));
         walker->path.count--;
         walker->stopped |= walker->search->board->over;
     } while (!walker->stopped && next_variant(&choice, options, draws, sends));
+    return touch;
 }
 
-/* Follows one of the state's choices, unless it sleeps. A sleeper's future holds steps that are past by now.
- * They would swell the persistent sets, so it is woken unless they add nothing. */
-static struct touch follow(struct walker *walker, struct frame *frame, size_t index)
+/* Each walker begins its turn round the choices at a place of its own. */
+static struct choice choice_at(const struct walker *walker, const struct frame *frame, size_t turn)
 {
-    struct choice choice = walker->choices.at[frame->first_choice + index];
-    struct sleeper known = {choice_key(&choice), choice.node};
-    size_t sleeper = find_sleeper(walker, frame, known.key);
+    size_t first =
+        walker->number ? mix(walker->number, frame->prints.nodes + walker->path.count) % frame->count : 0;
 
-    if (sleeper < walker->sleepers.count &&
-        (!walker->plan->reductions.is_persistent ||
-         footprint_covers(frame->future, walker->sleepers.at[sleeper].future)))
-        return walker->sleepers.at[sleeper].touch;
-    follow_variants(walker, frame, choice, &known);
-    if (sleeper < walker->sleepers.count)
-        walker->sleepers.at[sleeper] = known;
-    else if (can_sleep(walker, &choice))
-        PUSH(walker->sleepers, known);
-    footprint_add(&frame->future, known.future);
-    return known.touch;
-}
-
-static size_t first_in_own_order(const struct walker *walker, const struct frame *frame)
-{
-    return walker->number ? mix(walker->number, frame->prints.nodes + walker->path.count) % frame->count : 0;
+    return walker->choices.at[frame->first_choice + (first + turn) % frame->count];
 }
 
 static void follow_all(struct walker *walker, struct frame *frame)
 {
-    size_t first = first_in_own_order(walker, frame);
+    for (size_t turn = 0; turn < frame->count && !walker->stopped; turn++) {
+        struct choice choice = choice_at(walker, frame, turn);
 
-    for (size_t i = 0; i < frame->count && !walker->stopped; i++)
-        follow(walker, frame, (first + i) % frame->count);
+        if (is_asleep(walker, frame, choice_key(&choice)))
+            continue;
+
+        struct sleeper sleeper = {choice_key(&choice), choice.node, follow(walker, frame, choice)};
+
+        if (can_sleep(walker, &choice))
+            PUSH(walker->sleepers, sleeper);
+    }
+}
+
+static uint32_t guess_first_node(struct walker *walker, struct situation *situation)
+{
+    uint32_t unused;
+
+    if (!(situation->active & (situation->active - 1)))
+        return situation->active;
+    experience_foresee(walker->experience, situation, walker->node_prints.hashes);
+
+    asynet_id node = persistent_choose(situation, &unused);
+
+    situation->future.footprint = (struct footprint){0};
+    return node_bit(node);
 }
 
 static void follow_persistent_set(struct walker *walker, struct frame *frame)
 {
-    struct situation situation;
-    struct touch touch = {0};
-    size_t first = first_in_own_order(walker, frame), followed = 0;
+    struct situation *situation = frame->situation;
 
-    situation.topology = &walker->run->world.setup->topology;
-    situation.choices = walker->choices.at + frame->first_choice;
-    situation.count = frame->count;
-    situation_survey(&situation);
+    situation_init(situation, &walker->run->world.setup->topology, walker->choices.at + frame->first_choice,
+                   frame->count);
+    for (uint32_t nodes = guess_first_node(walker, situation); nodes; persistent_choose(situation, &nodes)) {
+        for (size_t turn = 0; turn < frame->count; turn++) {
+            struct choice choice = choice_at(walker, frame, turn);
 
-    uint32_t nodes = node_bit(persistent_guess(&situation, &walker->experience, walker->node_prints.hashes));
-
-    for (uint32_t done = 0; done != nodes && !walker->stopped;) {
-        for (size_t i = 0; i < frame->count && !walker->stopped; i++) {
-            size_t index = (first + i) % frame->count;
-
-            if (node_bit(walker->choices.at[frame->first_choice + index].node) & nodes & ~done) {
-                touch_add(&touch, follow(walker, frame, index));
-                followed++;
-            }
+            if (nodes & node_bit(choice.node))
+                touch_add(&situation->touch, follow(walker, frame, choice));
+            if (walker->stopped)
+                return;
         }
-        done = nodes;
-        situation.choices = walker->choices.at + frame->first_choice;
-        nodes = persistent_close(&situation, nodes, &touch, frame->future);
+        situation->followed |= nodes;
     }
-    if (followed < frame->count && !walker->plan->news->has_pruned)
+    experience_learn(walker->experience, situation, walker->node_prints.hashes);
+    if (situation->followed != situation->active && !walker->plan->news->has_pruned)
         walker->plan->news->has_pruned = true;
 }
 
@@ -332,9 +332,9 @@ static void expand(struct walker *walker, struct frame *frame, bool at_rest)
         frame->checkpoint = checkpoint_save(&walker->search->stack, walker->run);
     if (at_rest)
         judge_ending(walker, frame);
-    if (walker->plan->reductions.is_persistent && frame->count > 1)
+    if (frame->situation && frame->count > 1)
         follow_persistent_set(walker, frame);
-    else if (frame->count)
+    else
         follow_all(walker, frame);
     if (comes_back)
         checkpoint_drop(&walker->search->stack, frame->checkpoint, walker->run->world.setup);
@@ -348,11 +348,14 @@ static bool is_an_ancestor(const struct walker *walker, uint64_t fingerprint)
     return false;
 }
 
-/* Whether the state is still to be expanded. If it is finished, this fills in its future. */
-static bool claim(struct walker *walker, uint64_t fingerprint, struct footprint *future)
+/* Whether the state is still to be expanded. Its future is filled in if it is finished, and else emptied. */
+static bool claim(struct walker *walker, uint64_t fingerprint, struct situation *situation)
 {
-    enum table_answer answer = look_up(walker, &walker->plan->states, fingerprint, future);
+    struct filed_future filed = {0};
+    enum table_answer answer = look_up(walker, &walker->plan->states, fingerprint, &filed);
 
+    if (situation)
+        archive_get(&walker->plan->futures, &filed, &situation->future);
     if (answer == TABLE_BEGUN && is_an_ancestor(walker, fingerprint)) {
         note_habits(walker, HAS_CYCLES);
         return false;
@@ -367,19 +370,29 @@ static bool claim(struct walker *walker, uint64_t fingerprint, struct footprint 
     return !walker->stopped;
 }
 
-/* Returns the footprint of all that can follow. */
-static struct footprint visit(struct walker *walker, struct prints prints, size_t first_sleeper)
+static void finish(struct walker *walker, uint64_t fingerprint, const struct situation *situation)
+{
+    struct filed_future filed = {0};
+
+    if (situation && !archive_put(&walker->plan->futures, &situation->future, &filed))
+        halt(walker, "the states outgrew --memory");
+    else
+        table_finish(&walker->plan->states, fingerprint, &filed);
+}
+
+static void visit(struct walker *walker, struct prints prints, size_t first_sleeper)
 {
     struct chooser *chooser = &walker->explorer->chooser;
-    struct frame frame = {prints, first_sleeper, walker->choices.count};
+    struct frame frame = {prints, first_sleeper, walker->choices.count,
+                          .situation = latest_situation(walker)};
     uint64_t fingerprint = mix(prints.nodes + fingerprint_shared(walker->explorer), prints.checks);
 
     /* A check at the end can see which node took the last step. */
     if (chooser->sees_steps && chooser_list(chooser, &walker->choices))
         fingerprint = mix(fingerprint, (uint64_t)walker->run->world.step.node);
     walker->choices.count = frame.first_choice;
-    if (!claim(walker, fingerprint, &frame.future))
-        return frame.future;
+    if (!claim(walker, fingerprint, frame.situation))
+        return;
 
     bool at_rest = chooser_list(chooser, &walker->choices);
 
@@ -392,8 +405,7 @@ static struct footprint visit(struct walker *walker, struct prints prints, size_
     walker->ancestors.count--;
     walker->choices.count = frame.first_choice;
     if (!walker->stopped)
-        table_finish(&walker->plan->states, fingerprint, &frame.future);
-    return frame.future;
+        finish(walker, fingerprint, frame.situation);
 }
 
 bool walk_states(struct walk_plan *plan, int number, int64_t most_states)
@@ -404,6 +416,7 @@ bool walk_states(struct walk_plan *plan, int number, int64_t most_states)
 
     checkpoint_restore(&search->stack, search->beginning, walker.run);
     walker.run->reading = &walker.reading;
+    walker.experience = plan->reductions.is_persistent ? experience_create() : NULL;
     visit(&walker, node_prints_init(&walker.node_prints, walker.explorer, plan->reductions.notes_are_by_node),
           0);
     walker.run->reading = NULL;
@@ -413,6 +426,9 @@ bool walk_states(struct walk_plan *plan, int number, int64_t most_states)
     free(walker.ancestors.at);
     free(walker.sleepers.at);
     node_prints_free(&walker.node_prints);
-    experience_free(&walker.experience);
+    for (size_t i = 0; i < walker.situations.count; i++)
+        free(walker.situations.at[i]);
+    free(walker.situations.at);
+    free(walker.experience);
     return !walker.stopped;
 }

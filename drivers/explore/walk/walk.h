@@ -3,6 +3,7 @@
 #ifndef DRIVERS_EXPLORE_WALK_WALK_H
 #define DRIVERS_EXPLORE_WALK_WALK_H
 
+#include "drivers/explore/walk/future.h"
 #include "drivers/explore/walk/reductions.h"
 #include "drivers/explore/walk/table.h"
 
@@ -20,6 +21,7 @@ struct walk_plan {
     unsigned habits; /* when it was made */
     struct reductions reductions;
     struct table states, outcomes;
+    struct archive futures; /* of the states, for persistent sets */
     struct walk_news *news;
 };
 
