@@ -46,7 +46,9 @@ static void check_frontier(struct asynet_run *run)
 {
     const struct asynet_step *step = asynet_step(run);
     const struct asynet_node *node = asynet_node(run, step->node);
-    bool joined = tree_history(run)->chose || (asynet_is_root(node) && !step->message);
+    /* The root joins at its start. Its later steps without a message are a snapshot's. */
+    bool joined =
+        tree_history(run)->chose || (asynet_is_root(node) && !step->message && !asynet_markers_sent(run));
 
     if (step->message && !tree_contains(run, step->node))
         asynet_violated(run, "node %s took a search, but stayed outside the tree",

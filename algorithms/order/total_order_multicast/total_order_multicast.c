@@ -5,38 +5,12 @@
 /* In place of a port: the sequencer needs no message to reach itself. */
 #define ITSELF ASYNET_NO_PORT
 
-/* The hold-back queue. */
-
-static bool precedes(struct priority one, struct priority other)
-{
-    return one.number < other.number || (one.number == other.number && one.proposer < other.proposer);
-}
-
-static struct entry *find(struct state *state, struct multicast_id id)
-{
-    for (int i = 0; i < state->queue.count; i++)
-        if (multicast_is_same(state->queue.at[i].id, id))
-            return &state->queue.at[i];
-    return NULL;
-}
-
-/* The entry of least priority, or NULL. */
-static struct entry *head(struct state *state)
-{
-    struct entry *first = NULL;
-
-    for (int i = 0; i < state->queue.count; i++)
-        if (!first || precedes(state->queue.at[i].priority, first->priority))
-            first = &state->queue.at[i];
-    return first;
-}
-
 static void deliver(struct asynet_node *node, const struct entry *entry)
 {
     struct state *state = asynet_state(node);
 
     multicast_deliver(node, entry->id);
-    asynet_remove(&state->queue, (int)(entry - state->queue.at));
+    queue_remove(state, entry);
 }
 
 /* It is above all that this node has proposed, or seen agreed. */
@@ -54,7 +28,7 @@ static void multicast_by_agreement(struct asynet_node *node, struct multicast_id
 {
     struct state *state = asynet_state(node);
 
-    asynet_append(&state->queue, &(struct entry){id, take_next_priority(node)});
+    queue_add(state, (struct entry){id, take_next_priority(node)});
     asynet_send_all(node, DATA, &id);
 }
 
@@ -64,7 +38,7 @@ static void on_data(struct asynet_node *node, asynet_port from, const void *body
     struct state *state = asynet_state(node);
     struct priority proposed = take_next_priority(node);
 
-    asynet_append(&state->queue, &(struct entry){*id, proposed});
+    queue_add(state, (struct entry){*id, proposed});
     asynet_send(node, from, PROPOSAL, &(struct ranking){*id, proposed});
 }
 
@@ -73,11 +47,11 @@ static void make_final(struct asynet_node *node, struct entry *entry, struct pri
 {
     struct state *state = asynet_state(node);
 
-    entry->priority = agreed;
+    queue_set_priority(state, entry, agreed);
     entry->final = true;
     if (agreed.number > state->largest)
         state->largest = agreed.number;
-    for (const struct entry *first = head(state); first && first->final; first = head(state))
+    for (const struct entry *first = queue_head(state); first && first->final; first = queue_head(state))
         deliver(node, first);
 }
 
@@ -85,12 +59,12 @@ static void make_final(struct asynet_node *node, struct entry *entry, struct pri
 static void on_proposal(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct ranking *proposal = body;
-    struct entry *entry = find(asynet_state(node), proposal->id);
+    struct entry *entry = queue_find(asynet_state(node), proposal->id);
 
     if (!entry)
         return;
-    if (precedes(entry->priority, proposal->priority))
-        entry->priority = proposal->priority;
+    if (priority_precedes(entry->priority, proposal->priority))
+        queue_set_priority(asynet_state(node), entry, proposal->priority);
     entry->proposals++;
     if (entry->proposals == asynet_degree(node)) {
         asynet_send_all(node, AGREED, &(struct ranking){entry->id, entry->priority});
@@ -101,7 +75,7 @@ static void on_proposal(struct asynet_node *node, asynet_port from, const void *
 static void on_agreed(struct asynet_node *node, asynet_port from, const void *body)
 {
     const struct ranking *agreed = body;
-    struct entry *entry = find(asynet_state(node), agreed->id);
+    struct entry *entry = queue_find(asynet_state(node), agreed->id);
 
     if (entry)
         make_final(node, entry, agreed->priority);
@@ -114,9 +88,9 @@ static void on_sequenced(struct asynet_node *node, asynet_port from, const void 
     const struct ranking *sequenced = body;
     struct state *state = asynet_state(node);
 
-    asynet_append(&state->queue, &(struct entry){sequenced->id, sequenced->priority, .final = true});
-    for (const struct entry *first = head(state);
-         first && first->priority.number == state->member.delivered.count + 1; first = head(state))
+    queue_add(state, (struct entry){sequenced->id, sequenced->priority, .final = true});
+    for (const struct entry *first = queue_head(state);
+         first && first->priority.number == state->member.delivered.count + 1; first = queue_head(state))
         deliver(node, first);
 }
 

@@ -12,14 +12,26 @@ static void add(char *outline, const char *text)
     snprintf(outline + strlen(outline), OUTLINE_BYTES - strlen(outline), "%s", text);
 }
 
+/* The first index from `first` on that has the term of `last`. Terms never fall along a log. */
+static int first_of_run(const entry_list *log, int first, int last)
+{
+    while (first < last) {
+        int middle = (first + last) / 2;
+
+        if (term_at(log, middle) == term_at(log, last))
+            last = middle;
+        else
+            first = middle + 1;
+    }
+    return first;
+}
+
 /* The entries after `before`, up to `last`: their last runs of one term. */
 static void add_runs(char *outline, const entry_list *log, int before, int last, int runs)
 {
-    int first = last;
+    int first = first_of_run(log, before + 1, last);
     char run[32];
 
-    while (first - 1 > before && term_at(log, first - 1) == term_at(log, last))
-        first--;
     if (first - 1 > before && runs > 1)
         add_runs(outline, log, before, first - 1, runs - 1);
     else if (first - 1 > before)
