@@ -48,6 +48,18 @@ static void tell_member(FILE *file, const char *key, json_t *value)
     }
 }
 
+/* What a trace tells by its edits is too long to show. */
+static void tell_edits(FILE *file, json_t *event)
+{
+    const char *key, *separator = json_object_size(json_object_get(event, "state")) ? ", " : "";
+    json_t *edit;
+
+    json_object_foreach (json_object_get(event, "edits"), key, edit) {
+        fprintf(file, "%s%s = …", separator, key);
+        separator = ", ";
+    }
+}
+
 bool story_keeps_rounds(const json_t *event)
 {
     return TEXT_IS_ANY(text_at(event, "type"), "end-of-round", "sync-ack", "sync-safe", "sync-go");
@@ -79,6 +91,7 @@ static char *tell(json_t *event)
         if (key)
             tell_member(file, key, json_object_get(event, key));
     }
+    tell_edits(file, event);
     fclose(file);
     free(pattern);
     return text;

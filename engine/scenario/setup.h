@@ -76,6 +76,8 @@ struct setup {
     int64_t round_time_us;                     /* 0 where markers keep the rounds */
     int64_t step_time_us;                      /* that a node needs for each message and timer */
     int64_t snapshot_us, until_us, timeout_us; /* or NEVER */
+    bool traces_whole_lists;                   /* in the replay of a trace that has no edits */
+    int64_t began_us; /* of wall time, from which the timeout counts; 0 for the start of the run */
     enum synchronizing synchronizer;
     struct marking marking;
     struct arena arena;

@@ -123,6 +123,8 @@ void header_write(const struct setup *setup, FILE *file)
     json_object_update_new(choices, describe_marking(&setup->marking));
     if (setup->synchronizer != BY_MARKERS)
         json_object_set_new(choices, "synchronizer", json_string(synchronizer_names[setup->synchronizer]));
+    if (!setup->traces_whole_lists)
+        json_object_set_new(choices, "edits", json_integer(TRACE_EDITS));
     json_object_set_new(choices, "looks", header_describe_looks(setup));
     json_object_set_new(choices, "layers", describe_layers(setup));
     json_write_new(choices, "{", JSON_EMBED, file);
@@ -266,6 +268,7 @@ bool header_read_setup(const json_t *header, const struct asynet_algorithm *algo
     setup->shaper = (enum shaping)shaper;
     setup->raw = text_is(header, "channel", "raw");
     setup->weighted |= flag_at(json_object_get(header, "looks"), "weighted");
+    setup->traces_whole_lists = !json_object_get(header, "edits");
     setup->explored = flag_at(header, "explored");
     setup->seed = (uint64_t)integer_at(header, "seed");
     setup->root = (asynet_id)most(0, topology_find_node(&setup->topology, text_at(header, "root")));

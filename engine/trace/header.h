@@ -6,7 +6,7 @@
 
 #include "engine/scenario/setup.h"
 
-enum { TRACE_FORMAT = 1 };
+enum { TRACE_FORMAT = 1, TRACE_EDITS = 1 };
 
 /* Nodes and links are written one by one, as there may be millions. */
 void header_write(const struct setup *setup, FILE *file);

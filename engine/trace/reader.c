@@ -41,6 +41,8 @@ bool trace_open(struct trace *trace, const char *path, const char *name, struct 
         return REFUSE(failure, "%s is cut off within its first line, which holds the network", name);
     if (!text_is(trace->header, "asynet", "trace") || integer_at(trace->header, "format") < 1)
         return REFUSE(failure, "%s is no trace; record one with `asynet run … --trace FILE`", name);
+    if (integer_at(trace->header, "edits") > TRACE_EDITS)
+        return REFUSE(failure, "%s tells its lists in the way of a newer version of asynet", name);
     return integer_at(trace->header, "format") <= TRACE_FORMAT ||
            REFUSE(failure,
                   "%s is a trace of format %" PRId64

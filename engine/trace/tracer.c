@@ -1,18 +1,11 @@
 #include "engine/trace/tracer.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/json.h"
 #include "engine/node/stable.h"
 #include "engine/run/result.h"
 #include "engine/trace/events.h"
 #include "engine/trace/header.h"
-#include "engine/values/document.h"
 #include "engine/values/value_json.h"
-
-/* An array that is longer is looked at only every few steps, so that a trace grows as its run does. */
-enum { ITEMS_PER_STEP = 64 };
 
 /* Takes the reference to the details. */
 static void emit(const struct tracer *tracer, const char *name, asynet_id node, json_t *details)
@@ -34,84 +27,19 @@ static void emit(const struct tracer *tracer, const char *name, asynet_id node, 
     }
 }
 
-/* A member that is gone, as after a restart, is written as null. */
-static json_t *changed_members(const struct tracer *tracer, const struct asynet_field *document,
-                               asynet_id node)
+static void emit_state(struct tracer *tracer, asynet_id node, bool in_full)
 {
-    const void *state = asynet_state_of(tracer->run, node);
-    struct traced_field *last = &tracer->fields[(size_t)node * tracer->field_count];
-    uint64_t hash = field_hash(document, state, (struct extent){0}, 0) | 1;
+    json_t *details = changes_take(&tracer->changes, node, in_full);
 
-    if (hash == last->hash)
-        return NULL;
-
-    json_t *before = json_array_get(tracer->documents, (size_t)node), *now = document_show(document, state);
-    json_t *changes = json_object(), *member;
-    const char *name;
-
-    json_object_foreach (now, name, member)
-        if (!json_equal(member, json_object_get(before, name)))
-            json_object_set(changes, name, member);
-    json_object_foreach (before, name, member)
-        if (!json_object_get(now, name))
-            json_object_set_new(changes, name, json_null());
-    json_array_set_new(tracer->documents, (size_t)node, now);
-    last->hash = hash;
-    return changes;
-}
-
-static json_t *changed_fields(const struct tracer *tracer, asynet_id node, bool in_full)
-{
-    const struct setup *setup = tracer->run->world.setup;
-    const void *state = asynet_state_of(tracer->run, node);
-    struct traced_field *traced = &tracer->fields[(size_t)node * tracer->field_count];
-    struct extent extent = setup_extent_at(setup, node);
-    json_t *changes = NULL;
-
-    FOR_EACH_FIELD (field, setup->algorithm->state) {
-        struct traced_field *last = traced++;
-
-        if (field->hidden ||
-            (last->hash && !in_full &&
-             ++last->steps_unseen <= (field_items(field, state, extent).count - 1) / ITEMS_PER_STEP))
-            continue;
-
-        uint64_t hash = field_hash(field, state, extent, 0) | 1;
-
-        if (hash != last->hash)
-            field_set_json(changes = changes ? changes : json_object(), field,
-                           field_to_json(field, state, &setup->topology, node));
-        *last = (struct traced_field){hash};
-    }
-    return changes;
-}
-
-static void emit_state(const struct tracer *tracer, asynet_id node, bool in_full)
-{
-    const struct asynet_field *document = record_document(tracer->run->world.setup->algorithm->state);
-    json_t *changes =
-        document ? changed_members(tracer, document, node) : changed_fields(tracer, node, in_full);
-
-    if (json_object_size(changes))
-        emit(tracer, event_types[EVENT_STEP_END].name, node, json_pack("{sO}", "state", changes));
-    json_decref(changes);
+    if (details)
+        emit(tracer, event_types[EVENT_STEP_END].name, node, details);
 }
 
 /* All that a restarted node begins with, before its handler has run. */
-static void emit_recovery(const struct tracer *tracer, asynet_id node)
+static void emit_recovery(struct tracer *tracer, asynet_id node)
 {
-    const struct setup *setup = tracer->run->world.setup;
-    const struct asynet_field *document = record_document(setup->algorithm->state);
-
-    memset(&tracer->fields[(size_t)node * tracer->field_count], 0,
-           tracer->field_count * sizeof *tracer->fields);
-
-    json_t *state = document ? changed_members(tracer, document, node) : changed_fields(tracer, node, true);
-
-    if (document)
-        json_object_update(state, json_array_get(tracer->documents, (size_t)node));
     emit(tracer, event_types[EVENT_STEP_END].name, node,
-         json_pack("{so sb}", "state", state ? state : json_object(), "recovered", true));
+         json_pack("{so sb}", "state", changes_take_all(&tracer->changes, node), "recovered", true));
 }
 
 static json_t *describe_cargo(const struct tracer *tracer, const struct datagram_event *datagram)
@@ -165,13 +93,7 @@ void tracer_attach(struct tracer *tracer, struct asynet_run *run)
     const struct setup *setup = run->world.setup;
 
     tracer->run = run;
-    FOR_EACH_FIELD (field, setup->algorithm->state)
-        tracer->field_count++;
-    tracer->fields =
-        allocate((size_t)setup->topology.node_count * tracer->field_count, sizeof *tracer->fields);
-    tracer->documents = record_document(setup->algorithm->state) ? json_array() : NULL;
-    for (asynet_id node = 0; tracer->documents && node < setup->topology.node_count; node++)
-        json_array_append_new(tracer->documents, json_null());
+    changes_init(&tracer->changes, run, !setup->traces_whole_lists);
     manifest_init(&tracer->manifest, world_conditions(&run->world));
     world_add_listener(&run->world, (struct listener){hear, tracer});
     if (tracer->file)
@@ -198,6 +120,5 @@ void tracer_end(struct tracer *tracer)
 void tracer_free(struct tracer *tracer)
 {
     manifest_free(&tracer->manifest);
-    free(tracer->fields);
-    json_decref(tracer->documents);
+    changes_free(&tracer->changes);
 }

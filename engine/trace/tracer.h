@@ -3,6 +3,7 @@
 #define ENGINE_TRACE_TRACER_H
 
 #include "engine/run/run.h"
+#include "engine/trace/changes.h"
 #include "engine/trace/reader.h"
 #include "engine/wire/manifest.h"
 
@@ -17,12 +18,7 @@ struct tracer {
 
     struct asynet_run *run;
     struct manifest manifest;
-    size_t field_count;
-    struct traced_field {
-        uint64_t hash; /* of the value last written */
-        int32_t steps_unseen;
-    } * fields;        /* per node and field of its state */
-    json_t *documents; /* if the state is one: an array of each node's, as last written */
+    struct changes changes;
 };
 
 /* Writes the header, and listens to the run. */

@@ -206,18 +206,22 @@ void value_free(const struct asynet_record *record, void *value, struct extent e
     free(value);
 }
 
+uint64_t item_hash(const struct asynet_field *field, const char *item, struct extent extent, uint64_t hash)
+{
+    if (field->type == ASYNET_STRUCT)
+        return value_hash(field->record, item, extent, hash);
+    return XXH3_64bits_withSeed(item, field->type == ASYNET_TEXT ? strnlen(item, field->size) : field->size,
+                                hash);
+}
+
 uint64_t field_hash(const struct asynet_field *field, const void *value, struct extent extent, uint64_t hash)
 {
     struct items items = field_items(field, value, extent);
 
     if (field->type != ASYNET_STRUCT && field->type != ASYNET_TEXT)
         return XXH3_64bits_withSeed(items.at, field->size * (size_t)items.count, hash);
-    for (int i = 0; i < items.count; i++) {
-        const char *item = items.at + (size_t)i * field->size;
-
-        hash = field->type == ASYNET_TEXT ? XXH3_64bits_withSeed(item, strnlen(item, field->size), hash)
-                                          : value_hash(field->record, item, extent, hash);
-    }
+    for (int i = 0; i < items.count; i++)
+        hash = item_hash(field, items.at + (size_t)i * field->size, extent, hash);
     return mix(hash, (uint64_t)items.count);
 }
 

@@ -66,6 +66,7 @@ void value_free(const struct asynet_record *record, void *value, struct extent e
 /* Of a list that a field declares. The items that it gains are fresh. */
 void list_resize(any_list *list, int count);
 
+uint64_t item_hash(const struct asynet_field *field, const char *item, struct extent extent, uint64_t hash);
 uint64_t field_hash(const struct asynet_field *field, const void *value, struct extent extent, uint64_t hash);
 uint64_t value_hash(const struct asynet_record *record, const void *value, struct extent extent,
                     uint64_t hash);

@@ -139,8 +139,8 @@ static json_t *label_to_json(const char *const *labels, int64_t number)
     return json_integer(number);
 }
 
-static json_t *item_to_json(const struct asynet_field *field, const char *item,
-                            const struct topology *topology, asynet_id node)
+json_t *item_to_json(const struct asynet_field *field, const char *item, const struct topology *topology,
+                     asynet_id node)
 {
     switch (field->type) {
     case ASYNET_STRUCT:

@@ -15,6 +15,8 @@
 /* `node` is the one whose ports are meant, or ASYNET_NO_NODE. Hidden fields are left out. */
 json_t *value_to_json(const struct asynet_record *record, const void *value, const struct topology *topology,
                       asynet_id node);
+json_t *item_to_json(const struct asynet_field *field, const char *item, const struct topology *topology,
+                     asynet_id node);
 json_t *field_to_json(const struct asynet_field *field, const void *value, const struct topology *topology,
                       asynet_id node);
 /* A duration's key ends in _ms. */

@@ -324,3 +324,12 @@ test('a name stays text, on the page and in the picture that it saves', async (t
         / <\/script><b>"=1\+1 /,
     );
 });
+
+test('a long list is shown as its edits leave it', async (t) => {
+    const hoard = new URL('../data/python/hoard.py', import.meta.url).pathname;
+    const told = await allSteps(await openRun(t, `'${hoard}' --until 110ms`));
+    const log = Array.from({ length: 100 }, (_, index) => index % 7);
+
+    assert.ok(told[100].includes(`log: [${log.slice(0, -1)}] → [${log}]`), told[100]);
+    assert.match(told[100], /table: .*k96 96, k97 97, k98 98\) → .*k95 95, k97 97, k98 98, k99 99\)/);
+});

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/numbers.h"
+#include "engine/trace/edits.h"
 #include "engine/trace/header.h"
 
 enum { LONGEST_TOPOLOGY_NAME = 40 };
@@ -103,6 +104,7 @@ void scene_apply(struct scene *scene, json_t *event)
 
     if (text_is(event, "event", "state")) {
         json_object_update(state, json_object_get(event, "state"));
+        edits_apply(json_object_get(event, "edits"), state);
     } else if (text_is(event, "event", "crash")) {
         json_object_set_new(state, "crashed", json_true());
         json_object_del(state, "paused");

@@ -6,6 +6,9 @@ export interface Fields {
     [name: string]: Value | undefined;
 }
 
+/** Of a list, or of a dictionary. */
+export type Edit = { keep?: [number, number]; add?: Value[] }[] | { set: Fields; unset: string[] };
+
 export interface LookEntry {
     field: string;
     when?: Value[];
@@ -76,7 +79,7 @@ export type TraceEvent = { t: number; node?: string } & (
     | { event: 'round'; round: number }
     | { event: 'record'; snapshot: number }
     | { event: 'late' | 'cut-broken'; id: number }
-    | { event: 'state'; state: Fields; recovered?: boolean }
+    | { event: 'state'; state: Fields; edits?: Record<string, Edit>; recovered?: boolean }
     | { event: 'crash'; sending: boolean }
     | { event: 'lose'; id: number; why: 'loss' | 'cut' | 'crash' }
     | {

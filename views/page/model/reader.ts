@@ -1,5 +1,6 @@
 /* Turns the events of a trace into steps, flights, and the states that each node went through. */
 import type { EventOf, Fields, PageData, TraceEvent } from './data.ts';
+import { applyEdits } from './edits.ts';
 import type { Datagram, Flight, Message } from './flights.ts';
 import { type Conditions, isCut, type Network } from './network.ts';
 
@@ -162,7 +163,16 @@ export class Reader {
             });
     }
 
-    private takeEffect(event: TraceEvent, node: number): void {
+    private spelledOut(event: TraceEvent, node: number): TraceEvent {
+        if (event.event !== 'state' || !event.edits) return event;
+        return {
+            ...event,
+            state: { ...event.state, ...applyEdits(this.states[node].at(-1)!.value, event.edits) },
+        };
+    }
+
+    private takeEffect(told: TraceEvent, node: number): void {
+        const event = this.spelledOut(told, node);
         const isPartOf = (step?: Step) => step?.node === node && step.t === event.t;
 
         /* A crash that a search chose comes without a fault. */
