@@ -1,5 +1,8 @@
-"""The channel beside ENet and TCP: on loopback, and across a lab's link of 20 ms and 100 Mbit/s."""
+"""The channel beside ENet and TCP: on loopback, and across a lab's path of 20 ms and 100 Mbit/s.
+
+The path has two links. The first is the bottleneck, and the second loses, so a lost datagram has used its share."""
 import itertools
+import math
 import os
 import random
 import statistics
@@ -7,12 +10,16 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from measure import medians, percentile, row
+from measure import Figure, medians, percentile, rounds_of, row
 
 TRANSPORTS = ["asynet", "enet", "tcp"]
+ROUNDS = 3
+WIRE_MEGABYTES = 12.5  # a second
+FLOWS, FLOW_SECONDS, MESSAGES_A_SECOND = 12, 6, 50
 ports = itertools.count(20000)
 
 
@@ -27,9 +34,12 @@ def figure(transport: str, kind: str, size: int, factor: float) -> float:
 
 
 def show(figures: list[float], unit: str) -> str:
-    """Ours, and each peer's with our ratio to it."""
-    peers = (f"{name} {value:.4g} (×{figures[0] / max(value, 1e-9):.2f})"
-             for name, value in zip(TRANSPORTS[1:], figures[1:]))
+    """Ours, and each peer's with our ratio to it. There is none to a peer that once delivered nothing."""
+    def ratio(value: float) -> str:
+        is_sound = all(0 < one < math.inf for one in rounds_of(value))
+        return f"×{float(figures[0] / value):.2f}" if is_sound else "no ratio: a round delivered nothing"
+
+    peers = (f"{name} {value:.4g} [{ratio(value)}]" for name, value in zip(TRANSPORTS[1:], figures[1:]))
     return f"{unit}: asynet {figures[0]:.4g}, {', '.join(peers)}"
 
 
@@ -42,16 +52,17 @@ def loopback() -> None:
 
 
 def set_link(settings: str) -> None:
-    subprocess.run(["asynet", "link", f"0-1:{settings}"], check=True)
+    subprocess.run(["asynet", "link", f"1-2:{settings}"], check=True)
 
 
-def pooled(transport: str, kind: str, seconds: float, flows: int, at_once: int) -> list[float]:
-    def flow(number: int) -> list[float]:
-        time.sleep(0.013 * number if number < at_once else 0)
-        return work(transport, kind, 64, seconds)
-
-    with ThreadPoolExecutor(at_once) as pool:
-        return list(itertools.chain.from_iterable(pool.map(flow, range(flows))))
+def pooled(transport: str, kind: str, seconds: float, flows: int, gap: float) -> list[float]:
+    """The flows begin at the same pace for every transport, however long each takes."""
+    with ThreadPoolExecutor(flows) as pool:
+        begun = []
+        for _ in range(flows):
+            begun.append(pool.submit(work, transport, kind, 64, seconds))
+            time.sleep(gap)
+    return [sample for flow in begun for sample in flow.result()]
 
 
 def bytes_sent() -> int:
@@ -62,24 +73,45 @@ def bytes_sent() -> int:
 def bulk(transport: str) -> tuple[float, float]:
     """MB/s, and the bytes of Ethernet frames sent for each byte delivered."""
     before = bytes_sent()
-    rate, count = work(transport, "flood", 1024, 8)
-    cost = (bytes_sent() - before) / max(count * 1024, 1)
+    rate, count = work(transport, "flood", 1024, 6)
+    cost = (bytes_sent() - before) / (count * 1024) if count else math.inf
     time.sleep(1)
     return rate * 1024e-6, cost
 
 
+def small_messages(transport: str) -> tuple[float, float]:
+    """The 99th percentile in ms, and the bytes of Ethernet frames sent for each message."""
+    before = bytes_sent()
+    tail = percentile(pooled(transport, "stream", FLOW_SECONDS, FLOWS, 0.013), 99)
+    return tail, (bytes_sent() - before) / (FLOWS * FLOW_SECONDS * MESSAGES_A_SECOND)
+
+
+def first_message(transport: str) -> float:
+    return statistics.mean(pooled(transport, "first", 4, 100, 0.04))
+
+
+def with_costs(measure: Callable[[str], tuple[float, float]]) -> tuple[list[float], list[float]]:
+    """Each transport's figure, and each one's cost."""
+    columns = list(zip(*([measure(transport) for transport in TRANSPORTS] for _ in range(ROUNDS))))
+    return ([Figure(value for value, _ in column) for column in columns],
+            [Figure(cost for _, cost in column) for column in columns])
+
+
 def independent_loss() -> None:
-    for loss, p99_target, first_target in (5, 45, 24), (20, 80, 40):
+    for loss, target in (0, 25), (5, 45), (20, 80):
         set_link(f"loss={loss}%")
-        tails = [percentile(pooled(transport, "stream", 9, 12, 12), 99) for transport in TRANSPORTS]
-        row(f"64 B every 20 ms, {loss}% loss, p99 ms", show(tails, "ms"), tails[0], at_most=p99_target)
-        firsts = [statistics.mean(pooled(name, "first", 4, 300, 4 if name == "asynet" else 30)) for name in TRANSPORTS]
-        row(f"a lone first message, {loss}% loss, mean ms", show(firsts, "ms"), firsts[0], at_most=first_target)
+        tails, costs = with_costs(small_messages)
+        row(f"64 B every 20 ms, {loss}% loss, p99 ms", show(tails, "ms"), tails[0], at_most=target)
+        print(f"    sent for each message, {show(costs, 'bytes')}")
+    for loss, target in (5, 24), (20, 40):
+        set_link(f"loss={loss}%")
+        firsts = medians([partial(first_message, transport) for transport in TRANSPORTS], ROUNDS)
+        row(f"a lone first message, {loss}% loss, mean ms", show(firsts, "ms"), firsts[0], at_most=target)
     for loss, target in (0, 11), (5, 10), (20, 7):
         set_link(f"loss={loss}%")
-        outcomes = [bulk(transport) for transport in TRANSPORTS]
-        rates, costs = [rate for rate, _ in outcomes], [cost for _, cost in outcomes]
-        row(f"bulk, {loss}% loss, MB/s", show(rates, "MB/s"), rates[0], at_least=target)
+        rates, costs = with_costs(bulk)
+        row(f"bulk, {loss}% loss, MB/s",
+            f"{show(rates, 'MB/s')}; the wire carries {WIRE_MEGABYTES * (1 - loss / 100):.3g}", rates[0], at_least=target)
         if loss == 5:
             row("  bytes sent for each delivered", show(costs, "bytes"), costs[0], at_most=1.4)
         else:
@@ -100,24 +132,27 @@ def bursty_loss() -> None:
     set_link("loss=0%")
     thread = threading.Thread(target=bursts, args=[over])
     thread.start()
-    print("  bursty loss, p99", show([percentile(pooled(name, "stream", 9, 12, 12), 99) for name in TRANSPORTS], "ms"))
-    print("  bursty loss, bulk", show([bulk(transport)[0] for transport in TRANSPORTS], "MB/s"))
+    print("  bursty loss, p99", show(with_costs(small_messages)[0], "ms"))
+    print("  bursty loss, bulk", show(with_costs(bulk)[0], "MB/s"))
     over.set()
     thread.join()
 
 
-def fairness() -> None:
+def share_ratio() -> float:
     """The second flow comes when the first has filled the link. Both are counted over the same 8 seconds."""
     with ThreadPoolExecutor() as pool:
         first = pool.submit(work, "asynet", "flood", 1024, 10.5)
         time.sleep(0.5)
         rates = sorted([work("asynet", "flood", 1024, 10)[0] * 1024e-6, first.result()[0] * 1024e-6])
-    row("two flows, the larger share over the smaller", f"MB/s: {rates[1]:.3g}, {rates[0]:.3g}", rates[1] / rates[0],
-        at_most=2)
+    return rates[1] / rates[0] if rates[0] else math.inf
+
+
+def fairness() -> None:
+    row("two flows, the larger share over the smaller", "", Figure(share_ratio() for _ in range(ROUNDS)), at_most=2)
 
 
 def lossy() -> None:
-    subprocess.run(["asynet", "lab", "-t", "line:2", "--delay", "20ms", "--rate", "100mbit", "--",
+    subprocess.run(["asynet", "lab", "-t", "line:3", "--delay", "10ms", "--link", "0-1:rate=100mbit", "--",
                     sys.executable, "-B", __file__], check=True)
 
 

@@ -5,25 +5,25 @@ import sys
 import tempfile
 
 import channel
+import growth
 import isolation
 import languages
 import scale
 import search
 import studio
-from measure import in_turn, row, run
+from measure import Figure, in_turn, row, run
 
 PORCUPINE_SECONDS = {"etcd": 1.1, "kv": 0.25}  # on the same two cores, parsing included
 
 
 def delay() -> None:
     for net in "netns", "udp":
-        result = run(f"asynet run async-floodmax -t grid:4x4 --delay 1ms..100ms --set diameter=20 --net {net}"
-                     " --json").json()
-        worst = max(abs(link["measured_ms"] - link["delay_ms"]) for link in result["links"])
-        wire = result["wire"]
-        row(f"{net}: ms from its delay, the worst link", f"{result['shaper']} shaper", worst, at_most=1)
-        row("  % retransmitted", f"of {wire['datagrams']} datagrams", 100 * wire["retransmissions"] / wire["datagrams"],
-            at_most=1)
+        results = [run(f"asynet run async-floodmax -t grid:4x4 --delay 1ms..100ms --set diameter=20 --net {net}"
+                       " --json").json() for _ in range(3)]
+        worst = Figure(max(abs(link["measured_ms"] - link["delay_ms"]) for link in one["links"]) for one in results)
+        repeated = Figure(100 * one["wire"]["retransmissions"] / one["wire"]["datagrams"] for one in results)
+        row(f"{net}: ms from its delay, the worst link", f"{results[0]['shaper']} shaper", worst, at_most=1)
+        row("  % retransmitted", f"of {results[0]['wire']['datagrams']} datagrams", repeated, at_most=1)
 
 
 def check() -> None:
@@ -40,13 +40,15 @@ def check() -> None:
 
 
 def hosted() -> None:
-    result = run("asynet run --exec bench-ring-node --workload echo -t complete:25 --delay 1ms --summary").json()
-    row("25 programs, thousand messages a second", "", result["messages"] / result["elapsed_ms"], at_least=60)
+    results = [run("asynet run --exec bench-ring-node --workload echo -t complete:25 --delay 1ms --summary").json()
+               for _ in range(3)]
+    row("25 programs, thousand messages a second", "", Figure(one["messages"] / one["elapsed_ms"] for one in results),
+        at_least=60)
 
 
 PARTS = {"delay": delay, "loopback": channel.loopback, "lossy": channel.lossy, "namespaces": scale.namespaces,
-         "simulator": scale.simulator, "growth": scale.growth, "check": check, "explore": search.explore,
-         "proofs": search.proofs, "hosted": hosted, "transactions": isolation.transactions,
+         "simulator": scale.simulator, "growth": growth.growth, "costs": growth.costs, "check": check,
+         "explore": search.explore, "proofs": search.proofs, "hosted": hosted, "transactions": isolation.transactions,
          "studio": studio.studio, "python": languages.python}
 
 for part in sys.argv[1:] or PARTS:

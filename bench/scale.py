@@ -1,4 +1,4 @@
-"""Networks beside Mininet, the simulator beside SimGrid and ns-3, and how every algorithm grows."""
+"""Networks beside Mininet, and the simulator beside SimGrid and ns-3."""
 import os
 import subprocess
 import tempfile
@@ -57,40 +57,3 @@ def simulator() -> None:
     row("  MB", "", ours.megabytes, at_most=300)
     huge = run(f"{TREE} -t torus:3163x3163 --net sim --timeout 300s")
     print(f"  ten million nodes: {huge.seconds:.3g} s, {huge.megabytes:.0f} MB")
-
-
-def grow(name: str, shape: str, sizes: tuple[int, int], options: str) -> None:
-    """Time and memory for each unit of work, which is a message or a node, at the larger size over the smaller."""
-    costs = []
-    for size in sizes:
-        spec = shape.format(size)
-        outcome, = in_turn([f"asynet run {name} -t {spec} --net sim {options}"], 3 if size == sizes[0] else 1)
-        result = run(f"asynet run {name} -t {spec} --net sim --summary").json()
-        units = result["messages"] + result["overhead_messages"] + result["topology"]["nodes"]
-        costs.append((outcome.seconds / units, outcome.megabytes / units, outcome.seconds, units))
-    (small_time, small_memory, _, small_units), (time_each, memory_each, seconds, units) = costs
-    row(f"{name} {options.split()[0] if options else ''}",
-        f"memory ×{memory_each / small_memory:.2f}; {shape.format(sizes[1])}: {units / small_units:.0f} times the work"
-        f" in {seconds:.2f} s", time_each / small_time, at_most=2.5)
-
-
-def growth() -> None:
-    """The limit of 2.5 leaves room for caches; a quadratic step shows as 10."""
-    sparse = "regular:{},4"
-    families = [
-        (sparse, (10000, 100000), "floodmax opt-floodmax sync-bfs aggregate broadcast async-floodmax "
-         "async-opt-floodmax spanning-tree tree-broadcast bcast-ack async-bfs layered-bfs gossip snapshot"),
-        (sparse, (1000, 10000), "push-sum"),
-        (sparse, (60, 600), "bfs-election diameter bcast-ack-election logical-clocks"),
-        ("star:{}", (10000, 100000), "clock-sync spanning-tree bcast-ack layered-bfs"),
-        ("ring:{}", (10000, 100000), "token-mutex ring-election spanning-tree"),
-        ("complete:{}", (30, 300), "causal-multicast total-order-multicast ricart-agrawala bully sync-consensus paxos "
-         "byzantine-agreement shared-memory"),
-        ("complete:{}", (15, 150), "reliable-multicast ben-or kv-store"),
-    ]
-    for shape, sizes, names in families:
-        for name in names.split():
-            grow(name, shape, sizes, "")
-    for options in "--json", "--trace /dev/null", "--html /dev/null":
-        grow("tree-broadcast", "star:{}", (2400, 24000) if "html" not in options else (240, 2400), options)
-    grow("spanning-tree", "grid:{}x50", (5, 50), "--svg /dev/null")

@@ -1,8 +1,7 @@
 /* bench-channel TRANSPORT WORK MESSAGE_BYTES SECONDS PORT
  *
- * Forks a receiver, sends to it, and prints figures, one a line. In a lab the two are in its first two nodes.
- *   flood   messages a second, after the first fifth of the time
- *   echo    microseconds a round trip
+ * Forks a receiver, sends to it, and prints figures, one a line. In a lab the two are in its first and last
+ * nodes. flood   messages a second, after the first fifth of the time echo    microseconds a round trip
  *   stream  one message every 20 ms: the milliseconds that each took, or has taken so far
  *   first   the milliseconds from opening to the arrival of a lone message */
 #include <stdlib.h>
@@ -92,9 +91,10 @@ static void stream(size_t size, int64_t began_us, int64_t count, int64_t warming
 
 static void open_end(struct lab *lab, uint16_t port, size_t size)
 {
-    union address address = address_v4(lab->board ? fabric_address(1) : INADDR_LOOPBACK, port);
+    int32_t last = lab->topology.node_count - 1;
+    union address address = address_v4(lab->board ? fabric_address(last) : INADDR_LOOPBACK, port);
 
-    if (lab->board && !fabric_enter(&lab->fabric, listens, &(struct failure){0}))
+    if (lab->board && !fabric_enter(&lab->fabric, listens ? last : 0, &(struct failure){0}))
         exit(STATUS_FAILED);
     transport->open(&address, listens, size);
 }
