@@ -12,7 +12,7 @@ const struct command commands[] = {
     {"explain", "ALGORITHM", "its model, settings, theorems and experiments", command_explain, GROUP_DATA},
     {"new", "NAME", "write NAME.c or NAME.py, a small algorithm to start from", command_new, GROUP_NEW},
     {"topology", "SPEC", "describe, draw or convert a topology", command_topology,
-     GROUP_GRAPH | GROUP_LINKS | GROUP_CONVERT | GROUP_DATA | GROUP_SVG | GROUP_DOT},
+     GROUP_GRAPH | GROUP_LINKS | GROUP_CONVERT | GROUP_TIMED | GROUP_DATA | GROUP_SVG | GROUP_DOT},
     {"sweep", "ALGORITHM", "many runs, as a table, CSV, JSON Lines or a plot", command_sweep,
      GROUPS_OF_A_RUN | GROUP_HOSTING | GROUP_SWEEP | GROUP_JOBS | GROUP_DATA | GROUP_SUMMARY | GROUP_SVG},
     {"explore", "ALGORITHM", "search schedules for one that breaks a property", command_explore,

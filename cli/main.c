@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "base/os/watchdog.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/options/manual.h"
@@ -54,6 +55,11 @@ static void print_help(const struct command *command)
                                        : "");
 }
 
+static void tell_last_words(const struct failure *failure)
+{
+    report_failure(failure);
+}
+
 static int perform(const struct command *command, char **argv, struct failure *failure)
 {
     struct arguments arguments = {0};
@@ -71,7 +77,9 @@ static int perform(const struct command *command, char **argv, struct failure *f
         failure_set(failure, STATUS_BAD_INPUT, "%s takes nothing after --", command->name);
     } else {
         guard_watch_process();
+        watchdog_start(failure, tell_last_words);
         status = command->perform(&arguments, failure);
+        watchdog_hold();
     }
     arguments_free(&arguments);
     return status;
@@ -115,10 +123,11 @@ static bool reserve_standard_descriptors(void)
 
 int main(int argc, char **argv)
 {
+    static char error_buffer[BUFSIZ]; /* as the watchdog may speak from within malloc() */
     struct failure failure = {0};
 
     setlocale(LC_CTYPE, "C.UTF-8");
-    setvbuf(stderr, NULL, _IOLBF, 0);
+    setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
     if (!reserve_standard_descriptors()) {
         remark("a standard stream is closed, and /dev/null cannot stand in for it: %s", strerror(errno));
         return STATUS_FAILED;

@@ -24,9 +24,8 @@ enum {
     /* Code that is asked to stop, and stays in one call to a library for so many ticks or rings, is forced.
      */
     HEEDLESS_TICKS = 20,
-    HEEDLESS_RINGS = 25,
+    HEEDLESS_RINGS = 8,
     RING_US = 20000,
-    GRACE_US = 500000, /* after the deadline, in which a driver can end the run between two steps */
     CLEARED_STACK_BYTES = 2048,
 };
 
@@ -61,7 +60,7 @@ static void set_deadline(int64_t deadline_us)
 {
     guard.deadline_us = deadline_us;
     guard.is_late = false;
-    set_alarm(deadline_us == NEVER ? 0 : most(0, deadline_us - monotonic_us()) + GRACE_US);
+    set_alarm(deadline_us == NEVER ? 0 : most(0, deadline_us - monotonic_us()) + GUARD_GRACE_US);
 }
 
 static void point_output_at(int descriptor)
@@ -119,7 +118,7 @@ static void enter(struct stepper *stepper)
     if (guard.output)
         point_output_at(STDERR_FILENO);
     if (guard.is_late)
-        set_alarm(GRACE_US);
+        set_alarm(GUARD_GRACE_US);
     guard_accept_settings(stepper->setup);
     guard.calls++;
     guard.rings = 0;

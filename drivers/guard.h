@@ -8,6 +8,10 @@
 
 #define GUARD_OVERDUE "had not returned when --timeout ran out; it must not sleep, wait or loop"
 
+enum {
+    GUARD_GRACE_US = 250000
+}; /* after the deadline, in which a driver can end the run between two steps */
+
 /* For every run, of any algorithm: Ctrl-C, and the end of memory, then stop it between two steps. */
 void guard_watch_process(void);
 /* `audit` is asked after each step, and is false if the step left a trace where it should not. */

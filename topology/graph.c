@@ -74,66 +74,6 @@ int32_t graph_largest_component(const struct topology *topology, const int32_t *
     return largest;
 }
 
-static int32_t farthest(const int32_t *hops, int32_t count)
-{
-    int32_t found = 0;
-
-    for (int32_t node = 0; node < count; node++)
-        found = (int32_t)most(found, hops[node]);
-    return found;
-}
-
-/* After Takes and Kosters: each search bounds every node's eccentricity, and only nodes that might still beat
- * the best are searched from, taking the most promising and the most central in turn. */
-static int32_t bound_diameter(const struct topology *topology, int32_t member, enum direction direction,
-                              int64_t searches)
-{
-    if (topology->known_diameter)
-        return topology->known_diameter;
-
-    int32_t count = topology->node_count, diameter = 0;
-    int32_t *low = allocate((size_t)count, sizeof *low), *high = allocate((size_t)count, sizeof *high);
-    bool symmetric = direction == EITHER_WAY || !topology->directed;
-
-    for (int32_t turn = 0, source = member; source >= 0 && turn < searches; turn++) {
-        int32_t *from = graph_hops(topology, source, direction);
-        int32_t *to = symmetric ? from : graph_hops(topology, source, BACKWARD);
-        int32_t eccentricity = farthest(from, count);
-
-        diameter = (int32_t)most(diameter, eccentricity);
-        source = -1;
-        for (int32_t node = 0; node < count; node++) {
-            if (to[node] < 0)
-                continue;
-            high[node] = (int32_t)least(turn ? high[node] : count, to[node] + eccentricity);
-            low[node] = (int32_t)most(low[node], most(to[node], eccentricity - from[node]));
-            if (high[node] > diameter &&
-                (source < 0 || (turn % 2 ? low[node] < low[source] : high[node] > high[source])))
-                source = node;
-        }
-        if (!symmetric)
-            free(to);
-        free(from);
-    }
-    diameter = (int32_t)most(diameter, farthest(high, count));
-    free(low);
-    free(high);
-    return diameter;
-}
-
-int32_t graph_diameter(const struct topology *topology, int32_t member, enum direction direction)
-{
-    return bound_diameter(topology, member, direction, topology->node_count + 1);
-}
-
-int32_t graph_diameter_bound(const struct topology *topology)
-{
-    enum { LEAST_SEARCHES = 16, STEPS = 100000000 };
-    int64_t size = (int64_t)topology->node_count + topology->first_arc[topology->node_count];
-
-    return bound_diameter(topology, 0, FORWARD, LEAST_SEARCHES + STEPS / size);
-}
-
 int32_t *graph_ring_ports(const struct topology *topology)
 {
     int32_t count = topology->node_count, node = 0, previous = -1, length = 0;

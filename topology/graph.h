@@ -17,12 +17,6 @@ int32_t *graph_components(const struct topology *topology, bool (*is_open)(const
 int32_t graph_largest_component(const struct topology *topology, const int32_t *labels,
                                 int32_t *component_count);
 
-/* Of the component that holds `member`, which must be strongly connected unless direction is ignored. */
-int32_t graph_diameter(const struct topology *topology, int32_t member, enum direction direction);
-/* The diameter, or a bound above it where it would take long to find: a random graph needs a search from most
- * nodes. */
-int32_t graph_diameter_bound(const struct topology *topology);
-
 /* Each node's port to the next one round the ring, or NULL if the topology is no ring. */
 int32_t *graph_ring_ports(const struct topology *topology);
 

@@ -4,7 +4,8 @@
 
 #include "topology/link.h"
 
+/* If the diameter is not known by the deadline, of monotonic_us(), it tells bounds. */
 void network_print(const char *title, const struct topology *topology, const struct link_table *links,
-                   bool as_json);
+                   int64_t deadline_us, bool as_json);
 
 #endif

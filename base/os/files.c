@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "base/os/interrupt.h"
+#include "base/os/watchdog.h"
 #include "base/text.h"
 
 char *file_read(const char *path, size_t limit_bytes, size_t *size, struct failure *failure)
@@ -29,11 +31,11 @@ char *file_read(const char *path, size_t limit_bytes, size_t *size, struct failu
         bytes[*size] = '\0';
     }
     if (ferror(file) || *size > limit_bytes) {
-        if (ferror(file))
-            failure_set(failure, STATUS_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
-        else
+        if (!ferror(file))
             failure_set(failure, STATUS_BAD_INPUT, "%s is larger than the limit of %zu MiB", path,
                         limit_bytes >> 20);
+        else if (interrupt_check(failure))
+            failure_set(failure, STATUS_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
         free(bytes);
         bytes = NULL;
     }
@@ -118,19 +120,21 @@ bool draft_commit(struct draft *draft, struct failure *failure)
 
     if (!draft->file || !draft->path)
         return true;
-    if (strcmp(draft->path, "-") == 0) {
-        written = copy_out(draft->file, stdout);
-    } else if (is_written_through(draft->path)) {
-        written = copy_out(draft->file, fopen(draft->path, "wb"));
+    if (strcmp(draft->path, "-") == 0 || is_written_through(draft->path)) {
+        watchdog_hold();
+        written = copy_out(draft->file, strcmp(draft->path, "-") == 0 ? stdout : fopen(draft->path, "wb"));
+        watchdog_release();
     } else {
         char *beside = format_text("%s.%d.part", draft->path, getpid());
 
+        watchdog_set_litter(beside);
         written = copy_out(draft->file, fopen(beside, "wbx")) && rename(beside, draft->path) == 0;
 
         int error = errno;
 
         if (!written)
             unlink(beside);
+        watchdog_set_litter(NULL);
         free(beside);
         errno = error;
     }

@@ -4,10 +4,13 @@
 #include <string.h>
 
 static volatile sig_atomic_t caught;
+static void (*listener)(void);
 
 static void on_signal(int number)
 {
     caught = number;
+    if (listener)
+        listener();
 }
 
 /* A read that waits, as for standard input, is not restarted. Under nohup, SIGHUP stays ignored. */
@@ -24,6 +27,11 @@ static void handle_with(void (*handler)(int number))
 void interrupt_catch(void)
 {
     handle_with(on_signal);
+}
+
+void interrupt_notify(void (*in_handler)(void))
+{
+    listener = in_handler;
 }
 
 void interrupt_release(void)

@@ -5,6 +5,7 @@
 #include "base/failure.h"
 
 void interrupt_catch(void);
+void interrupt_notify(void (*in_handler)(void));
 void interrupt_release(void); /* from here on, the first does too */
 /* False once a signal has come, with a failure that names it. */
 bool interrupt_check(struct failure *failure);

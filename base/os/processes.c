@@ -44,6 +44,17 @@ int process_wait(pid_t child)
     return status;
 }
 
+int process_wait_or_end(pid_t child)
+{
+    int status = 0;
+
+    while (interrupt_check(&(struct failure){0}))
+        if (waitpid(child, &status, 0) >= 0 || errno != EINTR)
+            return status;
+    kill(child, SIGTERM);
+    return process_wait(child);
+}
+
 void processes_end(pid_t *children, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -11,6 +11,7 @@
 pid_t process_fork(struct failure *failure);
 /* Returns its wait status. */
 int process_wait(pid_t child);
+int process_wait_or_end(pid_t child); /* the same, but Ctrl-C and its kin end the child */
 /* Kills and reaps those of the children whose id is positive. */
 void processes_end(pid_t *children, size_t count);
 /* "exited with status 1", "was killed by SIGSEGV" */

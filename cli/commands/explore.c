@@ -1,7 +1,9 @@
+#include "base/os/watchdog.h"
 #include "cli/commands.h"
 #include "cli/explore/cases.h"
 #include "cli/run/configure.h"
 #include "cli/run/outputs.h"
+#include "cli/run/time_limit.h"
 #include "engine/run/result.h"
 #include "views/explore/answer.h"
 #include "views/terminal.h"
@@ -125,7 +127,12 @@ int command_explore(const struct arguments *arguments, struct failure *failure)
     struct exploration exploration = {arguments}, *chosen = NULL;
     struct outputs outputs = {0};
     bool ready = algorithm && outputs_open(&outputs, arguments, failure) &&
+                 time_limit_begin(&exploration.setup, algorithm, arguments, failure) &&
                  exploration_prepare(&exploration, algorithm, failure);
+
+    /* From here it is the budget of the search, which has a result when that runs out. */
+    watchdog_lift_limit();
+
     int status = !ready     ? (int)failure->status
                  : schedule ? follow(&exploration, &outputs, schedule, failure)
                             : search(&exploration, &chosen, &outputs, failure);

@@ -1,11 +1,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/watchdog.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/plugin/plugin.h"
 #include "cli/run/configure.h"
 #include "cli/run/outputs.h"
+#include "cli/run/time_limit.h"
 #include "drivers/cluster/cluster.h"
 
 /* Of Open MPI; of MPICH and its kin; and of Slurm, last, since mpirun within a job inherits those. */
@@ -78,9 +80,14 @@ int command_node(const struct arguments *arguments, struct failure *failure)
     struct outputs outputs = {0};
     struct cluster cluster = {0};
     bool ready =
-        algorithm && configure_run(&setup, algorithm, arguments, failure) &&
+        algorithm && time_limit_begin(&setup, algorithm, arguments, failure) &&
+        configure_run(&setup, algorithm, arguments, failure) &&
         read_cluster(arguments, &setup, &cluster, failure) && run_init(&run, &setup, failure) &&
         (cluster.rank || (outputs_open(&outputs, arguments, failure) && outputs_attach(&outputs, &run)));
+
+    /* From here the ranks keep the time, and tell one another. */
+    watchdog_lift_limit();
+
     bool ran = ready && cluster_run(&cluster, &run) && plugin_check_globals(algorithm, failure);
 
     run.failed = !ran;

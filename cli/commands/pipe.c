@@ -1,4 +1,5 @@
 #include "cli/pipe.h"
+#include "base/os/watchdog.h"
 
 #include <unistd.h>
 
@@ -46,6 +47,7 @@ int command_pipe(const struct arguments *arguments, struct failure *failure)
         !option_duration(arguments, OPTION_TIMEOUT, &options.timeout_us, failure))
         return (int)failure->status;
     options.connection.shaping = shaping.model;
+    watchdog_hold(); /* after a signal it still passes on what has arrived */
     if (!pipe_run(&options, failure))
         _exit((int)report_failure(failure));
     return STATUS_OK;

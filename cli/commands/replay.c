@@ -1,4 +1,5 @@
 #include "drivers/replay/replay.h"
+#include "cli/run/time_limit.h"
 
 #include "base/json.h"
 #include "cli/commands.h"
@@ -40,6 +41,8 @@ static bool prepare(const struct arguments *arguments, struct trace *trace, stru
         return REFUSE(failure, "name one trace, as `asynet run … --trace FILE` records");
     if (!trace_open(trace, arguments->words.at[0], arguments->words.at[0], failure) ||
         !(algorithm = recorded_algorithm(arguments, trace, failure)))
+        return false;
+    if (!time_limit_begin(setup, algorithm, arguments, failure))
         return false;
     plugin_prepare_setup(setup, algorithm);
     if (json_object_get(trace->header, "checks") &&
@@ -84,6 +87,8 @@ int command_replay(const struct arguments *arguments, struct failure *failure)
                  run_init(&run, &setup, failure) && outputs_attach(&outputs, &run);
 
     python_run_alone(&run);
+    if (ready)
+        time_limit_follow(&run);
     if (ready && !outputs.tracer.run)
         tracer_attach(&outputs.tracer, &run);
     if (ready && setup.net != NET_SIM)

@@ -3,6 +3,7 @@
 #include "cli/run/drive.h"
 #include "cli/run/hosted.h"
 #include "cli/run/outputs.h"
+#include "cli/run/time_limit.h"
 #include "drivers/python/python.h"
 
 int command_run(const struct arguments *arguments, struct failure *failure)
@@ -15,13 +16,16 @@ int command_run(const struct arguments *arguments, struct failure *failure)
     struct asynet_run run = {0};
     struct outputs outputs = {0};
     bool ready = algorithm && outputs_open(&outputs, arguments, failure) &&
+                 time_limit_begin(&setup, algorithm, arguments, failure) &&
                  configure_run(&setup, algorithm, arguments, failure) &&
                  drive_prepare(&run, &setup, failure) && outputs_attach(&outputs, &run);
 
     if (setup.net == NET_SIM)
         python_run_alone(&run);
-    if (ready)
+    if (ready) {
+        time_limit_follow(&run);
         drive(&run);
+    }
 
     int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
 

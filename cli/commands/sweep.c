@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/os/processes.h"
+#include "base/os/watchdog.h"
 #include "cli/commands.h"
 #include "cli/options/paths.h"
 #include "cli/run/outputs.h"
@@ -105,6 +106,7 @@ static bool rehearse(const struct sweep *sweep, int64_t *jobs, struct failure *f
     struct asynet_run run = {0};
     bool well = sweep_prepare_run(&run, &setup, &session, &arguments, failure);
 
+    watchdog_lift_limit();
     /* Real runs side by side would disturb one another's delays. */
     *jobs = setup.net == NET_SIM ? processor_count() : 1;
     session_free(&session);

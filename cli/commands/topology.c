@@ -3,14 +3,17 @@
 #include <unistd.h>
 
 #include "base/os/interrupt.h"
+#include "base/os/watchdog.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/run/network.h"
 #include "cli/run/outputs.h"
+#include "cli/run/time_limit.h"
 #include "topology/formats/formats.h"
 #include "views/network.h"
 
 #define WRITTEN_FORMATS "edges, csv, dot, gml, graphml and json"
+#define DIAMETER_BUDGET_US (5 * SECOND) /* without --timeout */
 
 static bool open_conversion(const struct arguments *arguments, struct draft *draft, int *format,
                             struct failure *failure)
@@ -58,6 +61,17 @@ static void show_if_for_terminal(struct draft *draft)
     draft_close(draft);
 }
 
+static bool limit_time(const struct arguments *arguments, int64_t *deadline_us, struct failure *failure)
+{
+    int64_t timeout_us = NEVER;
+
+    if (!option_duration(arguments, OPTION_TIMEOUT, &timeout_us, failure))
+        return false;
+    if (timeout_us != NEVER)
+        *deadline_us = time_limit_prepare(timeout_us, false) + timeout_us;
+    return true;
+}
+
 int command_topology(const struct arguments *arguments, struct failure *failure)
 {
     const char *option = option_value(arguments, OPTION_TOPOLOGY),
@@ -68,14 +82,17 @@ int command_topology(const struct arguments *arguments, struct failure *failure)
     struct draft converted = {0};
     uint64_t seed;
     int format;
+    int64_t deadline_us = NEVER;
     bool well = (arguments->words.count + !!option == 1 ||
                  REFUSE(failure, "name one topology, such as grid:3x4 or a file")) &&
+                limit_time(arguments, &deadline_us, failure) &&
                 open_conversion(arguments, &converted, &format, failure) &&
                 outputs_open(&outputs, arguments, failure) && read_seed(arguments, &seed, failure) &&
                 build_network(arguments, spec, seed, NULL, &topology, &links, failure);
     char *title = well ? picture_title("", spec, &topology) : NULL;
     struct picture picture = {&topology, &links, title};
 
+    watchdog_enter("writing the results", true);
     if (well && converted.file)
         topology_write(&topology, &links, (enum format)format, converted.file);
     well = well && outputs_draw(&outputs, &picture, failure);
@@ -87,8 +104,11 @@ int command_topology(const struct arguments *arguments, struct failure *failure)
     well = well && outputs_commit(&outputs, failure) && draft_commit(&converted, failure);
     /* A diameter may take long, and nothing is left to tidy. */
     interrupt_release();
+    watchdog_lift_limit();
+    if (deadline_us == NEVER)
+        deadline_us = monotonic_us() + DIAMETER_BUDGET_US;
     if (well && !goes_to_output(&converted) && !goes_to_output(&outputs.svg) && !goes_to_output(&outputs.dot))
-        network_print(title, &topology, &links, option_value(arguments, OPTION_JSON));
+        network_print(title, &topology, &links, deadline_us, option_value(arguments, OPTION_JSON));
     free(title);
     draft_close(&converted);
     outputs_close(&outputs);

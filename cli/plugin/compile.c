@@ -48,7 +48,7 @@ static bool compile(const struct build *build, const char *path, struct failure 
         _exit(NOT_FOUND);
     }
     free(include);
-    status = child > 0 ? process_wait(child) : 0;
+    status = child > 0 ? process_wait_or_end(child) : 0;
     if (child < 0 || !interrupt_check(failure))
         return false;
     if (process_exit_status(status) == NOT_FOUND)

@@ -9,6 +9,7 @@
 #include "cli/run/drive.h"
 #include "cli/run/network.h"
 #include "cli/run/outputs.h"
+#include "cli/run/time_limit.h"
 #include "engine/run/result.h"
 #include "engine/scenario/settings.h"
 #include "netns/lab/router.h"
@@ -254,7 +255,8 @@ bool configure_hosted(struct setup *setup, struct session *session, const struct
         return REFUSE(
             failure,
             "a hosted program runs in real time only, so --net sim cannot run it; use udp or netns, or write the algorithm in Python or C");
-    if (!read_session(arguments, session, failure))
+    if (!time_limit_begin(setup, &session->algorithm, arguments, failure) ||
+        !read_session(arguments, session, failure))
         return false;
     session_make_algorithm(session, channel && strcasecmp(channel, "raw") == 0);
     if (!build_networks(arguments, session, setup, &session->advice, failure) ||
@@ -319,8 +321,10 @@ int run_hosted(const struct arguments *arguments, struct hosting_manner manner, 
         setup.topology_name = manner.network_name;
     ready = ready && outputs_open(&outputs, arguments, failure) && drive_prepare(&run, &setup, failure) &&
             attach(&outputs, &session, &run);
-    if (ready)
+    if (ready) {
+        time_limit_follow(&run);
         session_run(&session, &run);
+    }
 
     int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
 

@@ -5,7 +5,9 @@
 
 #include "algorithms/storage/history.h"
 #include "base/os/interrupt.h"
+#include "base/os/watchdog.h"
 #include "cli/options/paths.h"
+#include "cli/run/time_limit.h"
 #include "engine/run/result.h"
 #include "engine/trace/header.h"
 #include "history/formats/files.h"
@@ -202,6 +204,7 @@ static void keep_evidence(struct outputs *outputs, struct asynet_run *run)
     draft_close(&outputs->history);
     if (!outputs->trace.file || !run->world.setup->source || !interrupt_check(&failure))
         return;
+    watchdog_lift_limit();
     tracer_end(&outputs->tracer);
     if (!draw_run(outputs, run, &failure) || !outputs_commit(outputs, &failure))
         report_failure(&failure);
@@ -209,12 +212,14 @@ static void keep_evidence(struct outputs *outputs, struct asynet_run *run)
 
 bool outputs_store(struct outputs *outputs, struct asynet_run *run)
 {
+    watchdog_enter("checking the run", false);
     if (!run->failed)
         run_conclude(run);
     if (run->failed) {
         keep_evidence(outputs, run);
         return false;
     }
+    time_limit_cover_files(outputs->arguments);
     if (outputs->trace.file) {
         tracer_end(&outputs->tracer);
         fflush(outputs->trace.file);
@@ -224,6 +229,36 @@ bool outputs_store(struct outputs *outputs, struct asynet_run *run)
     return (!outputs->watch || watch_play_out(outputs->watch, run->failure)) &&
            draw_run(outputs, run, run->failure) && interrupt_check(run->failure) &&
            outputs_commit(outputs, run->failure);
+}
+
+/* Every node and link can take long to write, and --timeout must not cut the JSON in two. */
+static bool print_through_draft(const struct asynet_run *run)
+{
+    struct draft draft;
+
+    if (!draft_open(&draft, "-", run->failure))
+        return false;
+    result_write(run, NULL, false, draft.file);
+    watchdog_lift_limit();
+
+    bool printed = draft_commit(&draft, run->failure);
+
+    draft_close(&draft);
+    return printed;
+}
+
+static bool print_result(const struct arguments *arguments, struct asynet_run *run, FILE *file)
+{
+    bool is_summary = option_value(arguments, OPTION_SUMMARY);
+
+    if (wants_json(arguments) && !is_summary && file == stdout && option_value(arguments, OPTION_TIMEOUT))
+        return print_through_draft(run);
+    watchdog_lift_limit();
+    if (wants_json(arguments))
+        result_write(run, NULL, is_summary, file);
+    else
+        report_print(run, file);
+    return true;
 }
 
 int outputs_finish(struct outputs *outputs, struct asynet_run *run)
@@ -236,10 +271,8 @@ int outputs_finish(struct outputs *outputs, struct asynet_run *run)
     for (size_t i = 0; i < COUNT_OF(file_options); i++)
         if (draft_at(outputs, i)->path && strcmp(draft_at(outputs, i)->path, "-") == 0)
             file = stderr;
-    if (wants_json(outputs->arguments))
-        result_write(run, NULL, option_value(outputs->arguments, OPTION_SUMMARY), file);
-    else
-        report_print(run, file);
+    if (!print_result(outputs->arguments, run, file))
+        return (int)run->failure->status;
     return run_is_ok(run) ? STATUS_OK : STATUS_VIOLATED;
 }
 

@@ -8,9 +8,11 @@
 #include "base/json.h"
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
+#include "base/os/watchdog.h"
 #include "cli/run/configure.h"
 #include "cli/run/drive.h"
 #include "cli/run/outputs.h"
+#include "cli/run/time_limit.h"
 #include "drivers/guard.h"
 #include "engine/run/result.h"
 #include "engine/values/value_json.h"
@@ -52,16 +54,18 @@ bool sweep_prepare_run(struct asynet_run *run, struct setup *setup, struct sessi
 
     const struct asynet_algorithm *algorithm = choose_algorithm(arguments, failure);
 
-    return algorithm && configure_run(setup, algorithm, arguments, failure) &&
-           drive_prepare(run, setup, failure);
+    return algorithm && time_limit_begin(setup, algorithm, arguments, failure) &&
+           configure_run(setup, algorithm, arguments, failure) && drive_prepare(run, setup, failure);
 }
 
 static bool drive_to_verdicts(struct asynet_run *run, struct session *session)
 {
-    if (!(session->command ? session_run(session, run) : drive(run)))
-        return false;
+    time_limit_follow(run);
     run->skips_report = true;
-    run_conclude(run);
+    if (session->command ? session_run(session, run) : drive(run)) {
+        watchdog_enter("checking the run", false);
+        run_conclude(run);
+    }
     return !run->failed;
 }
 
@@ -82,7 +86,9 @@ static void perform_run(const struct variation *variation, int64_t number, FILE 
 
     if (ready && whole)
         world_measure_delays(&run.world);
-    if (ready && drive_to_verdicts(&run, &session)) {
+    ready = ready && drive_to_verdicts(&run, &session);
+    watchdog_lift_limit();
+    if (ready) {
         for (int line = 0; line <= whole; line++)
             result_write(&run, varied, !line, file);
     } else {
@@ -98,6 +104,14 @@ static void perform_run(const struct variation *variation, int64_t number, FILE 
     arena_free(&arena);
 }
 
+/* In a worker: where its parent finds why the watchdog ended it. */
+static struct failure *last_words;
+
+static void leave_last_words(const struct failure *failure)
+{
+    *last_words = *failure;
+}
+
 static bool start_worker(struct sweep_workers *workers, int64_t first_run, struct failure *failure)
 {
     struct worker *worker = &workers->at[first_run % workers->count];
@@ -110,6 +124,9 @@ static bool start_worker(struct sweep_workers *workers, int64_t first_run, struc
         FILE *file = fdopen(ends[1], "w");
 
         guard_resume();
+        last_words = &workers->last_words[first_run % workers->count];
+        *last_words = (struct failure){0};
+        watchdog_start(NULL, leave_last_words);
         for (int64_t run = first_run; run < workers->variation->grid.count; run += workers->count)
             perform_run(workers->variation, run, file);
         _exit(0);
@@ -121,7 +138,8 @@ static bool start_worker(struct sweep_workers *workers, int64_t first_run, struc
 bool sweep_workers_start(struct sweep_workers *workers, const struct variation *variation, int64_t count,
                          struct failure *failure)
 {
-    *workers = (struct sweep_workers){variation, count, allocate((size_t)count, sizeof *workers->at)};
+    *workers = (struct sweep_workers){variation, count, allocate((size_t)count, sizeof *workers->at),
+                                      shared_allocate((size_t)most(count, 1) * sizeof *workers->last_words)};
     for (int64_t run = 0; run < count; run++)
         if (!start_worker(workers, run, failure))
             return false;
@@ -153,6 +171,8 @@ static json_t *replace_worker(struct sweep_workers *workers, int64_t run, struct
 
     failure_set(&death, STATUS_FAILED, "a worker %s during this run",
                 process_fate(process_wait(worker->process)).text);
+    if (workers->last_words[run % workers->count].status)
+        death = workers->last_words[run % workers->count];
     close(worker->pipe);
     free(worker->lines.bytes);
     *worker = (struct worker){0};
@@ -194,4 +214,5 @@ void sweep_workers_end(struct sweep_workers *workers)
         free(workers->at[i].lines.bytes);
     }
     free(workers->at);
+    shared_free(workers->last_words, (size_t)most(workers->count, 1) * sizeof *workers->last_words);
 }

@@ -20,6 +20,7 @@ struct sweep_workers {
     const struct variation *variation;
     int64_t count;
     struct worker *at;
+    struct failure *last_words; /* of each, in shared memory */
 };
 
 bool sweep_workers_start(struct sweep_workers *workers, const struct variation *variation, int64_t count,

@@ -12,6 +12,7 @@
 #include "base/json.h"
 #include "base/os/interrupt.h"
 #include "base/os/processes.h"
+#include "base/os/watchdog.h"
 #include "engine/run/run.h"
 #include "engine/supervisor.h"
 
@@ -270,6 +271,7 @@ static void wait_for_debugger(struct interpreter *interpreter)
 {
     lone_run->wall_deadline_us = NEVER;
     supervisor_set_deadline(NEVER);
+    watchdog_lift_limit();
     putc('0', interpreter->request);
 }
 

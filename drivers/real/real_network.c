@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/os/processes.h"
+#include "base/os/watchdog.h"
 #include "net/endpoint.h"
 #include "netns/netem.h"
 
@@ -110,6 +111,7 @@ static bool lay_links(struct real_network *network, struct failure *failure)
         network->fabric = &network->own_fabric;
         return fabric_build(&network->own_fabric, &setup->links, failure);
     }
+    watchdog_hold(); /* until the lab has its links back as they were */
     network->fabric = &setup->lab->fabric;
     if (setup->follows_routes)
         return true;
@@ -151,6 +153,7 @@ void real_network_close(struct real_network *network)
     for (int32_t arc = 0; network->before && arc < network->setup->links.arc_count; arc++)
         if (!link_model_equal(&network->before[arc], &network->setup->lab->board->models[arc]))
             lab_shape(network->setup->lab, arc, &network->before[arc], &ignored);
+    watchdog_release();
     for (int32_t node = 0; node < network->setup->topology.node_count; node++)
         if (network->sockets[node] >= 0)
             close(network->sockets[node]);

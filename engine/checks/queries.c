@@ -10,7 +10,7 @@
 #include "engine/node/layers/snapshot.h"
 #include "engine/supervisor.h"
 #include "engine/world/flight.h"
-#include "topology/graph.h"
+#include "topology/diameter.h"
 #include "topology/weights.h"
 
 static const struct setup *setup_of(const struct asynet_run *run)
@@ -84,14 +84,14 @@ int asynet_eccentricity(struct asynet_run *run)
 int asynet_diameter_bound(struct asynet_run *run)
 {
     if (run->diameter_bound < 0)
-        run->diameter_bound = graph_diameter_bound(topology_of(run));
+        run->diameter_bound = diameter_bound(topology_of(run));
     return run->diameter_bound;
 }
 
 int asynet_diameter(struct asynet_run *run)
 {
     if (run->diameter < 0)
-        run->diameter = graph_diameter(topology_of(run), 0, FORWARD);
+        run->diameter = diameter_find(topology_of(run), 0, FORWARD, NEVER).least;
     return run->diameter;
 }
 

@@ -21,9 +21,10 @@ bool run_init(struct asynet_run *run, struct setup *setup, struct failure *failu
 {
     static const struct asynet_field no_field;
     const struct asynet_field *first_field = setup->algorithm->state->fields;
+    int64_t began_us = setup->began_us ? setup->began_us : monotonic_us();
     const struct asynet_run fresh = {
         .failure = failure,
-        .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : monotonic_us() + setup->timeout_us,
+        .wall_deadline_us = setup->timeout_us == NEVER ? NEVER : began_us + setup->timeout_us,
         .drain_us = NEVER,
         .first_field = first_field && field_is_scalar(first_field) ? first_field : &no_field,
         .diameter = -1,

@@ -48,3 +48,8 @@ without_namespaces() {
 
 # In a lab.
 reaches() { ping -n -c 1 -W 1 "$1" &>/dev/null; }
+
+# Whether this process has a handler for SIGTERM, and is asynet by now.
+catches_signals() {
+  [[ $(<"/proc/$1/comm") == asynet ]] && (("0x$(awk '/^SigCgt/ {print $2}' "/proc/$1/status")" & 1 << 14))
+}

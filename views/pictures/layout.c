@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/os/interrupt.h"
 #include "base/os/processes.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -81,8 +82,10 @@ static bool run_graphviz(const struct topology *topology, struct point *points)
 
 static bool await_graphviz(pid_t child, struct failure *failure)
 {
-    int status = process_wait(child);
+    int status = process_wait_or_end(child);
 
+    if (!interrupt_check(failure))
+        return false;
     if (WIFSIGNALED(status))
         return FAIL(failure, "Graphviz %s while it laid out the graph", process_fate(status).text);
     return status == 0 ||
