@@ -110,8 +110,8 @@ def independent_loss() -> None:
     for loss, target in (0, 11), (5, 10), (20, 7):
         set_link(f"loss={loss}%")
         rates, costs = with_costs(bulk)
-        row(f"bulk, {loss}% loss, MB/s",
-            f"{show(rates, 'MB/s')}; the wire carries {WIRE_MEGABYTES * (1 - loss / 100):.3g}", rates[0], at_least=target)
+        wire = WIRE_MEGABYTES * (1 - loss / 100)
+        row(f"bulk, {loss}% loss, MB/s", f"{show(rates, 'MB/s')}; the wire {wire:.3g}", rates[0], at_least=target)
         if loss == 5:
             row("  bytes sent for each delivered", show(costs, "bytes"), costs[0], at_most=1.4)
         else:

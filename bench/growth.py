@@ -114,8 +114,8 @@ def costs() -> None:
     tenfold("tracing Raft's log", "raft --set operations={0} {trace}", 40)
     for nodes in 100000, 1000000:
         outcome, = in_turn([f"asynet topology regular:{nodes},4 --timeout 5s --json"], 3)
-        row(f"the diameter of regular:{nodes},4, s", "{least} to {most} hops".format(**outcome.json()["diameter_bounds"]),
-            outcome.seconds, at_most=5.5)
+        hops = "{least} to {most} hops".format(**outcome.json()["diameter_bounds"])
+        row(f"the diameter of regular:{nodes},4, s", hops, outcome.seconds, at_most=5.5)
     for phase, options in [("building", "spanning-tree -t complete:6000"),
                            ("preparing", "floodmax -t regular:1000000,4"),
                            ("running", "total-order-multicast -t complete:1500"),

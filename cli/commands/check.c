@@ -1,4 +1,6 @@
 #include "history/check.h"
+#include "base/os/watchdog.h"
+#include "cli/run/time_limit.h"
 
 #include <stdlib.h>
 
@@ -32,7 +34,7 @@ static bool must_stop(void *context)
 static json_t *examine(struct examiner *examiner, const struct history *history,
                        const struct history_doubts *doubts)
 {
-    examiner->deadline_us = monotonic_us() + examiner->timeout_us;
+    watchdog_lift_limit(); /* the search looks at the clock itself, and is then undecided */
 
     struct history_result result =
         history_check(history, (enum history_model)examiner->model,
@@ -110,9 +112,14 @@ static int check_all(const struct arguments *arguments, struct examiner *examine
         struct failure flaw;
 
         examiner->path = arguments->words.at[i];
+        examiner->deadline_us = monotonic_us() + examiner->timeout_us;
+        fflush(stdout);
+        if (option_value(arguments, OPTION_TIMEOUT))
+            time_limit_prepare("going through a history", examiner->timeout_us, false);
 
         json_t *checked = check_file(examiner, &flaw);
 
+        watchdog_lift_limit();
         json_array_append_new(results, checked ? checked : verdict_describe_unread(examiner->path, &flaw));
         if (!interrupt_check(failure))
             return STATUS_FAILED;

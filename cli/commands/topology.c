@@ -68,7 +68,7 @@ static bool limit_time(const struct arguments *arguments, int64_t *deadline_us, 
     if (!option_duration(arguments, OPTION_TIMEOUT, &timeout_us, failure))
         return false;
     if (timeout_us != NEVER)
-        *deadline_us = time_limit_prepare(timeout_us, false) + timeout_us;
+        *deadline_us = time_limit_prepare(PREPARING_THE_NETWORK, timeout_us, false) + timeout_us;
     return true;
 }
 

@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "base/os/processes.h"
+#include "base/os/watchdog.h"
 #include "base/text.h"
 #include "cli/lab/records.h"
 #include "cli/run/network.h"
+#include "cli/run/time_limit.h"
 #include "netns/netem.h"
 #include "views/terminal.h"
 
@@ -176,6 +178,20 @@ static bool read_faults(struct plan *plan, const struct arguments *arguments, st
     return true;
 }
 
+static bool read_network_in_time(struct plan *plan, const struct arguments *arguments,
+                                 struct failure *failure)
+{
+    if (!option_duration(arguments, OPTION_TIMEOUT, &plan->setup.timeout_us, failure))
+        return false;
+    if (plan->setup.timeout_us != NEVER)
+        time_limit_prepare(PREPARING_THE_NETWORK, plan->setup.timeout_us, false);
+
+    bool read = read_network(plan, arguments, failure);
+
+    watchdog_lift_limit();
+    return read;
+}
+
 bool plan_read(struct plan *plan, const struct arguments *arguments, struct failure *failure)
 {
     /* Its network, and a watch on its devices; its host name and a probe's output; a capture's two. A service
@@ -188,8 +204,7 @@ bool plan_read(struct plan *plan, const struct arguments *arguments, struct fail
     plan->ready = option_value(arguments, OPTION_READY);
     plan->name = option_value(arguments, OPTION_NAME);
     plan->setup.timeout_us = NEVER;
-    return option_duration(arguments, OPTION_TIMEOUT, &plan->setup.timeout_us, failure) &&
-           read_network(plan, arguments, failure) &&
+    return read_network_in_time(plan, arguments, failure) &&
            read_each(plan, arguments, OPTION_SERVICE, add_service, failure) &&
            read_faults(plan, arguments, failure) &&
            reserve_descriptors(per_node * (size_t)plan->lab.topology.node_count + 3 * plan->services.count,

@@ -14,11 +14,11 @@ static void set_limit(int64_t timeout_us, int64_t deadline_us, bool is_guarded)
     watchdog_set_limit(timeout_us, deadline_us + (is_guarded && deadline_us != NEVER ? HEAD_START_US : 0));
 }
 
-int64_t time_limit_prepare(int64_t timeout_us, bool is_guarded)
+int64_t time_limit_prepare(const char *doing, int64_t timeout_us, bool is_guarded)
 {
     int64_t began_us = monotonic_us();
 
-    watchdog_enter("preparing the network", !is_guarded);
+    watchdog_enter(doing, !is_guarded);
     set_limit(timeout_us, began_us + most(timeout_us, LEAST_PREPARATION_US), is_guarded);
     return began_us;
 }
@@ -32,7 +32,7 @@ bool time_limit_begin(struct setup *setup, const struct asynet_algorithm *algori
     if (!option_duration(arguments, OPTION_TIMEOUT, &timeout_us, failure))
         return false;
     if (timeout_us != NEVER)
-        setup->began_us = time_limit_prepare(timeout_us, is_guarded);
+        setup->began_us = time_limit_prepare(PREPARING_THE_NETWORK, timeout_us, is_guarded);
     return true;
 }
 

@@ -6,9 +6,11 @@
 #include "cli/options/options.h"
 #include "engine/run/run.h"
 
-/* Limits the building of a network, and returns the time from which that counts. `is_guarded`: users' code
- * may run. */
-int64_t time_limit_prepare(int64_t timeout_us, bool is_guarded);
+#define PREPARING_THE_NETWORK "preparing the network"
+
+/* Limits a phase that looks at no clock, and returns the time from which that counts. `is_guarded`: users'
+ * code may run. */
+int64_t time_limit_prepare(const char *doing, int64_t timeout_us, bool is_guarded);
 /* The same for a run, before its setup is built. */
 bool time_limit_begin(struct setup *setup, const struct asynet_algorithm *algorithm,
                       const struct arguments *arguments, struct failure *failure);

@@ -8,11 +8,18 @@
 Test(time_limit, covers_reading_the_network)
 {
     expect(0, "mkfifo never");
-    for (const char *const *command = (const char *[]){"run spanning-tree -t", "sweep spanning-tree -t",
-                                                       "explore spanning-tree -t", "topology", NULL};
+    for (const char *const *command =
+             (const char *[]){"run spanning-tree -t", "sweep spanning-tree -t", "explore spanning-tree -t",
+                              "topology", "lab -t", NULL};
          *command; command++)
         assert_contains(expect(3, "asynet %s - --timeout 50ms <>never", *command).err,
                         "timed out after 50 ms, while preparing the network");
+}
+
+Test(time_limit, covers_reading_a_history)
+{
+    assert_contains(expect(3, "mkfifo never; asynet check - --timeout 50ms <>never").err,
+                    "timed out after 50 ms");
 }
 
 Test(time_limit, covers_the_checks)
