@@ -8,12 +8,12 @@
 Test(time_limit, covers_reading_the_network)
 {
     expect(0, "mkfifo never");
-    for (const char *const *command =
-             (const char *[]){"run spanning-tree -t", "sweep spanning-tree -t", "explore spanning-tree -t",
-                              "topology", "lab -t", NULL};
+    for (const char *const *command = (const char *[]){"run spanning-tree -t", "sweep spanning-tree -t",
+                                                       "explore spanning-tree -t", "topology", NULL};
          *command; command++)
         assert_contains(expect(3, "asynet %s - --timeout 50ms <>never", *command).err,
                         "timed out after 50 ms, while preparing the network");
+    assert_contains(expect(3, "asynet lab -t ./never --timeout 50ms -- true").err, "timed out after 50 ms");
 }
 
 Test(time_limit, covers_reading_a_history)
