@@ -48,6 +48,17 @@ Test(nemesis, crashes_stay_inside_the_model)
     cr_assert(minority == 2 && restarts > 0 && final_restarts == 0);
 }
 
+Test(nemesis, leaves_a_ring_in_one_piece)
+{
+    for (int seed = 1; seed <= 20; seed++) {
+        json_t *result =
+            simulated(&ring_election, "-t ring:7 --set repair=yes --nemesis crash --seed %d", seed);
+
+        cr_assert_eq(json_array_size(at(result, "faults")), 1);
+        assert_ok(result);
+    }
+}
+
 Test(nemesis, mends_all_that_it_breaks)
 {
     for (int seed = 0; seed < 40; seed++)

@@ -58,6 +58,12 @@ static int minority(const struct setup *setup)
     return (int)most(1, (count_targets(setup) - 1) / 2);
 }
 
+/* Where the model has crashes, but no restarts. */
+static bool crashes_are_final(const struct setup *setup)
+{
+    return (stable_tolerance(setup) & (ASYNET_CRASHES | ASYNET_RESTARTS)) == ASYNET_CRASHES;
+}
+
 /* The algorithm's setting f, or else a minority; less the nodes that the command already makes faulty. An f
  * that is left to the algorithm counts as 1. */
 static int count_crash_budget(struct setup *setup)
@@ -69,18 +75,14 @@ static int count_crash_budget(struct setup *setup)
         f && field_is_scalar(f) ? item_read(f, (const char *)setup->settings + f->offset) : minority(setup);
 
     budget = budget == ASYNET_NONE ? 1 : least(budget, most(1, nodes - 1));
+    if (!f && setup->algorithm->model.graph == ASYNET_RING && crashes_are_final(setup))
+        budget = 1; /* two gaps would cut the ring in two */
     for (size_t i = 0; i < setup->faults.count; i++)
         if (setup->faults.at[i].kind->kills)
             crashes[setup->faults.at[i].node] = true;
     for (asynet_id node = 0; node < nodes; node++)
         budget -= crashes[node] || setup_strategy(setup, node) != LOYAL;
     return (int)most(0, budget);
-}
-
-/* Where the model has crashes, but no restarts. */
-static bool crashes_are_final(const struct setup *setup)
-{
-    return (stable_tolerance(setup) & (ASYNET_CRASHES | ASYNET_RESTARTS)) == ASYNET_CRASHES;
 }
 
 static bool is_possible(const struct planner *planner, enum trouble trouble)
