@@ -75,11 +75,28 @@ struct path {
     asynet_id owner; /* the last to get the token */
     bool passed;     /* it has sent it on */
     int64_t passes;
+    bool replaced; /* it was lost on its way or with another node, and a restart made a new one */
 };
 
 static const struct asynet_record path_record = ASYNET_RECORD(
     struct path, ASYNET_FIELD(struct path, owner, ASYNET_NODE),
-    ASYNET_FIELD(struct path, passed, ASYNET_BOOL), ASYNET_FIELD(struct path, passes, ASYNET_INT));
+    ASYNET_FIELD(struct path, passed, ASYNET_BOOL), ASYNET_FIELD(struct path, passes, ASYNET_INT),
+    ASYNET_FIELD(struct path, replaced, ASYNET_BOOL, .hidden = true));
+
+/* A token dies with the node that has it, or that it is sent to. */
+static int count_tokens(const struct asynet_run *run)
+{
+    int count = 0;
+
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        const struct asynet_node *node = asynet_node(run, id);
+
+        count += asynet_is_up(run, id) && ((const struct state *)asynet_state_of(run, id))->has_token;
+        for (asynet_port port = 0; port < asynet_degree(node); port++)
+            count += asynet_in_flight(run, id, port) && asynet_is_up(run, asynet_neighbour(node, port));
+    }
+    return count;
+}
 
 static void check_one_token(struct asynet_run *run)
 {
@@ -103,10 +120,18 @@ static void check_one_token(struct asynet_run *run)
     bool acts_as_owner = state->has_token || state->section == ASYNET_HELD;
     bool is_owner = step->node == path->owner && !path->passed;
 
-    if (sent_another || (acts_as_owner && !is_owner))
+    if (acts_as_owner && !is_owner && asynet_restarts(run, step->node) && count_tokens(run) == 1)
+        *path = (struct path){step->node, .passes = path->passes, .replaced = true};
+    else if (sent_another || (acts_as_owner && !is_owner))
         asynet_violated(run, "node %s acts on a second token; the first is %s %s",
                         asynet_name(run, step->node), path->passed ? "on its way from" : "with",
                         asynet_name(run, path->owner));
+}
+
+static void conclude_one_token(struct asynet_run *run)
+{
+    if (((const struct path *)asynet_memory(run, &path_record))->replaced)
+        asynet_holds(run, "the token was lost before a restart made another, so there never were two");
 }
 
 static void measure(struct asynet_run *run)
@@ -152,8 +177,10 @@ const struct asynet_algorithm token_mutex = {
     .start = start,
     .problem = &asynet_mutual_exclusion_problem,
     .checks.properties =
-        (const struct asynet_property[]){
-            {"one-token", "one token leads from each exit to the next entry", check_one_token, NULL, 0}, {0}},
+        (const struct asynet_property[]){{"one-token",
+                                          "there is one token at most, and only its holder enters",
+                                          check_one_token, conclude_one_token, 0},
+                                         {0}},
     .checks.measure = measure,
     .checks.report = report,
     .experiments =

@@ -47,6 +47,20 @@ Test(mutex, a_second_token_is_caught)
     assert_violates(simulated(&token_mutex, "--at '200ms restart 0'"), "one-token");
 }
 
+Test(mutex, a_token_that_a_restart_dropped_is_not_counted)
+{
+    const char *plans[] = {"--at '20ms restart 0'", "--at '60ms restart 0'",
+                           "--at '90ms restart 1' --at '95ms restart 0'",
+                           "--at '60ms crash 1' --at '65ms restart 0'"};
+
+    for (size_t i = 0; i < COUNT_OF(plans); i++)
+        cr_assert_str_eq(verdict(simulated(&token_mutex, "-t ring:3 --delay 20ms %s", plans[i]), "one-token"),
+                         "holds", "%s", plans[i]);
+    assert_violates(
+        simulated(&token_mutex, "-t ring:3 --delay 20ms --at '60ms restart 0' --at '150ms restart 0'"),
+        "one-token");
+}
+
 Test(mutex, a_stop_leaves_waiting_requests_undecided)
 {
     json_t *result = simulated(&token_mutex, "--until 100ms");
