@@ -191,7 +191,8 @@ static bool build_with_delays(const struct arguments *arguments, const char *spe
     const char *delay = option_value(arguments, OPTION_DELAY);
     struct reading reading = {.directed = option_value(arguments, OPTION_DIRECTED),
                               .undirected = option_value(arguments, OPTION_UNDIRECTED),
-                              .weight_is_delay = delay && strcasecmp(delay, "weight") == 0};
+                              .weight_is_delay = delay && strcasecmp(delay, "weight") == 0,
+                              .needs_weights = weighted && !option_value(arguments, OPTION_WEIGHT)};
     bool draws = !delay || reading.weight_is_delay;
     size_t undelayed = 0;
     int format;

@@ -43,6 +43,58 @@ Test(weights, come_from_a_file_unless_an_option_gives_them)
     assert_contains(expect(0, "asynet sweep ghs " TRIANGLE " --vary link.a-b.weight=1,30 --csv").out, "9.5");
 }
 
+static struct shell run_on(int status, const char *command, const char *file)
+{
+    return expect(status, "printf '%s' | asynet run %s -t - --net sim --json", file, command);
+}
+
+Test(weights, are_read_from_files_as_textbooks_write_them)
+{
+    const char *triangles[][2] = {
+        {"0 2 30\\n2 0 1\\n30 1 0\\n", "its numbers are taken for weights"},
+        {",A,B,C\\r\\nA,-1,2,-1\\r\\nB,2,-1,1\\r\\nC,-1,1,-1\\r\\n", "its numbers are taken for weights"},
+        {"from,to,label,Cost,value\\na,b,7,1,7\\nb,c,8,2,8\\na,c,9,3,9\\n", "took \"Cost\" for the weight"},
+        {"from,to,Weight (km)\\na,b,1\\nb,c,2\\na,c,3\\n", "took \"Weight (km)\" for the weight"},
+        {"graph { a--b [label=5]; b--c [label=2]; a--c [label=1] }", "took \"label\" for the weight"},
+        {"from,to,cost,weight\\na,c,0,\\na,b,9,1\\nb,c,9,2\\n", "ignored \"cost\""},
+        {"a b 9\\nb c 2\\na c 3\\na b 1\\n", "the lightest weight counts"},
+        {"a b 9\\nb c 2\\na c 3\\nb a 1\\n", "the lightest weight counts"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(triangles); i++) {
+        struct shell run = run_on(0, "ghs", triangles[i][0]);
+
+        cr_assert_eq(integer(run.json, "facts.weight"), 3, "%s", triangles[i][0]);
+        assert_contains(run.err, triangles[i][1]);
+    }
+    assert_integer(run_on(0, "bellman-ford --root 1", "0 2 3 4\\n9 0 1 9\\n3 1 0 9\\n4 9 9 0\\n").json,
+                   "nodes.0.dist", 4);
+    assert_integer(run_on(0, "bellman-ford --directed", "a b 9\\nb a 1\\na b 5\\n").json, "nodes.b.dist", 5);
+}
+
+Test(weights, leave_a_matrix_of_delays_alone)
+{
+    const char *cases[][2] = {{"spanning-tree", "0 2 30\\n2 0 1\\n30 1 0\\n"},
+                              {"ghs --weight 5", "0 2 30\\n2 0 1\\n30 1 0\\n"},
+                              {"ghs", "ms,A,B\\nA,0,2\\nB,2,0\\n"},
+                              {"ghs", ",A,B\\nA,0,2ms\\nB,2ms,0\\n"}};
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_integer(run_on(0, cases[i][0], cases[i][1]).json, "links.0.delay_ms", 2);
+}
+
+Test(weights, that_a_file_garbles_are_refused_where_they_matter)
+{
+    const char *half = "source,target,weight\\na,b,1\\nb,c,1/2\\n";
+
+    assert_contains(run_on(2, "ghs", half).err, ":3: weight: \"1/2\" is no plain number");
+    run_on(0, "ghs --weight 1..9", half);
+    run_on(0, "spanning-tree", half);
+    assert_contains(run_on(0, "ghs", "source,target,weight\\na,b,1\\nb,c,N/A\\n").err,
+                    "1 of 2 links got a weight");
+    assert_contains(run_on(2, "ghs", ",A,B,C\\nA,0,-2,3\\nB,-2,0,-1\\nC,3,-1,0\\n").err, "-1 means no link");
+}
+
 Test(weights, that_make_no_sense_are_refused)
 {
     assert_refused("asynet run ghs --weight 9..1", "the range runs backwards");

@@ -91,6 +91,12 @@ const char *time_unit_named(const char *word)
     return unit_named(word, TIME_UNITS);
 }
 
+bool value_is_blank(const char *value)
+{
+    return TEXT_IS_ANY(value, "", "-", "--", "–", "—", ".", "*", "x", "?", "na", "n/a", "#n/a", "nan", "null",
+                       "none");
+}
+
 void sketch_ignore(struct sketch *sketch, const char *format, ...)
 {
     static const char more[] = " and more";
@@ -181,23 +187,67 @@ static bool set_link(struct sketch *sketch, struct link_patch *patch, struct lin
                           failure);
 }
 
-/* A run needs no weights, so one that is no plain number is no reason to refuse the file. */
-static void set_weight(struct sketch *sketch, struct link_detail *detail, const char *value)
+static bool parse_weight(struct sketch *sketch, const char *value, double *weight)
 {
     char *number = arena_format(&sketch->arena, "%s", value), *comma = strchr(number, ',');
     struct failure no_number;
 
     if (comma && !comma_may_mark_thousands(number))
         *comma = '.';
-    if (parse_real(number, &detail->weight, &no_number))
-        return;
+    return parse_real(number, weight, &no_number);
+}
+
+/* Most runs need no weights, and then one that is no plain number is no reason to refuse the file. */
+static bool set_weight(struct sketch *sketch, struct link_detail *detail, const char *value,
+                       struct failure *failure)
+{
+    if (parse_weight(sketch, value, &detail->weight))
+        return true;
     detail->weight = NAN;
+    if (sketch->reading->needs_weights && !value_is_blank(value))
+        return REFUSE(
+            failure, "\"%.60s\" is no plain number; write one such as 7, -2 or 0.5, or give --weight", value);
     if (!sketch->reading->weight_is_delay)
         sketch_ignore(sketch, "weights that are no plain numbers");
+    return true;
+}
+
+/* A run that needs weights finds them under another name too, as in "Length (km)". The likeliest come first.
+ */
+static void choose_stand_in(struct sketch *sketch)
+{
+    static const char *const names[] = {"weight",   "weights", "w",     "cost", "length",
+                                        "distance", "dist",    "value", "label"};
+
+    for (size_t name = 0; name < COUNT_OF(names); name++)
+        for (size_t i = 0; !*sketch->stand_in && i < sketch->attributes.count; i++) {
+            const struct attribute *attribute = &sketch->attributes.at[i];
+            const char *rest = attribute->key;
+            char word[32];
+            double number;
+
+            if (next_word(&rest, word) && strcasecmp(word, names[name]) == 0 &&
+                !attribute_is_known(attribute->key) && parse_weight(sketch, attribute->value, &number))
+                snprintf(sketch->stand_in, sizeof sketch->stand_in, "%s", attribute->key);
+        }
+}
+
+/* The file has a real weight after all. */
+static void dismiss_stand_in(struct sketch *sketch)
+{
+    sketch->has_weights = true;
+    if (!*sketch->stand_in)
+        return;
+    sketch_ignore(sketch, "\"%.60s\"", sketch->stand_in);
+    *sketch->stand_in = 0;
+    for (size_t i = 0; i < sketch->reading->details.count; i++)
+        sketch->reading->details.at[i].weight = NAN;
 }
 
 bool attributes_read_link(struct sketch *sketch, struct link_detail *detail, struct failure *failure)
 {
+    if (sketch->reading->needs_weights && !sketch->has_weights)
+        choose_stand_in(sketch);
     for (size_t i = sketch->attributes.count; i--;) {
         struct attribute *attribute = &sketch->attributes.at[i];
 
@@ -205,11 +255,15 @@ bool attributes_read_link(struct sketch *sketch, struct link_detail *detail, str
             continue;
 
         struct link_key key = parse_key(attribute->key);
+        bool is_weight = (key.setting == WEIGHT && !key.back) ||
+                         (*sketch->stand_in && strcmp(attribute->key, sketch->stand_in) == 0);
 
-        if (key.setting == NO_SETTING && !is_for_looks(attribute))
+        if (key.setting == NO_SETTING && !is_weight && !is_for_looks(attribute))
             sketch_ignore(sketch, "\"%.60s\"", attribute->key);
-        if (key.setting == WEIGHT && !key.back)
-            set_weight(sketch, detail, attribute->value);
+        if (key.setting == WEIGHT && is_weight)
+            dismiss_stand_in(sketch);
+        if (is_weight && !set_weight(sketch, detail, attribute->value, failure))
+            return WITHIN(failure, "%s", attribute->key);
         if (sketch->reading->weight_is_delay && (key.setting == WEIGHT || key.setting == LINK_DELAY))
             key.setting = key.setting == WEIGHT ? LINK_DELAY : NO_SETTING;
         if (key.setting < LINK_SETTINGS &&

@@ -9,6 +9,8 @@
 bool attribute_is_known(const char *key);
 /* "us" for "microseconds"; NULL for a word that is no unit of time. */
 const char *time_unit_named(const char *word);
+/* What people write where they have no value, such as N/A. */
+bool value_is_blank(const char *value);
 
 /* Reads those that are noted in the sketch. */
 bool attributes_read_link(struct sketch *sketch, struct link_detail *detail, struct failure *failure);

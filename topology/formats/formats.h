@@ -43,6 +43,7 @@ struct reading {
     enum format format;        /* FORMAT_UNKNOWN leaves it to the file's name and content */
     bool directed, undirected; /* whatever the file says */
     bool weight_is_delay;
+    bool needs_weights; /* the run's problem is set by the file's weights */
 
     VECTOR(struct link_detail) details; /* the caller's to free */
     bool listed_one_way;
@@ -55,9 +56,9 @@ struct reading {
  * begins any failure. */
 bool topology_read(struct topology *topology, struct reading *reading, const char *name, const char *bytes,
                    size_t size, struct failure *failure);
-/* Gives the links their settings and weights. Of parallel links, the first counts. Returns how many links got
- * no delay. */
-size_t reading_apply(const struct reading *reading, struct topology *topology, struct link_table *links);
+/* Gives the links their settings and weights. Of parallel links, the first counts, but where weights are
+ * needed, the lightest weight. Returns how many links got no delay. */
+size_t reading_apply(struct reading *reading, struct topology *topology, struct link_table *links);
 /* Adds to the remarks, unless they already say so. */
 void reading_remark(struct reading *reading, const char *format, ...) PRINTF(2);
 

@@ -37,12 +37,12 @@ static bool read_sketch(struct sketch *sketch, const char *bytes, struct failure
     }
 }
 
-static bool differ(const struct link_detail *a, const struct link_detail *b)
+static bool differ(const struct reading *reading, const struct link_detail *a, const struct link_detail *b)
 {
     bool both_have_delays = a->out.given & b->out.given & 1U << LINK_DELAY;
 
     return (both_have_delays && a->out.model.delay_us != b->out.model.delay_us) ||
-           islessgreater(a->weight, b->weight);
+           (!reading->needs_weights && islessgreater(a->weight, b->weight));
 }
 
 /* A table of pings may have a row for each direction, and these become one link. */
@@ -61,7 +61,7 @@ static void doubt_merged_directions(struct reading *reading, const struct topolo
         if (arc < 0 || first[arc])
             continue;
         first[arc] = detail;
-        if (first[topology->reverse[arc]] && differ(first[topology->reverse[arc]], detail)) {
+        if (first[topology->reverse[arc]] && differ(reading, first[topology->reverse[arc]], detail)) {
             reading_remark(
                 reading,
                 "the two directions between \"%.40s\" and \"%.40s\" differ, and the first counts for both (--directed or back_delay keeps both)",
@@ -85,6 +85,8 @@ bool topology_read(struct topology *topology, struct reading *reading, const cha
     if (valid) {
         sketch_finish(&sketch, topology);
         doubt_merged_directions(reading, topology);
+        if (*sketch.stand_in)
+            reading_remark(reading, "took \"%s\" for the weight", sketch.stand_in);
     } else if (sketch.line) {
         failure_prefix(failure, "%s:%d", name, sketch.line);
     } else {
@@ -103,7 +105,24 @@ static void apply_to_arc(const struct link_detail *detail, int32_t arc, struct t
         topology_set_weight(topology, arc, detail->weight);
 }
 
-size_t reading_apply(const struct reading *reading, struct topology *topology, struct link_table *links)
+/* No shortest path and no minimum tree would take a heavier one. */
+static void keep_lightest(struct reading *reading, struct topology *topology)
+{
+    for (size_t i = 0; i < reading->details.count; i++) {
+        const struct link_detail *detail = &reading->details.at[i];
+        int32_t arc = topology_find_arc(topology, detail->link.a, detail->link.b);
+
+        if (arc < 0 || !islessgreater(detail->weight, topology_weight(topology, arc)))
+            continue;
+        reading_remark(reading, "of parallel links%s, the lightest weight counts",
+                       topology->directed ? "" : " and of a link's two directions");
+        topology_set_weight(topology, arc, fmin(detail->weight, topology_weight(topology, arc)));
+        if (!topology->directed)
+            topology_set_weight(topology, topology->reverse[arc], topology_weight(topology, arc));
+    }
+}
+
+size_t reading_apply(struct reading *reading, struct topology *topology, struct link_table *links)
 {
     if (!reading->details.count)
         return topology->links.count;
@@ -124,6 +143,8 @@ size_t reading_apply(const struct reading *reading, struct topology *topology, s
                 link_table_patch(links, topology->reverse[arc], &detail->back);
             }
         }
+    if (reading->needs_weights && topology->merged_links)
+        keep_lightest(reading, topology);
     for (size_t i = 0; i < topology->links.count; i++)
         undelayed += !delayed[topology_find_arc(topology, topology->links.at[i].a, topology->links.at[i].b)];
     free(delayed);

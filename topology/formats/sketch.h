@@ -28,6 +28,8 @@ struct sketch {
     size_t file_size;
     int line; /* that the reader has reached, or 0 */
     bool has_decimal_commas, may_have_thousands;
+    bool has_weights;  /* under that name */
+    char stand_in[64]; /* until then, the attribute that serves for them, or empty */
 
     /* Of the node or the link that is being read. */
     VECTOR(struct attribute) attributes;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "topology/formats/attributes.h"
 #include "topology/formats/tables/rows.h"
 
 double entry_number(const char *cell)
@@ -28,8 +29,7 @@ enum entry entry_of(const char *cell)
             return ENTRY_NO_LINK;
         return number == 1 && cell_is_number(cell) ? ENTRY_ONE : ENTRY_NUMBER;
     }
-    if (TEXT_IS_ANY(cell, "", "-", "--", "–", "—", ".", "*", "x", "?", "na", "n/a", "#n/a", "nan", "null",
-                    "none"))
+    if (value_is_blank(cell))
         return ENTRY_BLANK;
     if (TEXT_IS_ANY(cell, "inf", "infinity", "∞", "false"))
         return ENTRY_NO_LINK;

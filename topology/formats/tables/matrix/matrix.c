@@ -1,5 +1,5 @@
 /* A matrix of zeros and ones says which nodes are linked. Any other gives the delays, unless its caption
- * names another quantity. */
+ * names another quantity, or the run needs weights. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,6 +111,9 @@ struct survey {
     bool above, below; /* the diagonal, there are links */
     bool one_way;      /* some link has a 0 for the way back */
     bool has_numbers;  /* other than 1 */
+    bool has_times;    /* such as 5ms */
+    bool has_negative, has_minus_one;
+    bool is_lopsided; /* the two directions of some link differ */
 };
 
 static struct survey survey_links(const struct matrix *matrix)
@@ -118,14 +121,34 @@ static struct survey survey_links(const struct matrix *matrix)
     struct survey survey = {0};
 
     for (size_t i = 0; i < matrix->sheet.height; i++)
-        for (size_t j = 0; j < matrix->sheet.width; j++)
-            if (holds_link(matrix, i, j)) {
-                survey.above |= matrix->node_of_row[i] < matrix->node_of_column[j];
-                survey.below |= matrix->node_of_row[i] > matrix->node_of_column[j];
-                survey.one_way |= entry_of(mirror(matrix, i, j)) == ENTRY_NO_LINK;
-                survey.has_numbers |= entry_of(sheet_value(&matrix->sheet, i, j)) == ENTRY_NUMBER;
+        for (size_t j = 0; j < matrix->sheet.width; j++) {
+            const char *value = sheet_value(&matrix->sheet, i, j);
+
+            if (!holds_link(matrix, i, j)) {
+                survey.has_minus_one |= *value == '-' && entry_number(value) == -1 &&
+                                        matrix->node_of_row[i] != matrix->node_of_column[j];
+                continue;
             }
+
+            const char *back = mirror(matrix, i, j);
+
+            survey.above |= matrix->node_of_row[i] < matrix->node_of_column[j];
+            survey.below |= matrix->node_of_row[i] > matrix->node_of_column[j];
+            survey.one_way |= entry_of(back) == ENTRY_NO_LINK;
+            survey.has_numbers |= entry_of(value) == ENTRY_NUMBER;
+            survey.has_times |= cell_is_time(value);
+            survey.has_negative |= *value == '-';
+            survey.is_lopsided |= entry_is_link(back) && entry_number(back) != entry_number(value);
+        }
     return survey;
+}
+
+static bool gives_needed_weights(const struct matrix *matrix, const struct survey *survey)
+{
+    const struct reading *reading = matrix->sketch->reading;
+
+    return reading->needs_weights && !reading->weight_is_delay && survey->has_numbers && !survey->has_times &&
+           !matrix->caption.time_unit && !matrix->caption.names_delays;
 }
 
 /* A blank is a direction that was not measured, and takes the other's delay. A 0 is a direction without a
@@ -148,6 +171,13 @@ static void choose_meaning(struct matrix *matrix, const struct survey *survey)
 
     if (!survey->has_numbers && !caption->time_unit && !reading->weight_is_delay)
         return;
+    if (gives_needed_weights(matrix, survey)) {
+        matrix->key = "weight";
+        matrix->sketch->graph.directed |= survey->is_lopsided; /* a link has one weight */
+        reading_remark(reading, "its numbers are taken for weights%s",
+                       survey->is_lopsided ? ", of one-way links, as it is not symmetric" : "");
+        return;
+    }
     if (caption_rules_out_delays(caption) && !reading->weight_is_delay) {
         matrix->key = "weight";
         reading_remark(reading, "its numbers are taken for weights, as it speaks of %s",
@@ -213,6 +243,10 @@ static bool read_sheet(struct matrix *matrix, struct rows *rows, struct failure 
     struct survey survey = survey_links(matrix);
 
     read_caption(matrix, rows);
+    if (gives_needed_weights(matrix, &survey) && survey.has_negative && survey.has_minus_one)
+        return REFUSE(
+            failure,
+            "in a matrix -1 means no link, but among other negative numbers it may be a weight; list the links, one on each row");
     choose_direction(matrix->sketch, &survey);
     choose_meaning(matrix, &survey);
     for (size_t i = 0; i < matrix->sheet.height; i++)
