@@ -195,3 +195,13 @@ Test(raft, each_property_fails_on_a_broken_variant)
         assert_violates(result, cases[i].property);
     }
 }
+
+Test(raft, says_when_its_properties_had_nothing_to_go_on)
+{
+    const char *split = text_at(simulated(&raft, "-t complete:3 --at '0ms partition 0/1/2'"), "report"),
+               *whole = text_at(simulated(&raft, "-t complete:3"), "report");
+
+    assert_contains(split, "no node ever led");
+    assert_contains(split, "no entry was ever committed");
+    cr_assert(!strstr(whole, "ever led") && !strstr(whole, "ever committed"));
+}

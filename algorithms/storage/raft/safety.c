@@ -252,14 +252,28 @@ static void check_linearizable(struct asynet_run *run)
     storage_check_model(run, HISTORY_LINEARIZABLE, true);
 }
 
+static void admit_no_leader(struct asynet_run *run)
+{
+    if (!raft_elections_won(run))
+        asynet_holds(run, "no node ever led");
+}
+
+static void admit_no_commit(struct asynet_run *run)
+{
+    if (!raft_committed_entries(run))
+        asynet_holds(run, "no entry was ever committed");
+}
+
 const struct asynet_property raft_properties[] = {
-    {"election-safety", "a term has at most one leader", check_election_safety},
-    {"leader-append-only", "a leader never changes or removes an entry of its log", check_leader_append_only},
+    {"election-safety", "a term has at most one leader", check_election_safety, admit_no_leader},
+    {"leader-append-only", "a leader never changes or removes an entry of its log", check_leader_append_only,
+     admit_no_leader},
     {"log-matching", "logs that have an entry of the same index and term are the same up to it",
-     check_log_matching},
+     check_log_matching, admit_no_leader},
     {"leader-completeness", "the leader of each later term has every committed entry",
-     check_leader_completeness},
-    {"state-machine-safety", "no two nodes apply different entries at one index", check_state_machine_safety},
+     check_leader_completeness, admit_no_commit},
+    {"state-machine-safety", "no two nodes apply different entries at one index", check_state_machine_safety,
+     admit_no_commit},
     {"linearizable", "the clients see one copy, which each operation reaches while it lasts", NULL,
      check_linearizable},
     {0}};
