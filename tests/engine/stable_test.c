@@ -95,3 +95,17 @@ Test(stable, refuses_what_cannot_be_stable)
     assert_refused("sed 's/(\"lives\"/(\"life\"/' \"$DATA/python/diary.py\" >c.py; asynet run ./c.py",
                    "stable names 'life', which is no attribute");
 }
+
+Test(stable, an_attribute_without_a_first_value_is_not_sent_to_start)
+{
+    assert_contains(expect(3, "cat >voter.py <<'END'\n"
+                              "from asynet import Node\n"
+                              "class Voter(Node):\n"
+                              "    stable = ('term',)\n"
+                              "    def start(self):\n"
+                              "        self.term += 1\n"
+                              "END\n"
+                              "asynet run ./voter.py --net sim")
+                        .err,
+                    "give it a first value in the class's body");
+}

@@ -48,6 +48,8 @@ def advise(error: BaseException) -> str:
     node, name = getattr(error, "obj", None), getattr(error, "name", "")
     if not isinstance(error, AttributeError) or not isinstance(node, Node):
         return ""
+    if isinstance(node.stable, (tuple, list)) and name in node.stable:
+        return f"; give it a first value in the class's body, as in `{name} = 0`, as a restart runs start() too"
     similar = difflib.get_close_matches(name, [known for known in dir(node) if not known.startswith("_")], 1, 0.8)
     return f"; did you mean {similar[0]}?" if similar and similar != [name] else f"; set self.{name} in start()"
 
