@@ -38,16 +38,26 @@ struct call {
 
 static VECTOR(struct check) checks;
 
-static uint64_t hash_node(const struct asynet_run *run, asynet_id id)
+static uint64_t hash_node(const struct loaded_file *file, const struct asynet_run *run, asynet_id id)
 {
     const struct setup *setup = run->world.setup;
     const struct asynet_record *record = setup->algorithm->state;
     uint64_t health =
         asynet_has_started(run, id) + 2U * asynet_is_up(run, id) + 4U * asynet_is_correct(run, id);
 
+    for (asynet_port port = 0; file->asks_for_cuts && port < asynet_degree(asynet_node(run, id)); port++)
+        health = mix(health, asynet_is_cut(run, id, port));
     return setup->program == &python_program
                ? field_hash(file_of(setup)->document, asynet_state_of(run, id), (struct extent){0}, health)
                : value_hash(record, asynet_state_of(run, id), setup_extent_at(setup, id), health);
+}
+
+static void write_cuts(const struct asynet_run *run, asynet_id id, FILE *request)
+{
+    fputs(",\"cut\":[", request);
+    for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
+        fprintf(request, "%s%d", port ? "," : "", asynet_is_cut(run, id, port));
+    putc(']', request);
 }
 
 /* A state in C is given as a result shows it. */
@@ -59,6 +69,8 @@ static void write_node(struct loaded_file *file, const struct asynet_run *run, a
     knowledge_write(&file->knowledge, &file->interpreter, asynet_node(run, id));
     fprintf(request, ",\"started\":%d,\"up\":%d,\"correct\":%d", asynet_has_started(run, id),
             asynet_is_up(run, id), asynet_is_correct(run, id));
+    if (file->asks_for_cuts)
+        write_cuts(run, id, request);
     if (setup->program == &python_program) {
         struct items state = document_text(file_of(setup)->document, asynet_state_of(run, id));
 
@@ -91,7 +103,7 @@ static void write_request(const struct check *check, const struct asynet_run *ru
     }
     fputs(",\"nodes\":[", request);
     for (asynet_id id = 0, count = 0; id < asynet_nodes(run); id++) {
-        uint64_t hash = hash_node(run, id) | 1;
+        uint64_t hash = hash_node(file, run, id) | 1;
 
         if (told[id].state == hash)
             continue;
@@ -139,7 +151,7 @@ static const struct judgement *judge(struct asynet_run *run, const struct check 
     if (run->failed)
         return NULL;
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        key = mix(key, hash_node(run, id));
+        key = mix(key, hash_node(file, run, id));
     memo_make_room(&file->memo);
 
     const struct judgement *known = memo_find(&file->memo, key);

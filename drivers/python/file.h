@@ -15,6 +15,7 @@ struct loaded_file {
     const struct asynet_field *document; /* in the state of an algorithm */
     const struct problem *problem;       /* that the algorithm names, or NULL */
     VECTOR(int64_t) answers;             /* to the questions of the step under way */
+    bool asks_for_cuts;                  /* its checks do */
     struct arena arena;
 };
 

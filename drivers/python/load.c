@@ -201,6 +201,7 @@ const struct python_file *python_load(struct python_request request, struct fail
     }
     file->public.impurity = text_or_null(file->description, "impurity");
     file->public.reads_weights = flag_at(file->description, "weighted");
+    file->asks_for_cuts = flag_at(file->description, "cuts");
     if ((!request.problems || declare_algorithm(file, request.problems, failure)) &&
         checks_declare(file, failure))
         return &file->public;

@@ -64,6 +64,12 @@ class Node:
     is_up: bool
     is_correct: bool
 
+    def link_is_cut(self, neighbour: str) -> bool:
+        """For a check: whether nothing gets through to it now."""
+        if "cut" not in self._knows:
+            raise ValueError("only a check can ask whether a link is cut; a node finds out by a timeout")
+        return bool(self._knows["cut"][self._port(neighbour)])
+
     def uid_of(self, neighbour: str) -> int:
         return int(self._knows["uids"][self._port(neighbour)])
 

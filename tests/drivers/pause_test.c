@@ -142,6 +142,31 @@ Test(down, a_link_holds_messages_until_it_is_up_on_every_network)
                     "\"kind\":\"up\",\"text\":\"600ms up c-a\",\"from\":\"c\",\"to\":\"a\"");
 }
 
+Test(down, is_seen_by_a_check_in_python_and_by_no_handler)
+{
+    const char *run = "asynet run spanning-tree -t a-b,b-c,a-c --delay 10ms --net sim --checks whole.py";
+
+    expect(0,
+           "cat >whole.py <<'END'\n"
+           "from asynet import invariant\n"
+           "@invariant\n"
+           "def whole(nodes):\n"
+           "    assert not nodes['c'].link_is_cut('a')\n"
+           "END\n"
+           "%s --at '5ms down a-b'",
+           run);
+    assert_violates(expect(1, "%s --at '5ms down a-c' --json", run).json, "whole");
+    assert_contains(expect(3, "cat >peek.py <<'END'\n"
+                              "from asynet import Node\n"
+                              "class Peek(Node):\n"
+                              "    def start(self):\n"
+                              "        self.link_is_cut(self.neighbours[0])\n"
+                              "END\n"
+                              "asynet run ./peek.py --net sim")
+                        .err,
+                    "only a check can ask");
+}
+
 Test(down, is_apart_from_the_settings_and_from_a_partition)
 {
     json_t *result = simulated(

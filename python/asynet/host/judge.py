@@ -52,7 +52,7 @@ class Judge:
 
     def rebuild(self, told: dict[str, Any]) -> Node:
         node = object.__new__(self.node_class)
-        node._knows = told["knows"]
+        node._knows = told["knows"] | {"cut": told["cut"]} if "cut" in told else told["knows"]
         node._step = ONLOOKER
         state = self.read_foreign(told) if self.node_class is Node else revive_fields(told["state"])
         vars(node).update(state, is_up=bool(told["up"]), is_correct=bool(told["correct"]))

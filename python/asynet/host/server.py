@@ -45,6 +45,7 @@ class Server:
 
     def describe(self) -> dict[str, Any]:
         return {"protocol": PROTOCOL, "checks": self.checks, "weighted": self.source.uses_method("weight"),
+                "cuts": self.source.uses_method("link_is_cut"),
                 "impurity": find_impurity(self.source) or self.warden.shared.impurity,
                 **(self.algorithm.describe() if self.algorithm else {})}
 
