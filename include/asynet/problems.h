@@ -24,7 +24,15 @@ extern const struct asynet_checks asynet_mst_problem;
  * such paths. With a negative weight, the distances are undecided. */
 extern const struct asynet_checks asynet_shortest_paths_problem;
 
-#define ASYNET_DIST(owner) ASYNET_FIELD(owner, dist, ASYNET_WEIGHT, .look = ASYNET_LOOK_CAPTION)
+#define ASYNET_DIST(owner)                                                            \
+    ASYNET_FIELD(owner, dist, ASYNET_WEIGHT + 0 * sizeof(ASYNET_DOUBLE_DIST_(owner)), \
+                 .look = ASYNET_LOOK_CAPTION)
+/* An int64_t has the size of a double, so only the compiler can tell them apart. */
+#define ASYNET_DOUBLE_DIST_(owner)                                                                      \
+    struct {                                                                                            \
+        _Static_assert(_Generic(((owner *)0)->dist, double : 1, default : 0), "dist must be a double"); \
+        int unused;                                                                                     \
+    }
 
 /* State: `status`. There are never two leaders, and in the end the largest UID leads and all others know that
  * they do not. A leader may resign, but only before the next one leads. */

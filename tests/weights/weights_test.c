@@ -169,6 +169,22 @@ Test(weights, reach_a_file_in_c_that_names_no_problem)
     cr_assert(json_is_null(at(result, "nodes.0.unset")));
 }
 
+Test(weights, a_dist_that_is_no_double_does_not_compile)
+{
+    assert_contains(
+        expect(
+            2,
+            "cat >d.c <<'END'\n"
+            "#include <asynet/asynet.h>\n"
+            "struct state { int64_t dist; };\n"
+            "static const struct asynet_record record = ASYNET_RECORD(struct state, ASYNET_DIST(struct state));\n"
+            "const struct asynet_algorithm asynet_algorithm = {\"d\", .state = &record};\n"
+            "END\n"
+            "asynet run ./d.c --net sim")
+            .err,
+        "dist must be a double");
+}
+
 Test(weights, reach_python_and_its_problems)
 {
     json_t *paths = expect(0, "asynet run $SOURCE/examples/shortest_paths.py " TRIANGLE
