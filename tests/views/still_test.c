@@ -43,6 +43,14 @@ Test(still, the_headline_stands_above_and_a_violation_with_it)
     assert_contains(texts(SPLIT, "headline"), "one-leader is violated");
 }
 
+Test(still, the_headline_of_a_problem_with_weights_is_its_answer)
+{
+    cr_assert_str_eq(texts("asynet run ghs -t ring:4 --weight 2 --net sim", "headline"),
+                     "A minimum spanning tree: 3 of the 4 links, with weight 6.|");
+    cr_assert_str_eq(texts("asynet run bellman-ford -t ring:4 --weight 2 --net sim", "headline"),
+                     "Every node has its shortest distance from 0, and the largest is 4.|");
+}
+
 Test(still, a_sentence_that_the_report_wraps_is_whole_in_the_headline)
 {
     const char *seen =

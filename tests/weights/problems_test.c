@@ -60,6 +60,14 @@ Test(mst, takes_any_lightest_tree_and_nothing_else)
     cr_assert_str_eq(verdict(claimed(1 | 4, 1, 2, 3), "safe-branches"), "violated");
 }
 
+Test(mst, the_report_claims_only_what_was_built)
+{
+    assert_wrong_tree(claimed(2 | 4, 1, 2, 2), "A spanning tree, but not a minimum one: 2 of the 3 links");
+    assert_wrong_tree(claimed(1 | 2 | 256, 1, 2, 3), "A tree with branches that only one end knows of");
+    assert_wrong_tree(claimed(0, 1, 2, 3), "no node ever took a branch");
+    cr_assert_null(strstr(text_at(claimed(1, 1, 2, 3), "report"), "no node ever"));
+}
+
 static void take_last_port(struct asynet_node *node)
 {
     ((struct state *)asynet_state(node))->branches[asynet_degree(node) - 1] = true;
@@ -117,7 +125,7 @@ static double *dist_at(struct asynet_node *node)
 
 static void keep_the_first(struct asynet_node *node, asynet_port from, const void *body)
 {
-    if (*dist_at(node) > 1000)
+    if (*dist_at(node) > 1e100)
         bellman_ford.messages[0].receive(node, from, body);
 }
 
@@ -168,6 +176,28 @@ Test(shortest_paths, each_property_of_bellman_ford_fails_on_a_broken_variant)
     algorithm.start = wait_first;
     algorithm.timers = (const struct asynet_timer_type[]){{"begin", bellman_ford.start}, {0}};
     cr_assert_str_eq(verdict(simulated(&algorithm, "-t line:2"), "time-bound"), "violated");
+}
+
+Test(shortest_paths, the_report_claims_only_what_was_found)
+{
+    struct asynet_algorithm algorithm = with_handler(&bellman_ford, "dist", keep_the_first);
+    const char *report = text_at(simulated(&algorithm, MISLEADING), "report");
+
+    assert_contains(report, "The distance from 0 is wrong or missing at 2 of the 3 nodes.");
+    cr_assert_null(strstr(report, "no node ever"));
+    assert_contains(text_at(simulated(&bellman_ford, TRIANGLE " --at '0ms crash 0'"), "report"),
+                    "no node ever had a dist");
+}
+
+Test(shortest_paths, allows_for_rounding_and_for_no_more)
+{
+    struct asynet_algorithm algorithm = with_handler(&bellman_ford, "dist", keep_the_first);
+    const char *detour_first = "-t a-b,b-c,a-c --delay 1ms --link a-c:delay=100ms";
+
+    assert_ok(
+        simulated(&algorithm, "%s --weight 0.3 --link a-b:weight=0.1 --link b-c:weight=0.2", detour_first));
+    assert_violates(simulated(&algorithm, "%s --weight 1e12 --link b-c:weight=0.5", detour_first),
+                    "shortest-paths");
 }
 
 Test(shortest_paths, a_real_path_need_not_come_from_a_neighbour)

@@ -107,6 +107,13 @@ static asynet_id first_left_out(struct asynet_run *run)
     return ASYNET_NO_NODE;
 }
 
+struct history {
+    bool any_branch; /* at any step */
+};
+
+static const struct asynet_record history_record =
+    ASYNET_RECORD(struct history, ASYNET_FIELD(struct history, any_branch, ASYNET_BOOL, .hidden = true));
+
 static void check_safe_branches(struct asynet_run *run)
 {
     asynet_id id = asynet_step(run)->node;
@@ -115,26 +122,53 @@ static void check_safe_branches(struct asynet_run *run)
         return;
 
     const bool *branches = mst_branches(run, id);
+    struct history *history = asynet_memory(run, &history_record);
 
-    for (asynet_port port = 0, degree = asynet_degree(asynet_node(run, id)); port < degree; port++)
+    for (asynet_port port = 0, degree = asynet_degree(asynet_node(run, id)); port < degree; port++) {
+        history->any_branch |= branches[port];
         if (branches[port] && asynet_minimum(run, id, port) == ASYNET_IN_NO_MST)
             asynet_violated(run, "the link %s is a branch, though lighter links join its ends",
                             show_weighted_link(run, id, port));
+    }
+}
+
+static void conclude_safe_branches(struct asynet_run *run)
+{
+    if (can_judge(run) && !((const struct history *)asynet_memory(run, &history_record))->any_branch)
+        asynet_holds(run, "no node ever took a branch, so none could be wrong");
+}
+
+/* The first branch that only one of its ends knows of, in words; or NULL. */
+static const char *find_half_branch(struct asynet_run *run)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
+            if (mst_branches(run, id)[port] && !far_end_agrees(run, id, port))
+                return asynet_text(run, "the link %s is a branch only at node %s",
+                                   show_weighted_link(run, id, port), asynet_name(run, id));
+    return NULL;
 }
 
 static bool require_agreement(struct asynet_run *run)
 {
-    for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
-            if (mst_branches(run, id)[port] && !far_end_agrees(run, id, port)) {
-                asynet_violated(run, "the link %s is a branch only at node %s",
-                                show_weighted_link(run, id, port), asynet_name(run, id));
-                return false;
-            }
-    return true;
+    const char *half = find_half_branch(run);
+
+    if (half)
+        asynet_violated(run, "%s", half);
+    return !half;
 }
 
-/* All minimum spanning trees have the same weights, so these are compared, and no sum that may be rounded. */
+/* The first place at which a spanning tree differs in weight from Kruskal's, or else its count. All minimum
+ * trees have the same weights, so these are compared, and no sum that may be rounded. */
+static int first_heavier(struct tree built, struct tree kruskals)
+{
+    int i = 0;
+
+    while (i < built.count && built.at[i].key.weight == kruskals.at[i].key.weight)
+        i++;
+    return i;
+}
+
 static void check_minimum(struct asynet_run *run)
 {
     if (!can_judge(run) || !require_agreement(run))
@@ -154,16 +188,18 @@ static void check_minimum(struct asynet_run *run)
                         kruskals.count);
         return;
     }
-    for (int i = 0; i < built.count; i++) {
-        if (built.at[i].key.weight != kruskals.at[i].key.weight) {
-            asynet_violated(run, "the tree weighs %s, but Kruskal's has the link %s and weighs %s",
-                            show_weight(run, built.weight),
-                            show_weighted_link(run, kruskals.at[i].id, kruskals.at[i].port),
-                            show_weight(run, kruskals.weight));
-            return;
-        }
-        is_same &= compare_branches(&built.at[i], &kruskals.at[i]) == 0;
+
+    int heavier = first_heavier(built, kruskals);
+
+    if (heavier < built.count) {
+        asynet_violated(run, "the tree weighs %s, but Kruskal's has the link %s and weighs %s",
+                        show_weight(run, built.weight),
+                        show_weighted_link(run, kruskals.at[heavier].id, kruskals.at[heavier].port),
+                        show_weight(run, kruskals.weight));
+        return;
     }
+    for (int i = 0; i < built.count; i++)
+        is_same &= compare_branches(&built.at[i], &kruskals.at[i]) == 0;
     asynet_holds(run,
                  is_same
                      ? "the branches are Kruskal's tree, of weight %s"
@@ -204,12 +240,15 @@ static void report(struct asynet_run *run)
 
     struct tree built = gather(run, is_claimed);
     bool is_tree = built.count == asynet_nodes(run) - 1 && first_left_out(run) == ASYNET_NO_NODE;
-    bool is_listed = built.count && built.count <= LISTED_BRANCHES;
+    bool is_minimum = is_tree && first_heavier(built, gather(run, is_kruskals)) == built.count;
 
-    asynet_say(run, "%s %d of the %s, with weight %s%s", is_tree ? "A tree of" : "No spanning tree, but",
-               built.count, asynet_count(run, asynet_links(run), "link"), show_weight(run, built.weight),
-               is_listed ? ":" : ".");
-    if (is_listed)
+    asynet_say(run, "%s %d of the %s, with weight %s.",
+               !is_tree                ? "No spanning tree, but"
+               : !is_minimum           ? "A spanning tree, but not a minimum one:"
+               : find_half_branch(run) ? "A tree with branches that only one end knows of:"
+                                       : "A minimum spanning tree:",
+               built.count, asynet_count(run, asynet_links(run), "link"), show_weight(run, built.weight));
+    if (built.count <= LISTED_BRANCHES)
         list_branches(run, built);
 }
 
@@ -219,7 +258,7 @@ const struct asynet_checks asynet_mst_problem = {
             {"mst", "in the end the branches form a minimum spanning tree", NULL, check_minimum,
              ASYNET_LIVENESS | ASYNET_WEIGHTED | ASYNET_ANY_ORDER},
             {"safe-branches", "at every step each branch lies in a minimum spanning tree",
-             check_safe_branches, NULL, ASYNET_WEIGHTED | ASYNET_ANY_ORDER},
+             check_safe_branches, conclude_safe_branches, ASYNET_WEIGHTED | ASYNET_ANY_ORDER},
             {0}},
     .measure = measure,
     .report = report,

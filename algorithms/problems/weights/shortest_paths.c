@@ -1,5 +1,6 @@
 /* Shortest paths by weight: in the end each `dist` is Dijkstra's, and the parents form a tree of such paths.
  */
+#include <float.h>
 #include <math.h>
 
 #include "algorithms/common/problem.h"
@@ -53,12 +54,14 @@ static const char *show_dist(struct asynet_run *run, double dist)
     return dist == INFINITY ? "no dist" : asynet_text(run, "dist %s", show_weight(run, dist));
 }
 
-/* Fractions that are added in another order may be rounded otherwise. Whole numbers are exact. */
-static bool is_equal(double one, double other)
+/* Whole numbers are exact. Fractions are kept to 15 digits, and each link of a path may round their sum. */
+static bool is_equal(const struct asynet_run *run, double one, double other)
 {
+    double rounding = fmin(1e-14 + asynet_nodes(run) * DBL_EPSILON, 1e-12);
+
     if (one == floor(one) && other == floor(other))
         return one == other;
-    return fabs(one - other) <= 1e-12 * fmin(fabs(one), fabs(other));
+    return fabs(one - other) <= rounding * fmin(fabs(one), fabs(other));
 }
 
 /* Of the link that comes in at this port; INFINITY if it only goes out. */
@@ -111,7 +114,7 @@ static bool extends(struct asynet_run *run, asynet_id id, asynet_port port, doub
     double weight = weight_in(run, id, port);
 
     for (int i = past->dists.count - 1; i >= 0; i--)
-        if (is_equal(past->dists.at[i] + weight, dist))
+        if (is_equal(run, past->dists.at[i] + weight, dist))
             return true;
     return false;
 }
@@ -129,7 +132,7 @@ static bool finds_path(struct search *search, asynet_id id, double so_far, int l
 {
     const struct asynet_node *node = asynet_node(search->run, id);
     double lightest = so_far + asynet_distances(search->run)[id];
-    bool found = is_equal(lightest, search->wanted);
+    bool found = is_equal(search->run, lightest, search->wanted);
 
     if (found || !(lightest < search->wanted) || search->on_path[id] || asynet_is_root(node))
         return found;
@@ -151,7 +154,7 @@ static void check_real_paths(struct asynet_run *run)
     asynet_id id = asynet_step(run)->node;
     double dist = dist_of(run, id);
 
-    if (is_equal(dist, asynet_distances(run)[id]) || extends(run, id, tree_parent_port(run, id), dist))
+    if (is_equal(run, dist, asynet_distances(run)[id]) || extends(run, id, tree_parent_port(run, id), dist))
         return;
     for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
         if (extends(run, id, port, dist))
@@ -170,12 +173,21 @@ static void check_real_paths(struct asynet_run *run)
                         asynet_name(run, id), show_dist(run, dist));
 }
 
+static void conclude_real_paths(struct asynet_run *run)
+{
+    for (asynet_id id = 0; id < asynet_nodes(run); id++)
+        if (history_of(run)->pasts[id].dists.count)
+            return;
+    if (can_judge(run))
+        asynet_holds(run, "no node ever had a dist, so none could be wrong");
+}
+
 static void check_distances(struct asynet_run *run)
 {
     if (!can_judge(run) || !problem_require_correct_node(run))
         return;
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        if (asynet_is_up(run, id) && !is_equal(dist_of(run, id), asynet_distances(run)[id])) {
+        if (asynet_is_up(run, id) && !is_equal(run, dist_of(run, id), asynet_distances(run)[id])) {
             asynet_violated(run, "%s has %s, but its shortest path weighs %s",
                             problem_witness(run, id, "dist"), show_dist(run, dist_of(run, id)),
                             show_weight(run, asynet_distances(run)[id]));
@@ -195,7 +207,8 @@ static void check_parents(struct asynet_run *run)
         asynet_id parent = tree_parent(run, id);
 
         if (asynet_is_up(run, id) && parent != ASYNET_NO_NODE &&
-            !is_equal(distances[parent] + weight_in(run, id, tree_parent_port(run, id)), distances[id])) {
+            !is_equal(run, distances[parent] + weight_in(run, id, tree_parent_port(run, id)),
+                      distances[id])) {
             asynet_violated(run, "no shortest path to %s ends with a link from its parent, %s",
                             problem_witness(run, id, "parent"), asynet_name(run, parent));
             return;
@@ -253,6 +266,29 @@ static void list_paths(struct asynet_run *run, const int32_t *depths)
                    show_path(run, id, depths[id]), asynet_is_up(run, id) ? "" : "   crashed");
 }
 
+static void tell_outcome(struct asynet_run *run)
+{
+    const double *distances = asynet_distances(run);
+    const char *root = asynet_name(run, asynet_root_of(run));
+    double largest = 0;
+    int right = 0;
+
+    if (!distances) {
+        asynet_say(run, "A link has a negative weight, so the distances from %s were not checked.", root);
+        return;
+    }
+    for (asynet_id id = 0; id < asynet_nodes(run); id++) {
+        right += is_equal(run, dist_of(run, id), distances[id]);
+        largest = fmax(largest, distances[id]);
+    }
+    if (right == asynet_nodes(run))
+        asynet_say(run, "Every node has its shortest distance from %s, and the largest is %s.", root,
+                   show_weight(run, largest));
+    else
+        asynet_say(run, "The distance from %s is wrong or missing at %d of the %s.", root,
+                   asynet_nodes(run) - right, asynet_count(run, asynet_nodes(run), "node"));
+}
+
 static void report(struct asynet_run *run)
 {
     const int32_t *depths = tree_depths(run);
@@ -260,7 +296,9 @@ static void report(struct asynet_run *run)
 
     if (!has_dist(run))
         return;
+    tell_outcome(run);
     if (asynet_nodes(run) <= LISTED_NODES) {
+        asynet_blank_line(run);
         list_paths(run, depths);
         return;
     }
@@ -279,8 +317,8 @@ const struct asynet_checks asynet_shortest_paths_problem = {
              ASYNET_LIVENESS | ASYNET_WEIGHTED},
             {"path-tree", "in the end the parents form a tree of shortest paths from the root", NULL,
              check_parents, ASYNET_LIVENESS | ASYNET_WEIGHTED},
-            {"real-paths", "at every step each dist is the weight of a real path", check_real_paths, NULL,
-             ASYNET_WEIGHTED},
+            {"real-paths", "at every step each dist is the weight of a real path", check_real_paths,
+             conclude_real_paths, ASYNET_WEIGHTED},
             {0}},
     .measure = measure,
     .report = report,
