@@ -2,6 +2,7 @@
 
 #include "base/os/watchdog.h"
 #include "drivers/guard.h"
+#include "engine/node/program.h"
 #include "engine/supervisor.h"
 
 enum { LEAST_PREPARATION_US = 300000 }; /* so that a small run gets to say where it stood */
@@ -41,7 +42,7 @@ void time_limit_follow(const struct asynet_run *run)
     const struct setup *setup = run->world.setup;
 
     watchdog_enter("running", false);
-    set_limit(setup->timeout_us, run->wall_deadline_us, setup->source || setup->marking.file.path);
+    set_limit(setup->timeout_us, run->wall_deadline_us, runs_users_code(setup));
 }
 
 /* --watch goes at the pace that was asked for. */

@@ -36,6 +36,11 @@ static inline bool runs_users_c(const struct setup *setup)
     return setup->source && setup->program == &c_handlers;
 }
 
+static inline bool runs_users_code(const struct setup *setup)
+{
+    return setup->source || setup->marking.file.path;
+}
+
 /* Advice to its author must not be spelt as in C. */
 static inline bool runs_users_python(const struct setup *setup)
 {

@@ -64,14 +64,16 @@ Test(python, a_loop_is_stopped_where_it_is)
     assert_contains(err, ", in on_ping");
 }
 
+/* Hundreds of its steps would outlast the guard's patience, but none of them is stuck. */
 Test(python, a_timer_that_is_always_set_again_is_named_at_the_timeout)
 {
-    assert_contains(
-        expect(
-            3,
-            "asynet run \"$DATA/python/features.py\" --net sim --set beats-wanted=1000000000 --timeout 300ms")
-            .err,
-        "on its timer \"beat\"");
+    const char *err =
+        expect(3, "sed 's/self.beats += 1/&; sum(range(200000))/' \"$DATA/python/features.py\" >slow.py\n"
+                  "asynet run ./slow.py --net sim --set beats-wanted=1000000 --timeout 2s")
+            .err;
+
+    assert_contains(err, "timed out after");
+    assert_contains(err, "on its timer \"beat\"");
 }
 
 Test(python, no_python_process_outlives_a_killed_asynet)
