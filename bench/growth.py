@@ -11,6 +11,7 @@ from typing import NamedTuple
 from measure import Figure, Outcome, in_turn, row, run
 
 ROUNDS = 5
+TINY = 6  # a size at which a run is all start-up
 LEAST_SECONDS = 0.01  # a shorter run is lost in the noise of starting
 LEAST_MEGABYTES = 1.0
 
@@ -31,11 +32,11 @@ def work_of(outcome: Outcome) -> int:
     return int(result["messages"] + result["overhead_messages"] + result["topology"]["nodes"])
 
 
-def choose_sizes(command: str, tiny: int) -> dict[int, int]:
+def choose_sizes(command: str) -> dict[int, int]:
     """The first size that takes long enough to measure, and the first with ten times its work; each with its work."""
-    start, = in_turn([f"{command.format(tiny)} --summary"], 3)
+    start, = in_turn([f"{command.format(TINY)} --summary"], 3)
     chosen: dict[int, int] = {}
-    size = tiny
+    size = TINY
     while len(chosen) < 2:
         size += size // 2
         outcome = run(f"{command.format(size)} --summary")
@@ -45,12 +46,13 @@ def choose_sizes(command: str, tiny: int) -> dict[int, int]:
     return chosen
 
 
-def grow(name: str, options: str, tiny: int = 6) -> None:
+def grow(name: str, options: str, sizes: tuple[int, ...] = ()) -> None:
     """Time and memory for each message or node, at the larger size over the smaller. A quadratic cost shows as 10,
     and the limits leave room for caches, and for arrays that double."""
     command = f"asynet run {name} {options} --net sim"
-    (small, small_work), (large, large_work) = choose_sizes(command, tiny).items()
-    before, after = net_costs(command, tiny, (small, large))
+    works = {size: work_of(run(f"{command.format(size)} --summary")) for size in sizes} or choose_sizes(command)
+    (small, small_work), (large, large_work) = works.items()
+    before, after = net_costs(command, TINY, (small, large))
     factor = large_work / small_work
     row(f"{name}, time", f"{options.format(f'{small}..{large}')}: {factor:.0f} times the work, in "
         f"{float(after.seconds):.2f} s", after.seconds / before.seconds / factor, at_most=2.5)
@@ -80,6 +82,8 @@ def growth() -> None:
     for options, names in FAMILIES.items():
         for name in names.split():
             grow(name, options)
+    grow("tree-broadcast", "-t star:{} --html /dev/null", (240, 2400))
+    grow("spanning-tree", "-t grid:{}x5 --svg /dev/null", (50, 500))
 
 
 def tenfold(work: str, options: str, size: int) -> None:

@@ -19,7 +19,9 @@ static int by_ticket(const void *one, const void *other)
 /* NULL if it has left. */
 static struct entry *holder_of(struct state *state, int32_t ticket)
 {
-    return sorted_find(&state->queue, &(struct entry){.ticket = ticket}, by_ticket);
+    struct entry *entry = sorted_find(&state->queue, &(struct entry){.ticket = ticket}, by_ticket);
+
+    return entry && !entry->has_left ? entry : NULL;
 }
 
 /* The heap. */
@@ -110,10 +112,27 @@ void queue_add(struct state *state, struct entry entry)
         build_index(state);
 }
 
-void queue_remove(struct state *state, const struct entry *entry)
+void queue_remove(struct state *state, struct entry *entry)
 {
-    asynet_remove(&state->queue, (int)(entry - state->queue.at));
-    if (is_indexed(state) && state->queue.count < LONG_QUEUE / 2)
+    if (is_indexed(state))
+        entry->has_left = state->index.has_gaps = true;
+    else
+        asynet_remove(&state->queue, (int)(entry - state->queue.at));
+}
+
+void queue_close_gaps(struct state *state)
+{
+    int kept = 0;
+
+    if (!state->index.has_gaps)
+        return;
+    state->index.has_gaps = false;
+    for (int i = 0; i < state->queue.count; i++)
+        if (!state->queue.at[i].has_left)
+            state->queue.at[kept++] = state->queue.at[i];
+    while (state->queue.count > kept)
+        asynet_remove(&state->queue, state->queue.count - 1);
+    if (state->queue.count < LONG_QUEUE / 2)
         drop_index(state);
 }
 
@@ -149,13 +168,14 @@ struct entry *queue_find(struct state *state, struct multicast_id id)
 
 static struct entry *head_by_index(struct state *state)
 {
-    for (;; pop_mark(&state->index)) {
+    for (; state->index.heap.count; pop_mark(&state->index)) {
         struct mark top = state->index.heap.at[0];
         struct entry *entry = holder_of(state, top.ticket);
 
         if (entry && !priority_precedes(top.priority, entry->priority))
             return entry;
     }
+    return NULL;
 }
 
 struct entry *queue_head(struct state *state)

@@ -20,6 +20,7 @@ struct entry {
     struct multicast_id id;
     struct priority priority; /* until it is final, it can only grow */
     bool final;
+    bool has_left;     /* an indexed queue, in this step */
     int32_t proposals; /* from the others, at its sender */
     int32_t ticket;    /* in an indexed queue; they rise along it */
 };
@@ -28,6 +29,7 @@ static const struct asynet_record entry_record =
     ASYNET_RECORD(struct entry, ASYNET_FIELD(struct entry, id, ASYNET_STRUCT, .record = &multicast_id_record),
                   ASYNET_FIELD(struct entry, priority, ASYNET_STRUCT, .record = &priority_record),
                   ASYNET_FIELD(struct entry, final, ASYNET_BOOL),
+                  ASYNET_FIELD(struct entry, has_left, ASYNET_BOOL, .hidden = true),
                   ASYNET_FIELD(struct entry, proposals, ASYNET_INT, .hidden = true),
                   ASYNET_FIELD(struct entry, ticket, ASYNET_INT, .hidden = true));
 
@@ -46,12 +48,13 @@ struct index {
     ASYNET_LIST(int32_t) slots; /* each a ticket, or 0 */
     ASYNET_LIST(struct mark) heap;
     int32_t tickets;
+    bool has_gaps;
 };
 
-static const struct asynet_record index_record =
-    ASYNET_RECORD(struct index, ASYNET_LIST_OF(struct index, slots, ASYNET_INT),
-                  ASYNET_LIST_OF(struct index, heap, ASYNET_STRUCT, .record = &mark_record),
-                  ASYNET_FIELD(struct index, tickets, ASYNET_INT));
+static const struct asynet_record index_record = ASYNET_RECORD(
+    struct index, ASYNET_LIST_OF(struct index, slots, ASYNET_INT),
+    ASYNET_LIST_OF(struct index, heap, ASYNET_STRUCT, .record = &mark_record),
+    ASYNET_FIELD(struct index, tickets, ASYNET_INT), ASYNET_FIELD(struct index, has_gaps, ASYNET_BOOL));
 
 struct state {
     struct member member;
@@ -88,7 +91,9 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
 /* queue.c. A pointer to an entry lasts until one is added or removed. */
 bool priority_precedes(struct priority one, struct priority other);
 void queue_add(struct state *state, struct entry entry);
-void queue_remove(struct state *state, const struct entry *entry);
+void queue_remove(struct state *state, struct entry *entry);
+void queue_close_gaps(
+    struct state *state); /* once after all of a step's removals, as it moves what is left */
 void queue_set_priority(struct state *state, struct entry *entry, struct priority priority);
 struct entry *queue_find(struct state *state, struct multicast_id id); /* or NULL */
 struct entry *queue_head(struct state *state); /* the entry of least priority, or NULL */

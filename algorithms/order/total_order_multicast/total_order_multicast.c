@@ -5,7 +5,7 @@
 /* In place of a port: the sequencer needs no message to reach itself. */
 #define ITSELF ASYNET_NO_PORT
 
-static void deliver(struct asynet_node *node, const struct entry *entry)
+static void deliver(struct asynet_node *node, struct entry *entry)
 {
     struct state *state = asynet_state(node);
 
@@ -51,8 +51,9 @@ static void make_final(struct asynet_node *node, struct entry *entry, struct pri
     entry->final = true;
     if (agreed.number > state->largest)
         state->largest = agreed.number;
-    for (const struct entry *first = queue_head(state); first && first->final; first = queue_head(state))
+    for (struct entry *first = queue_head(state); first && first->final; first = queue_head(state))
         deliver(node, first);
+    queue_close_gaps(state);
 }
 
 /* At the sender. */
@@ -89,9 +90,10 @@ static void on_sequenced(struct asynet_node *node, asynet_port from, const void 
     struct state *state = asynet_state(node);
 
     queue_add(state, (struct entry){sequenced->id, sequenced->priority, .final = true});
-    for (const struct entry *first = queue_head(state);
+    for (struct entry *first = queue_head(state);
          first && first->priority.number == state->member.delivered.count + 1; first = queue_head(state))
         deliver(node, first);
+    queue_close_gaps(state);
 }
 
 /* At the sequencer. */
