@@ -68,6 +68,16 @@ void run_free(struct asynet_run *run)
     json_decref(run->report);
 }
 
+/* Such steps may be slow. If the run waited for its driver's next pulse, an innocent one would get the blame.
+ */
+static bool is_late_with_users_code(const struct asynet_run *run)
+{
+    const struct setup *setup = run->world.setup;
+
+    return (setup->source || setup->marking.file.path) && !setup->explored &&
+           monotonic_us() > run->wall_deadline_us;
+}
+
 bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause)
 {
     struct world *world = &run->world;
@@ -90,7 +100,7 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
     world_end_step(world);
     if (cause->kind == EVENT_DELIVER)
         message_release(world->setup, cause->message);
-    return !run->failed;
+    return !run->failed && (!is_late_with_users_code(run) || run_pulse(run));
 }
 
 void run_blame_check(struct asynet_run *run, const char *name)
