@@ -3,8 +3,7 @@
 #include <assert.h>
 
 #include "base/numbers.h"
-#include "channel/receiver.h"
-#include "channel/sender.h"
+#include "channel/state.h"
 
 enum {
     DEFAULT_SLACK_US = 5000,
@@ -12,20 +11,6 @@ enum {
     NARROW_DATA_BYTES = 400, /* with all its headers, this fits an MTU of 576 */
     STALL_US = 1000000,
     NARROW_US = 10000000,
-};
-
-struct channel {
-    struct channel_options options;
-    struct sender sender;
-    struct receiver receiver;
-    struct channel_counts counts;
-    struct channel_contents latest_output;
-    uint64_t stranger; /* an incarnation that does not know ours, and is owed a greeting */
-    int64_t call_us;   /* when a wary end next calls for its peer */
-    int calls;
-    uint64_t progress; /* the bytes acknowledged by `progress_us` */
-    int64_t progress_us, narrow_until_us;
-    bool closed, peer_restarted;
 };
 
 struct channel *channel_create(const struct channel_options *options)

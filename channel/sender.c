@@ -12,15 +12,6 @@ enum {
     LONGEST_BACKOFF_US = 1000000,
 };
 
-enum fate { IN_FLIGHT, ACKED, LOST };
-
-struct sent_packet {
-    int64_t sent_us;
-    uint64_t offset;
-    uint32_t size, datagram_size, flight_bytes;
-    enum fate fate;
-};
-
 _Static_assert(sizeof(struct sent_packet) == 32 && sizeof(struct range) == 16,
                "an item must not wrap in a ring");
 
@@ -104,6 +95,8 @@ static void detect_loss(struct sender *sender, int64_t now_us)
     }
     if (sender->unsettled - sender->remembered > REMEMBERED_PACKETS)
         sender->remembered = sender->unsettled - REMEMBERED_PACKETS;
+    while (sender->remembered < sender->unsettled && packet_at(sender, sender->remembered)->fate == ACKED)
+        sender->remembered++;
     trim_resends(sender);
 }
 

@@ -6,6 +6,15 @@
 #include "channel/ring.h"
 #include "channel/wire.h"
 
+enum fate { IN_FLIGHT, ACKED, LOST };
+
+struct sent_packet {
+    int64_t sent_us;
+    uint64_t offset;
+    uint32_t size, datagram_size, flight_bytes;
+    enum fate fate;
+};
+
 struct sender {
     struct ring stream;
     uint64_t acked, sent, written; /* offsets: without a gap at the peer, sent at least once, queued */

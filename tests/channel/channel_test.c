@@ -26,6 +26,38 @@ static struct weather some_weather(struct random *random)
     };
 }
 
+Test(channel, does_the_same_when_it_is_packed_between_uses)
+{
+    struct channel *model = channel_create(&(struct channel_options){.incarnation = 1});
+    int64_t packings = 0;
+
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        struct random random = {seed};
+        struct testbed plain = {seed, some_weather(&random), (size_t)1 << random_below(&random, 13)};
+
+        for (int side = 0; side < 2; side++)
+            plain.ends[side] = (struct end){.to_send = random_below(&random, 100), .pause_us = 30000};
+
+        struct testbed packed = plain;
+
+        packed.model = model;
+        for (struct testbed **bed = (struct testbed *[]){&plain, &packed, NULL}; *bed; bed++) {
+            testbed_init(*bed, (struct channel_options){.wary = seed % 4 == 0, .narrows = seed % 3 == 0});
+            testbed_run(*bed);
+        }
+        cr_assert_eq(packed.now_us, plain.now_us, "seed %d", (int)seed);
+        for (int side = 0; side < 2; side++)
+            cr_assert_arr_eq(channel_counts(packed.ends[side].channel),
+                             channel_counts(plain.ends[side].channel), sizeof(struct channel_counts),
+                             "seed %d", (int)seed);
+        packings += packed.packings;
+        testbed_free(&plain);
+        testbed_free(&packed);
+    }
+    cr_assert_gt(packings, 5000);
+    channel_free(model);
+}
+
 /* SOAK_MESSAGES=100000000 makes this the long form. */
 Test(channel, keeps_its_axioms_and_its_memory_in_any_weather)
 {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "channel/packing.h"
 #include "tests/support.h"
 
 void testbed_init(struct testbed *bed, struct channel_options options)
@@ -88,6 +89,16 @@ static void transmit(struct testbed *bed, int side)
     }
 }
 
+static void repack(struct testbed *bed, struct end *end)
+{
+    struct packed_channel *packed = bed->model ? channel_pack(end->channel, bed->model) : NULL;
+
+    if (packed) {
+        end->channel = channel_unpack(packed, bed->model);
+        bed->packings++;
+    }
+}
+
 void testbed_run(struct testbed *bed)
 {
     while (!(bed->ends[0].closed && bed->ends[1].closed && channel_is_flushed(bed->ends[0].channel) &&
@@ -99,6 +110,7 @@ void testbed_run(struct testbed *bed)
 
             exchange_messages(bed, side);
             transmit(bed, side);
+            repack(bed, end);
             next_us = least(next_us, channel_deadline(end->channel));
             if (end->sent < end->to_send && end->next_send_us > bed->now_us)
                 next_us = least(next_us, end->next_send_us);

@@ -30,6 +30,8 @@ struct testbed {
     struct delay_line line;
     int64_t now_us;
     size_t peak_memory;
+    const struct channel *model; /* if set, the channels are packed and unpacked whenever they allow it */
+    int64_t packings;
 };
 
 void testbed_init(struct testbed *bed, struct channel_options options);
