@@ -27,9 +27,14 @@ static int64_t arrival_time(struct shaper *shaper, const struct link_model *mode
 /* As in netem, the limit also counts the datagrams that only wait out their delay. */
 static bool is_full(struct shaper *shaper, const struct link_model *model, int64_t now_us)
 {
-    while (delay_line_next(&shaper->held) <= now_us)
-        free(delay_line_take(&shaper->held));
-    return model->limit && shaper->held.heap.count >= (size_t)model->limit;
+    if (!shaper->held) {
+        if (!model->limit)
+            return false;
+        shaper->held = allocate(1, sizeof *shaper->held);
+    }
+    while (delay_line_next(shaper->held) <= now_us)
+        free(delay_line_take(shaper->held));
+    return model->limit && shaper->held->heap.count >= (size_t)model->limit;
 }
 
 int shaper_pass(struct shaper *shaper, const struct link_model *model, const struct datagram *label,
@@ -47,7 +52,7 @@ int shaper_pass(struct shaper *shaper, const struct link_model *model, const str
         memcpy(copy->bytes, bytes, label->size);
         copy->due_us += arrival_time(shaper, model, label->sent_us, label->size);
         if (model->limit)
-            delay_line_add(&shaper->held, duplicate(copy, 1, sizeof *copy));
+            delay_line_add(shaper->held, duplicate(copy, 1, sizeof *copy));
         if (label->size && random_chance(&shaper->random, model->corrupt)) {
             int64_t bit = random_below(&shaper->random, 8 * (int64_t)label->size);
 
@@ -59,7 +64,10 @@ int shaper_pass(struct shaper *shaper, const struct link_model *model, const str
 
 void shaper_free(struct shaper *shaper)
 {
-    delay_line_free(&shaper->held);
+    if (shaper->held)
+        delay_line_free(shaper->held);
+    free(shaper->held);
+    shaper->held = NULL;
 }
 
 static bool precedes(const struct datagram *a, const struct datagram *b)

@@ -30,9 +30,9 @@ void delay_line_free(struct delay_line *line);
 /* One direction of one link. */
 struct shaper {
     struct random random;
-    int64_t busy_until_ns;  /* under a rate */
-    bool sees_frames;       /* which include their headers */
-    struct delay_line held; /* under a limit: the labels of the datagrams that have yet to arrive */
+    int64_t busy_until_ns;   /* under a rate */
+    bool sees_frames;        /* which include their headers */
+    struct delay_line *held; /* once under a limit: the labels of the datagrams that have yet to arrive */
 };
 
 /* Makes the copies of a datagram that will arrive: none, one or two, for the caller to free. `label` gives

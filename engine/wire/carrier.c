@@ -3,19 +3,67 @@
 #include <stdlib.h>
 
 #include "base/units.h"
+#include "channel/packing.h"
 #include "channel/wire.h"
 
 enum {
     QUEUE_BYTES = 256 << 20,
     REAL_SLACK_US = 15000, /* processes share a few cores, and may answer this late */
+    MOST_UNPACKED_ARCS = 50000,
 };
 
 struct carrier_arc {
-    struct channel *channel; /* made on first use */
-    int64_t deadline_us;     /* or 0 */
+    union {
+        struct channel *channel; /* made on first use */
+        struct packed_channel *packed;
+    };
+    int64_t deadline_us; /* or 0 */
     uint32_t datagrams;
-    bool touched;
+    bool touched, is_packed;
 };
+
+static struct channel *create_channel(const struct setup *setup, struct channel_options options)
+{
+    options.slack_us = setup->net == NET_SIM ? 0 : REAL_SLACK_US;
+    options.queue_bytes = QUEUE_BYTES;
+    return channel_create(&options);
+}
+
+static void pack(const struct carrier *carrier, struct carrier_arc *state)
+{
+    struct packed_channel *packed = carrier->model ? channel_pack(state->channel, carrier->model) : NULL;
+
+    if (packed)
+        state->packed = packed;
+    state->is_packed = packed;
+}
+
+static struct channel *unpack(const struct carrier *carrier, struct carrier_arc *state)
+{
+    if (state->is_packed)
+        state->channel = channel_unpack(state->packed, carrier->model);
+    state->is_packed = false;
+    return state->channel;
+}
+
+static void drop_channel(struct carrier_arc *state)
+{
+    if (state->is_packed)
+        free(state->packed);
+    else
+        channel_free(state->channel);
+    state->channel = NULL;
+    state->is_packed = false;
+    state->deadline_us = 0;
+}
+
+double carrier_memory(int32_t arc_count)
+{
+    enum { CHANNEL_BYTES = 900, PACKED_BYTES = 80 };
+
+    return arc_count * (double)(sizeof(struct carrier_arc) +
+                                (arc_count > MOST_UNPACKED_ARCS ? PACKED_BYTES : CHANNEL_BYTES));
+}
 
 void carrier_init(struct carrier *carrier, const struct conditions *conditions, int32_t first_arc,
                   int32_t arc_count, struct carrier_owner owner)
@@ -29,12 +77,16 @@ void carrier_init(struct carrier *carrier, const struct conditions *conditions, 
         .zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE),
         .datagram = reallocate(NULL, CARRIER_DATAGRAM_LIMIT + WIRE_RAW_OVERHEAD, 1),
     };
+    if (arc_count > MOST_UNPACKED_ARCS)
+        carrier->model = create_channel(conditions->setup,
+                                        (struct channel_options){.incarnation = 1, .peer_incarnation = 2});
 }
 
 void carrier_free(struct carrier *carrier)
 {
     for (int32_t i = 0; i < carrier->arc_count; i++)
-        channel_free(carrier->arcs[i].channel);
+        drop_channel(&carrier->arcs[i]);
+    channel_free(carrier->model);
     msgpack_sbuffer_destroy(&carrier->encoded);
     msgpack_zone_free(carrier->zone);
     free(carrier->arcs);
@@ -71,15 +123,13 @@ static struct channel *channel_on(struct carrier *carrier, int32_t arc)
     uint64_t first = 2 * (uint64_t)conditions_epoch(conditions, arc) + 1;
 
     if (!state->channel)
-        state->channel = channel_create(&(struct channel_options){
-            .incarnation = first + (arc > back),
-            .peer_incarnation = first + (arc < back),
-            .rtt_hint_us = round_trip_us(conditions, arc),
-            .slack_us = conditions->setup->net == NET_SIM ? 0 : REAL_SLACK_US,
-            .queue_bytes = QUEUE_BYTES,
-        });
+        state->channel = create_channel(conditions->setup, (struct channel_options){
+                                                               .incarnation = first + (arc > back),
+                                                               .peer_incarnation = first + (arc < back),
+                                                               .rtt_hint_us = round_trip_us(conditions, arc),
+                                                           });
     carrier_touch(carrier, arc);
-    return state->channel;
+    return unpack(carrier, state);
 }
 
 static void transmit(struct carrier *carrier, int32_t arc, int64_t now_us, size_t size, int64_t hold_us,
@@ -172,12 +222,11 @@ static void adapt(struct carrier *carrier, int32_t arc, bool restart)
     if (!state || !state->channel)
         return;
     if (restart) {
-        channel_free(state->channel);
-        state->channel = NULL;
-        state->deadline_us = 0;
+        drop_channel(state);
     } else if (conditions_is_running(carrier->conditions,
                                      topology_tail(&carrier->conditions->setup->topology, arc))) {
-        channel_hint_rtt(state->channel, round_trip_us(carrier->conditions, arc));
+        channel_hint_rtt(unpack(carrier, state), round_trip_us(carrier->conditions, arc));
+        pack(carrier, state);
         carrier_touch(carrier, arc);
     }
 }
@@ -214,7 +263,7 @@ void carrier_flush(struct carrier *carrier, int64_t now_us)
         state->touched = false;
         if (!state->channel)
             continue;
-
+        unpack(carrier, state);
         for (size_t size; (size = channel_output(state->channel, now_us, carrier->datagram));)
             transmit(carrier, arc, now_us, size, 0, channel_latest_output(state->channel));
 
@@ -223,6 +272,7 @@ void carrier_flush(struct carrier *carrier, int64_t now_us)
         if (carrier->owner.wake && deadline_us != NEVER && deadline_us != state->deadline_us)
             carrier->owner.wake(carrier->owner.context, arc, deadline_us);
         state->deadline_us = deadline_us;
+        pack(carrier, state);
     }
     carrier->touched.count = 0;
 }

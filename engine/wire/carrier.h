@@ -25,6 +25,7 @@ struct carrier {
     struct carrier_owner owner;
     int32_t first_arc, arc_count; /* those whose tails it serves */
     struct carrier_arc *arcs;
+    struct channel *model; /* if the arcs are many: their channels are packed between uses, by this one */
     VECTOR(int32_t) touched;
     msgpack_sbuffer encoded;
     msgpack_zone *zone;
@@ -34,6 +35,8 @@ struct carrier {
 void carrier_init(struct carrier *carrier, const struct conditions *conditions, int32_t first_arc,
                   int32_t arc_count, struct carrier_owner owner);
 void carrier_free(struct carrier *carrier);
+/* About the bytes that it takes, once every arc has been used. */
+double carrier_memory(int32_t arc_count);
 
 bool carrier_send(struct carrier *carrier, int64_t now_us, const struct message *message,
                   struct failure *failure);
