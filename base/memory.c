@@ -10,7 +10,7 @@
 
 #include "base/failure.h"
 
-enum { ARENA_BLOCK_BYTES = 32768 };
+enum { ARENA_BLOCK_BYTES = 32768, PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 struct arena_block {
     struct arena_block *older;
@@ -34,16 +34,27 @@ static void *checked(void *memory)
 /* A large table is read at random, and small pages would make every read miss the TLB as well. */
 static void *with_huge_pages(void *memory, size_t bytes)
 {
-    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
-
     if (bytes >= HUGE_PAGE)
         madvise((char *)memory - (uintptr_t)memory % PAGE, bytes + (uintptr_t)memory % PAGE, MADV_HUGEPAGE);
     return memory;
 }
 
+/* Only whole huge pages count, so this begins at one. The kernel zeroes each when it is first used. */
+static void *allocate_table(size_t bytes)
+{
+    size_t whole = (bytes + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
+    void *table = with_huge_pages(checked(aligned_alloc(HUGE_PAGE, whole)), whole);
+
+    return madvise(table, whole, MADV_DONTNEED) == 0 ? table : memset(table, 0, whole);
+}
+
 void *allocate(size_t count, size_t size)
 {
-    return with_huge_pages(checked(calloc(count ? count : 1, size ? size : 1)), count * size);
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+        out_of_memory();
+    return bytes >= HUGE_PAGE ? allocate_table(bytes) : checked(calloc(1, bytes ? bytes : 1));
 }
 
 void *reallocate(void *memory, size_t count, size_t size)

@@ -18,6 +18,14 @@ void *duplicate(const void *memory, size_t count, size_t size) __attribute__((re
 char *format_text(const char *format, ...) PRINTF(1) __attribute__((returns_nonnull));
 char *format_text_list(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
+/* Asks for memory that will soon be read. Without the empty asm, gcc takes a function that does nothing else
+ * for one without effect, and drops its calls. */
+static inline void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 /* An array that grows. It starts as zeros, and its owner frees `at`. */
 /* clang-format off */
 #define VECTOR(item) struct { item *at; size_t count, capacity; }

@@ -183,6 +183,9 @@ static void release_items(const struct asynet_field *field, struct items items, 
 void value_release(const struct asynet_record *record, void *value, struct extent extent)
 {
     FOR_EACH_FIELD (field, record) {
+        if (field->shape == ASYNET_ONE && field->type != ASYNET_STRUCT)
+            continue;
+
         struct items items = field_items(field, value, extent);
 
         release_items(field, items, extent);
