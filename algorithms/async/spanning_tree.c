@@ -27,19 +27,30 @@ static void on_search(struct asynet_node *node, asynet_port from, const void *bo
 
 /* Theorems. Each invariant held before the step, so it looks only at the node that took it. */
 
+static bool is_in_tree(const struct asynet_run *run, asynet_id id)
+{
+    const struct state *state = asynet_state_of(run, id);
+
+    return id == asynet_root_of(run) || state->parent != ASYNET_NO_PORT;
+}
+
 static void check_tree_so_far(struct asynet_run *run)
 {
     asynet_id id = asynet_step(run)->node;
     const struct tree_history *history = tree_history(run);
 
-    if (history->corrections)
+    if (history->corrections) {
         asynet_violated(run, "node %s changed its parent", asynet_name(run, id));
-    else if (history->chose &&
-             (tree_parent(run, id) == ASYNET_NO_NODE || !tree_contains(run, tree_parent(run, id))))
-        asynet_violated(run, "node %s chose a parent outside the tree", asynet_name(run, id));
-    for (asynet_port port = 0; !tree_contains(run, id) && port < asynet_degree(asynet_node(run, id)); port++)
-        if (asynet_in_flight(run, id, port))
-            asynet_violated(run, "node %s searches, but is outside the tree", asynet_name(run, id));
+    } else if (history->chose) {
+        asynet_id parent = tree_parent(run, id);
+
+        if (parent == ASYNET_NO_NODE || !is_in_tree(run, parent))
+            asynet_violated(run, "node %s chose a parent outside the tree", asynet_name(run, id));
+    } else if (!is_in_tree(run, id)) {
+        for (asynet_port port = 0; port < asynet_degree(asynet_node(run, id)); port++)
+            if (asynet_in_flight(run, id, port))
+                asynet_violated(run, "node %s searches, but is outside the tree", asynet_name(run, id));
+    }
 }
 
 static void check_frontier(struct asynet_run *run)
@@ -48,13 +59,13 @@ static void check_frontier(struct asynet_run *run)
     const struct asynet_node *node = asynet_node(run, step->node);
     /* The root joins at its start. Its later steps without a message are a snapshot's. */
     bool joined =
-        tree_history(run)->chose || (asynet_is_root(node) && !step->message && !asynet_markers_sent(run));
+        tree_history(run)->chose || (!step->message && asynet_is_root(node) && !asynet_markers_sent(run));
 
-    if (step->message && !tree_contains(run, step->node))
+    if (step->message && !is_in_tree(run, step->node))
         asynet_violated(run, "node %s took a search, but stayed outside the tree",
                         asynet_name(run, step->node));
     for (asynet_port port = 0; joined && port < asynet_degree(node); port++)
-        if (!asynet_in_flight(run, step->node, port) && !tree_contains(run, asynet_neighbour(node, port)))
+        if (!asynet_in_flight(run, step->node, port) && !is_in_tree(run, asynet_neighbour(node, port)))
             asynet_violated(run, "node %s is in the tree, but no search is on its way to %s",
                             asynet_name(run, step->node), asynet_name(run, asynet_neighbour(node, port)));
 }

@@ -6,12 +6,15 @@
 #include "algorithms/async/shared/ending.h"
 #include "algorithms/problems/tree/tree.h"
 
+/* The dists that one node has held. */
 struct past {
-    ASYNET_LIST(int64_t) dists; /* that one node has held, oldest first */
+    int64_t latest;
+    ASYNET_LIST(int64_t) corrected; /* oldest first */
 };
 
 static const struct asynet_record past_record =
-    ASYNET_RECORD(struct past, ASYNET_LIST_OF(struct past, dists, ASYNET_INT));
+    ASYNET_RECORD(struct past, ASYNET_FIELD(struct past, latest, ASYNET_MAYBE),
+                  ASYNET_LIST_OF(struct past, corrected, ASYNET_INT));
 
 struct history {
     struct past *pasts;
@@ -61,18 +64,22 @@ void async_bfs_observe(struct asynet_run *run)
     struct past *past = &history->pasts[id];
     int64_t dist = dist_of(run, id);
 
-    history->changed =
-        dist != ASYNET_NONE && (!past->dists.count || dist != past->dists.at[past->dists.count - 1]);
-    if (history->changed)
-        asynet_append(&past->dists, &dist);
+    history->changed = dist != ASYNET_NONE && dist != past->latest;
+    if (!history->changed)
+        return;
+    if (past->latest != ASYNET_NONE)
+        asynet_append(&past->corrected, &past->latest);
+    past->latest = dist;
 }
 
 static bool has_held(struct asynet_run *run, asynet_id id, int64_t dist)
 {
     const struct past *past = &history_of(run)->pasts[id];
 
-    for (int i = past->dists.count - 1; i >= 0; i--)
-        if (past->dists.at[i] == dist)
+    if (past->latest == dist)
+        return true;
+    for (int i = past->corrected.count - 1; i >= 0; i--)
+        if (past->corrected.at[i] == dist)
             return true;
     return false;
 }
@@ -151,9 +158,8 @@ static struct corrections count_corrections(struct asynet_run *run)
     struct corrections corrections = {0};
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++) {
-        if (pasts[id].dists.count)
-            corrections.count += pasts[id].dists.count - 1;
-        if (pasts[id].dists.count > pasts[corrections.worst].dists.count)
+        corrections.count += pasts[id].corrected.count;
+        if (pasts[id].corrected.count > pasts[corrections.worst].corrected.count)
             corrections.worst = id;
     }
     return corrections;
@@ -176,14 +182,12 @@ void async_bfs_measure(struct asynet_run *run)
 static const char *show_past(struct asynet_run *run, const struct past *past)
 {
     enum { SHOWN = 6 };
-    const char *text = asynet_text(run, "%" PRId64, past->dists.at[0]);
+    const char *text = "";
 
-    for (int i = 1; i < past->dists.count; i++)
-        if (i < SHOWN - 1 || i == past->dists.count - 1)
-            text = asynet_text(run, "%s → %" PRId64, text, past->dists.at[i]);
-        else if (i == SHOWN - 1)
-            text = asynet_text(run, "%s → …", text);
-    return text;
+    for (int i = 0; i < past->corrected.count && i < SHOWN; i++)
+        text = i < SHOWN - 1 ? asynet_text(run, "%s%" PRId64 " → ", text, past->corrected.at[i])
+                             : asynet_text(run, "%s… → ", text);
+    return asynet_text(run, "%s%" PRId64, text, past->latest);
 }
 
 void async_bfs_report(struct asynet_run *run)
