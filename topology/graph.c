@@ -5,6 +5,17 @@
 
 #include "base/numbers.h"
 
+/* A large graph is out of the cache, but the queue tells what the search is about to read. */
+static void fetch_ahead(const struct topology *topology, const int32_t *queue, size_t length)
+{
+    enum { NEAR = 8, FAR = 16 };
+
+    if (length <= FAR)
+        return;
+    prefetch(&topology->first_arc[queue[FAR]]);
+    prefetch(&topology->head[topology->first_arc[queue[NEAR]]]);
+}
+
 int32_t *graph_hops(const struct topology *topology, int32_t source, enum direction direction)
 {
     size_t nodes = (size_t)topology->node_count, reached = 0;
@@ -17,6 +28,7 @@ int32_t *graph_hops(const struct topology *topology, int32_t source, enum direct
     for (size_t next = 0; next < reached; next++) {
         int32_t node = queue[next];
 
+        fetch_ahead(topology, queue + next, reached - next);
         for (int32_t arc = topology->first_arc[node]; arc < topology->first_arc[node + 1]; arc++) {
             int32_t head = topology->head[arc];
 

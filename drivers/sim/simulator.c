@@ -5,79 +5,37 @@
 
 #include <stdlib.h>
 
-#include "drivers/sim/agenda.h"
+#include "drivers/sim/lookahead.h"
 #include "engine/node/program.h"
 #include "engine/run/backlog.h"
 #include "engine/wire/carrier.h"
 #include "engine/world/flight.h"
 
-enum { TURNS_PER_PULSE = 512, CACHED_NODES = 10000, IDLE_ROUND_US = 1000 };
-
-enum entry_kind { DUE_FAULT, DUE_MESSAGE, DUE_TIMER, DUE_DATAGRAM, DUE_CHANNEL, DUE_STEP, DUE_DRAINED };
+enum { TURNS_PER_PULSE = 512, IDLE_ROUND_US = 1000 };
 
 struct simulator {
     struct asynet_run *run;
     struct world *world;
     struct agenda agenda;
+    struct lookahead lookahead;
     int64_t horizon_us;    /* all that is on the links has arrived by then */
     int64_t latest_due_us; /* the same, by the links' own delays */
     struct carrier carrier;
     struct backlog backlog;
     struct shaper *shapers; /* per arc; NULL on the direct path */
     asynet_id next_to_start;
-    agenda_slot waiting;  /* datagrams and timers that fell due at a paused node, in that order */
-    agenda_slot released; /* the same after the pause, the first last; they go before the agenda */
+    entry_list waiting;  /* datagrams and timers that fell due at a paused node, in that order */
+    entry_list released; /* the same after the pause, the first last; they go before the agenda */
     uint64_t turns;
     int copies; /* of the latest datagram, that will arrive */
 };
 
-/* In a large network nearly all that a step touches is out of the cache. Fetching it for a batch of messages,
- * in three waves that each need the one before, lets the waits overlap. */
-static void fetch_ahead(void *context, const struct entry *entries, size_t count)
-{
-    const struct simulator *simulator = context;
-    const struct world *world = simulator->world;
-    const struct topology *topology = &world->setup->topology;
-
-    for (const struct entry *entry = entries; entry < entries + count; entry++)
-        if (entry->kind == DUE_MESSAGE) {
-            __builtin_prefetch(entry->item);
-            __builtin_prefetch((char *)entry->item + sizeof(struct message) / 2);
-            __builtin_prefetch((char *)entry->item + sizeof(struct message) - 1);
-            __builtin_prefetch(&world->oldest[entry->index]);
-            __builtin_prefetch(&world->received[entry->index]);
-            __builtin_prefetch(&topology->head[entry->index]);
-        }
-    for (const struct entry *entry = entries; entry < entries + count; entry++)
-        if (entry->kind == DUE_MESSAGE) {
-            size_t node = (size_t)topology->head[entry->index];
-
-            __builtin_prefetch(world_node(world, (asynet_id)node));
-            __builtin_prefetch(world_state_of(world, (asynet_id)node));
-            __builtin_prefetch(&topology->first_arc[node]);
-            for (size_t i = 0; i < simulator->run->memories.count; i++)
-                FOR_EACH_FIELD (field, simulator->run->memories.at[i].record)
-                    if (field->shape == ASYNET_EACH_NODE)
-                        __builtin_prefetch(
-                            *(char **)((char *)simulator->run->memories.at[i].value + field->offset) +
-                            node * field->size);
-        }
-    for (const struct entry *entry = entries; entry < entries + count; entry++)
-        if (entry->kind == DUE_MESSAGE) {
-            int32_t arc = topology->first_arc[topology->head[entry->index]];
-
-            __builtin_prefetch(&topology->head[arc]);
-            __builtin_prefetch(&topology->reverse[arc]);
-            world_prefetch_arc(world, arc);
-        }
-}
-
-static void schedule_arrival(struct simulator *simulator, enum entry_kind kind, int32_t arc, int64_t time_us,
-                             void *item)
+static void schedule_arrival(struct simulator *simulator, enum entry_kind kind, int32_t index,
+                             int64_t time_us, void *item)
 {
     simulator->horizon_us = most(simulator->horizon_us, time_us);
     agenda_add(&simulator->agenda,
-               (struct entry){.time_us = time_us, .kind = (int32_t)kind, .index = arc, .item = item});
+               (struct entry){.time_us = time_us, .kind = kind, .index = index, .item = item});
 }
 
 /* On links without delay, idle rounds would follow one another in the same instant for ever, and the time of
@@ -195,7 +153,7 @@ static void send_message(struct simulator *simulator, struct message *message)
     } else if (message->in_flight) {
         message->due_us = world->now_us + world_conditions(world)->links.delay_us[message->arc];
         message->due_us = keep_clock_moving(simulator, most(message->due_us, message->previous->due_us));
-        schedule_arrival(simulator, DUE_MESSAGE, message->arc, message->due_us, message_share(message));
+        schedule_arrival(simulator, DUE_MESSAGE, message->view.to, message->due_us, message_share(message));
     }
 }
 
@@ -293,7 +251,7 @@ static void perform(struct simulator *simulator, const struct entry *entry)
     struct message *message = entry->item;
 
     world_set_time(world, entry->time_us);
-    switch ((enum entry_kind)entry->kind) {
+    switch (entry->kind) {
     case DUE_FAULT:
         apply_faults(simulator);
         break;
@@ -348,6 +306,7 @@ static bool take_entry(struct simulator *simulator)
                          NULL);
     if (rest == REST_DONE || !take_next(simulator, &entry))
         return false;
+    look_ahead(&simulator->lookahead, &simulator->agenda);
     run->stopped = entry.time_us > run->world.setup->until_us;
     if (!run->stopped && must_wait(simulator, &entry)) {
         PUSH(simulator->waiting, entry);
@@ -389,11 +348,12 @@ bool simulator_needs_datagrams(const struct setup *setup)
 
 double simulator_memory(const struct setup *setup)
 {
-    enum { NODE_BYTES = 48, ARC_BYTES = 28, CHANNEL_BYTES = 1000 };
+    enum { NODE_BYTES = 48, ARC_BYTES = 28 };
     double nodes = setup->topology.node_count, arcs = setup->links.arc_count;
-    double bytes = nodes * (double)(NODE_BYTES + setup->algorithm->state->size) +
-                   arcs * (simulator_needs_datagrams(setup) ? CHANNEL_BYTES : ARC_BYTES);
+    double bytes = nodes * (double)(NODE_BYTES + setup->algorithm->state->size) + arcs * ARC_BYTES;
 
+    if (simulator_needs_datagrams(setup))
+        bytes += arcs * sizeof(struct shaper) + carrier_memory(setup->links.arc_count);
     FOR_EACH_FIELD (field, setup->algorithm->state)
         bytes += (double)field->size * (field->shape == ASYNET_EACH_NODE   ? nodes * nodes
                                         : field->shape == ASYNET_EACH_PORT ? arcs
@@ -407,8 +367,7 @@ struct simulator *simulator_open(struct asynet_run *run)
     struct simulator *simulator = allocate(1, sizeof *simulator);
     int32_t arcs = topology_arc_count(&setup->topology);
 
-    simulator->agenda.foresee = setup->topology.node_count > CACHED_NODES ? fetch_ahead : NULL;
-    simulator->agenda.context = simulator;
+    lookahead_init(&simulator->lookahead, run);
     simulator->run = run;
     simulator->world = &run->world;
     backlog_init(&simulator->backlog, world_stepper(&run->world));

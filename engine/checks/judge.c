@@ -37,25 +37,6 @@ static void call_for(struct asynet_run *run, size_t verdict, void (*check)(struc
     run->current = NO_VERDICT;
 }
 
-void judge_open(struct asynet_run *run)
-{
-    const struct asynet_checks *checks;
-
-    while ((checks = checks_at(run, run->check_count))) {
-        run->checks[run->check_count++] = checks;
-        for (const struct asynet_property *property = checks->properties; property && property->name;
-             property++)
-            verdict_add(run, *property);
-    }
-    run->current = NO_VERDICT;
-}
-
-static void leave_too_costly(struct asynet_run *run)
-{
-    asynet_undecided(run, "checked only before step %" PRId64 " and at the end, as the run is too large",
-                     run->world.step.number);
-}
-
 static bool charge(const struct world *world, struct verdict *verdict)
 {
     int64_t size =
@@ -65,35 +46,64 @@ static bool charge(const struct world *world, struct verdict *verdict)
     return verdict->work + size * world->unstarted <= INVARIANT_BUDGET;
 }
 
-static inline void judge_part(struct asynet_run *run, size_t first_checks, size_t end_checks,
-                              size_t first_verdict, size_t end_verdict)
+static void check_within_budget(struct asynet_run *run)
+{
+    struct verdict *verdict = &run->verdicts.at[run->current];
+
+    if (charge(&run->world, verdict))
+        verdict->property.invariant(run);
+    else
+        asynet_undecided(run, "checked only before step %" PRId64 " and at the end, as the run is too large",
+                         run->world.step.number);
+}
+
+static void list_step_checks(struct asynet_run *run, size_t first_checks, size_t end_checks,
+                             size_t first_verdict, size_t end_verdict)
 {
     for (size_t i = first_checks; i < end_checks; i++)
-        call_for(run, IN_OBSERVE_OR_MEASURE, run->checks[i]->observe);
+        if (run->checks[i]->observe)
+            PUSH(run->step_checks, (struct step_check){run->checks[i]->observe, IN_OBSERVE_OR_MEASURE});
     for (size_t i = first_verdict; i < end_verdict; i++) {
-        struct verdict *verdict = &run->verdicts.at[i];
+        const struct asynet_property *property = &run->verdicts.at[i].property;
 
-        if (verdict->property.invariant && verdict->outcome == HOLDS)
-            call_for(run, i,
-                     !(verdict->property.flags & ASYNET_COSTLY) || charge(&run->world, verdict)
-                         ? verdict->property.invariant
-                         : leave_too_costly);
+        if (property->invariant)
+            PUSH(run->step_checks,
+                 (struct step_check){
+                     property->flags & ASYNET_COSTLY ? check_within_budget : property->invariant, i});
     }
 }
 
-/* What the command chose is judged before the algorithm's own checks can touch its memory, and a user's
- * checks cannot cut such a run short. */
+/* What the command chose is judged before the algorithm's own checks can touch its memory. */
+void judge_open(struct asynet_run *run)
+{
+    const struct marking *marking = &run->world.setup->marking;
+    const struct asynet_checks *checks;
+
+    while ((checks = checks_at(run, run->check_count))) {
+        run->checks[run->check_count++] = checks;
+        for (const struct asynet_property *property = checks->properties; property && property->name;
+             property++)
+            verdict_add(run, *property);
+    }
+    run->current = NO_VERDICT;
+    if (marking->chosen_checks)
+        list_step_checks(run, 0, marking->chosen_checks, 0, marking->chosen_properties);
+    list_step_checks(run, marking->chosen_checks, run->check_count, marking->chosen_properties,
+                     run->verdicts.count);
+}
+
 void judge_step(struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
-    const struct marking *marking = &setup->marking;
 
-    if (marking->chosen_checks)
-        judge_part(run, 0, marking->chosen_checks, 0, marking->chosen_properties);
-    judge_part(run, marking->chosen_checks, run->check_count, marking->chosen_properties,
-               run->verdicts.count);
-    if (marking->chosen_checks && setup->source)
-        run->hopeless_step = 0;
+    for (size_t i = 0, count = run->step_checks.count; i < count; i++) {
+        struct step_check next = run->step_checks.at[i];
+
+        if (next.verdict == IN_OBSERVE_OR_MEASURE || run->verdicts.at[next.verdict].outcome == HOLDS)
+            call_for(run, next.verdict, next.check);
+    }
+    if (setup->marking.chosen_checks && setup->source)
+        run->hopeless_step = 0; /* a user's checks cannot cut short what the command chose */
 }
 
 static bool is_open(const struct asynet_run *run, size_t verdict)

@@ -56,7 +56,7 @@ static void pronounce(struct asynet_run *run, enum outcome outcome, const char *
         format_text("%s%s", outcome == VIOLATED ? "not yet, when the run was stopped: " : "", words);
 }
 
-void asynet_violated(struct asynet_run *run, const char *format, ...)
+__attribute__((cold)) void asynet_violated(struct asynet_run *run, const char *format, ...)
 {
     va_list arguments;
 

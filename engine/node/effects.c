@@ -77,7 +77,8 @@ static void intercept(struct conditions *conditions, struct message *message)
     }
 }
 
-void node_send(struct asynet_node *node, asynet_port port, int type, const void *body)
+__attribute__((flatten)) void node_send(struct asynet_node *node, asynet_port port, int type,
+                                        const void *body)
 {
     struct stepper *stepper = node->stepper;
     const struct setup *setup = stepper->setup;

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/node/effects.h"
 #include "engine/node/layers/layer.h"
@@ -14,7 +15,10 @@ static void create_node(struct stepper *stepper, asynet_id id, const void *state
     struct asynet_node *node = &stepper->nodes[id];
 
     *node = (struct asynet_node){.stepper = stepper, .id = id};
-    value_copy(setup->algorithm->state, stepper_state(stepper, id), state, setup_extent_at(setup, id));
+    if (state && setup->has_flat_state)
+        memcpy(stepper_state(stepper, id), state, stepper->state_size);
+    else
+        value_copy(setup->algorithm->state, stepper_state(stepper, id), state, setup_extent_at(setup, id));
     FOR_EACH_USED_LAYER (layer, setup)
         if (layer->init)
             layer->init(node);
@@ -49,12 +53,15 @@ void stepper_init(struct stepper *stepper, const struct setup *setup, struct own
     for (size_t i = 0; i < timers; i++)
         stepper->deadlines[i] = NEVER;
     for (asynet_id id = 0; id < setup->topology.node_count; id++)
-        create_node(stepper, id, NULL);
+        create_node(stepper, id, id && setup->has_flat_state ? stepper_state(stepper, 0) : NULL);
 }
 
 void stepper_free(struct stepper *stepper)
 {
-    for (asynet_id id = 0; id < stepper->setup->topology.node_count; id++)
+    const struct setup *setup = stepper->setup;
+    bool nodes_own_memory = setup->top_layer || !setup->has_flat_state;
+
+    for (asynet_id id = 0; nodes_own_memory && id < setup->topology.node_count; id++)
         destroy_node(stepper, id);
     for (int layer = 0; layer < LAYER_COUNT; layer++)
         free(stepper->layer_states[layer]);

@@ -55,6 +55,7 @@ void run_free(struct asynet_run *run)
         value_free(run->memories.at[i].record, run->memories.at[i].value, setup_extent(run->world.setup));
     if (run->world.setup)
         world_free(&run->world);
+    free(run->step_checks.at);
     free(run->verdicts.at);
     free(run->memories.at);
     free(run->bookmarks.at);

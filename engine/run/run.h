@@ -29,6 +29,12 @@ struct verdict {
     int64_t work; /* spent on a costly invariant */
 };
 
+/* What runs after each step: an invariant, with its verdict, or an observer. */
+struct step_check {
+    void (*check)(struct asynet_run *run);
+    size_t verdict;
+};
+
 struct bookmark {
     const char *label;
     int64_t step;
@@ -81,6 +87,7 @@ struct asynet_run {
     /* Checking. */
     const struct asynet_checks *checks[MOST_CHECKS];
     size_t check_count;
+    VECTOR(struct step_check) step_checks;
     VECTOR(struct verdict) verdicts;
     size_t current;              /* the verdict that asynet_violated() speaks of */
     bool is_stepping;            /* a check that runs now judges a step, and not the end */

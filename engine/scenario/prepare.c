@@ -193,11 +193,11 @@ static bool check_limits(const struct setup *setup, struct failure *failure)
                                        "--loss 1%% in its place it tries losing any message");
 }
 
-static bool choose_round_time(struct setup *setup, bool cut, struct failure *failure)
+static bool choose_round_time(struct setup *setup, struct failure *failure)
 {
     bool timed =
         (setup->algorithm->model.timing == ASYNET_TIMED_ROUNDS && setup->synchronizer == BY_MARKERS) ||
-        setup->raw || cut;
+        setup->raw || setup->loses_all;
 
     for (size_t i = 0; i < setup->faults.count; i++) {
         const struct fault *fault = &setup->faults.at[i];
@@ -225,9 +225,8 @@ bool setup_finish(struct setup *setup, struct failure *failure)
     if (!check_graph(setup, failure) || !weigh_links(setup, failure) || !check_limits(setup, failure))
         return false;
 
-    bool cut = survey_links(setup);
-
-    if (!nemesis_draw(setup, failure) || !choose_round_time(setup, cut, failure) ||
+    setup->loses_all = survey_links(setup);
+    if (!nemesis_draw(setup, failure) || !choose_round_time(setup, failure) ||
         !fit_synchronizer(setup, failure))
         return false;
     faults_sort(setup);

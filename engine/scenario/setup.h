@@ -94,6 +94,7 @@ struct setup {
     int32_t *ring_ports;
     struct tree_place *beta_tree; /* per node, for that synchronizer */
     int64_t largest_delay_us;
+    bool loses_all;   /* some link does, at first or by a fault that changes its model */
     bool clean_links; /* every link has a fixed delay and nothing else, at all times */
 };
 

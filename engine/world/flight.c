@@ -4,8 +4,8 @@
 
 #include "engine/world/inside.h"
 
-void world_note_mishap(struct world *world, enum mishap_kind kind, const struct message *message,
-                       const char *what)
+__attribute__((cold)) void world_note_mishap(struct world *world, enum mishap_kind kind,
+                                             const struct message *message, const char *what)
 {
     bool never_came = kind == MISHAP_LOSS || kind == MISHAP_CUT_OFF;
 
@@ -40,8 +40,9 @@ static bool is_doubtful(const struct world *world, const struct message *message
 {
     const struct conditions *conditions = &world->stepper.conditions;
 
-    return world->setup->raw || !conditions_is_up(conditions, message->view.from) ||
-           conditions_is_cut(conditions, message->arc);
+    if (world->setup->raw || !conditions_is_up(conditions, message->view.from))
+        return true;
+    return (conditions->applied || world->setup->loses_all) && conditions_is_cut(conditions, message->arc);
 }
 
 static void set_oldest(struct world *world, int32_t arc, struct message *message)

@@ -141,7 +141,7 @@ void world_init(struct world *world, const struct setup *setup)
         .pasts = setup->algorithm->causal ? allocate(nodes * nodes, sizeof *world->pasts) : NULL,
     };
     stepper_init(&world->stepper, setup, (struct owner){on_node_event, world});
-    for (int32_t arc = 0; !setup->clean_links && arc < (int32_t)arcs; arc++)
+    for (int32_t arc = 0; setup->loses_all && arc < (int32_t)arcs; arc++)
         flight_reconsider(world, arc);
 }
 

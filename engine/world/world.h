@@ -166,9 +166,9 @@ static inline int64_t world_effects_of_step(const struct world *world)
 /* Hints that a node will soon send on this arc. */
 static inline void world_prefetch_arc(const struct world *world, int32_t arc)
 {
-    __builtin_prefetch(&world->oldest[arc]);
-    __builtin_prefetch(&world->stepper.serials[arc]);
-    __builtin_prefetch(&world->stepper.conditions.links.delay_us[arc]);
+    prefetch(&world->oldest[arc]);
+    prefetch(&world->stepper.serials[arc]);
+    prefetch(&world->stepper.conditions.links.delay_us[arc]);
 }
 
 #endif
