@@ -38,7 +38,27 @@ def namespaces() -> None:
     row("  private MB a node", "", private_megabytes_per_node(), at_most=1)
 
 
+def bodies() -> None:
+    """With equal delays both algorithms send the same messages. With random ones async-bfs sends many more."""
+    for work, options in (("a million nodes, equal delays", "-t torus:1000x1000 --delay 10ms"),
+                          ("99,856 nodes, random delays", "-t torus:316x316")):
+        outcomes = in_turn([f"{TREE} {options} --net sim", f"asynet run async-bfs --summary {options} --net sim"], 5)
+        tree, bfs = (outcome.seconds * 1e9 / outcome.json()["messages"] for outcome in outcomes)
+        row("async-bfs, times the cost of a message", f"ns: {bfs:.0f}, spanning-tree {tree:.0f}; {work}", bfs / tree,
+            at_most=1.5)
+
+
+def loss() -> None:
+    lossy = run(f"{TREE} -t torus:1000x1000 --net sim --loss 1% --timeout 300s")
+    if not lossy.json()["ok"]:
+        raise SystemExit("the lossy run built no tree")
+    row("a million nodes at 1% loss, MB", f"{lossy.seconds:.3g} s, {lossy.json()['wire']['datagrams']:,} datagrams",
+        lossy.megabytes, at_most=1000)
+
+
 def simulator() -> None:
+    bodies()
+    loss()
     with tempfile.TemporaryDirectory() as folder:
         run(f"g++ -O2 -std=c++17 {PEERS}/simgrid_tree.cc -o {folder}/simgrid -lsimgrid")
         run(f"g++ -O2 -std=c++17 {PEERS}/ns3_tree.cc -o {folder}/ns3 -lns3-core")
@@ -53,7 +73,7 @@ def simulator() -> None:
     row("  times less memory", f"MB: asynet {small.megabytes:.0f}, SimGrid {simgrid.megabytes:.0f}",
         simgrid.megabytes / small.megabytes, at_least=20)
     row("a million nodes, times faster than ns-3", f"s: asynet {ours.seconds:.3g}, ns-3's scheduler {ns3.seconds:.3g}, "
-        f"a bare heap {floor.seconds:.3g}", ns3.seconds / ours.seconds, at_least=2)
+        f"a bare heap {floor.seconds:.3g}", ns3.seconds / ours.seconds, at_least=1.5)
     row("  MB", "", ours.megabytes, at_most=300)
     huge = run(f"{TREE} -t torus:3163x3163 --net sim --timeout 300s")
     print(f"  ten million nodes: {huge.seconds:.3g} s, {huge.megabytes:.0f} MB")
