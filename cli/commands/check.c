@@ -53,7 +53,10 @@ static json_t *check_transactions(const struct history_file *file, enum isolatio
     struct transactions history = {0};
     json_t *checked = NULL;
 
-    if (transactions_read(&history, file, failure)) {
+    if (transactions_read(&history, file, failure) &&
+        (!history.has_only_ends || isolation != STRICT_SERIALIZABLE ||
+         REFUSE(failure, "%s has no invocations, and so no order of real time; try --model serializable",
+                file->name))) {
         struct anomaly anomaly = anomaly_find(&history, isolation);
 
         if (history.early_line && anomaly.name && strstr(anomaly.name, "realtime"))

@@ -83,7 +83,7 @@ static bool read_kind(const struct reader *reader, struct history_event *event, 
         return REFUSE(failure, "an event needs a process, a type and an operation (f)");
     if (!read_type(reader, &event->type, failure))
         return false;
-    if (strcmp(function, "txn") == 0)
+    if (strcasecmp(function, "txn") == 0)
         return REFUSE(failure,
                       "this is a transaction; check it with a model for those, such as --model serializable");
     if (function_index < 0)
@@ -233,7 +233,7 @@ static bool add_transaction(struct reader *reader, struct failure *failure)
 
     if (!*event.process)
         return REFUSE(failure, "an event needs a process and a type");
-    if (*function && strcmp(function, "txn") != 0)
+    if (*function && strcasecmp(function, "txn") != 0)
         return REFUSE(failure,
                       "this model is for transactions, whose operation (f) is txn, and not \"%.60s\"",
                       function);

@@ -1,7 +1,7 @@
 #include "history/transactions/transactions.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 #include "history/formats/values.h"
 
@@ -58,12 +58,12 @@ static bool read_step(struct transactions *history, const struct edn *edn, struc
 
     const char *function = edn->first->text + (*edn->first->text == ':');
     const struct edn *value = edn->first->next->next;
-    bool appends = strcmp(function, "append") == 0;
+    bool appends = strcasecmp(function, "append") == 0;
 
-    *step = (struct transaction_step){appends || strcmp(function, "w") == 0,
+    *step = (struct transaction_step){appends || strcasecmp(function, "w") == 0,
                                       find_key(history, edn->first->next, scratch),
                                       (int32_t)history->mentions.count};
-    if (!step->writes && strcmp(function, "r") != 0)
+    if (!step->writes && strcasecmp(function, "r") != 0)
         return REFUSE(failure, "\"%.60s\" is no step of a transaction; there are r, w and append", function);
     if (value->kind == EDN_NIL)
         return !step->writes || REFUSE(failure, "a write needs a value other than nil");
@@ -171,7 +171,15 @@ bool transactions_add(struct transactions *history, const struct transaction_eve
         history->open = json_object();
         history->key_indices = json_object();
     }
-    if (event->type <= HISTORY_OK && (!event->steps || event->steps->kind != EDN_SEQUENCE))
+    if (!now.event)
+        history->has_only_ends = event->type != HISTORY_INVOKE;
+    if (history->has_only_ends && event->type == HISTORY_INVOKE)
+        return REFUSE(
+            failure,
+            "this begins a transaction, but line %d ended one that had not begun; is the file's head cut off?",
+            history->all.at[0].invoked.line);
+    if ((event->type <= HISTORY_OK || history->has_only_ends) &&
+        (!event->steps || event->steps->kind != EDN_SEQUENCE))
         return REFUSE(failure, "a transaction is a list of steps, each [function key value]");
 
     if (event->time_us != HISTORY_NO_TIME && event->type == HISTORY_INVOKE && history->latest_end.line &&
@@ -181,7 +189,8 @@ bool transactions_add(struct transactions *history, const struct transaction_eve
         (!history->latest_end.line || event->time_us > history->latest_end.time_us))
         history->latest_end = now;
 
-    bool added = (event->type == HISTORY_INVOKE ? invoke : complete)(history, event, now, &scratch, failure);
+    bool added = (!history->has_only_ends || invoke(history, event, now, &scratch, failure)) &&
+                 (event->type == HISTORY_INVOKE ? invoke : complete)(history, event, now, &scratch, failure);
 
     arena_free(&scratch);
     return added;

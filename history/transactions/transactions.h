@@ -49,6 +49,7 @@ struct transactions {
     VECTOR(struct version) versions;
     VECTOR(struct transaction_key) keys;
     int32_t event_count;
+    bool has_only_ends; /* no invocations, as in Elle's examples, and so no order of real time */
     struct history_moment latest_end; /* by its time */
     int32_t early_line;         /* the first that begins a transaction after a line with a later end; or 0 */
     json_t *key_indices, *open; /* by text, and by process */

@@ -75,6 +75,18 @@ Test(transactions, a_cycle_is_told_edge_by_edge)
     assert_contains(out, "before T1, whose 1 in key 1 it did not yet see\n");
 }
 
+Test(transactions, a_history_may_lack_invocations_and_have_any_case)
+{
+    expect(0, "echo '{:process 0 :type :OK :f :TXN :value [[:APPEND :x 1] [:R :y [1]]]}\n"
+              "{:process 1 :type :info :value [[:append :z 1]]}\n"
+              "{:process 0 :type :ok :value [[:append :y 1] [:r :x [1]]]}' >h.edn");
+    assert_text(expect(1, "asynet check h.edn --model serializable --json").json, "anomaly", "G1c");
+    expect(0, "asynet check h.edn --model read-uncommitted");
+    assert_refused("asynet check h.edn --model strict-serializable", "no order of real time");
+    expect(0, "echo '{:process 2 :type :invoke :value []}' >>h.edn");
+    assert_refused("asynet check h.edn --model serializable", "line 1 ended one that had not begun");
+}
+
 Test(transactions, a_history_that_cannot_be_judged_is_refused)
 {
     static const char *const cases[][2] = {
