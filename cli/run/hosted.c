@@ -226,6 +226,7 @@ static bool configure_workload(const struct arguments *arguments, const struct s
     struct arguments marked = arguments_copy(arguments);
 
     setup->nemesis.span_us = session->clients.duration_us;
+    setup->nemesis.takes_turns = !session->algorithm.problem;
     if (session->algorithm.problem)
         PUSH(marked.options, (struct argument){OPTION_PROBLEM, session->algorithm.name});
 

@@ -190,11 +190,12 @@ static enum trouble draw_trouble(struct planner *planner)
     return count ? possible[random_below(&planner->random, count)] : TROUBLES;
 }
 
+static bool (*const plans[])(struct planner *) = {plan_partition, plan_crash, plan_pause, plan_down};
+
 /* An episode begins in each interval, and lasts from a quarter of one to one and a half. Those of different
  * kinds may overlap. */
 static bool plan_episodes(struct planner *planner, int64_t episodes, int64_t interval_ms, int64_t last_ms)
 {
-    static bool (*const plans[])(struct planner *) = {plan_partition, plan_crash, plan_pause, plan_down};
     int64_t free_ms[TROUBLES] = {0};
     enum trouble trouble;
 
@@ -206,6 +207,25 @@ static bool plan_episodes(struct planner *planner, int64_t episodes, int64_t int
         planner->end_ms = least(planner->begin_ms + length_ms, last_ms);
         free_ms[trouble] = planner->end_ms + 1;
         if (planner->begin_ms < planner->end_ms && !plans[trouble](planner))
+            return false;
+    }
+    return true;
+}
+
+static int64_t draw_spell(struct planner *planner, int64_t interval_ms)
+{
+    return 1 + interval_ms / 2 + random_below(&planner->random, most(1, interval_ms));
+}
+
+/* A calm spell, then an episode, and so on. Each lasts from half an interval to one and a half. */
+static bool plan_turns(struct planner *planner, int64_t interval_ms, int64_t last_ms)
+{
+    for (enum trouble trouble; (trouble = draw_trouble(planner)) != TROUBLES;) {
+        planner->begin_ms = planner->end_ms + draw_spell(planner, interval_ms);
+        planner->end_ms = least(planner->begin_ms + draw_spell(planner, interval_ms), last_ms);
+        if (planner->begin_ms >= last_ms)
+            break;
+        if (!plans[trouble](planner))
             return false;
     }
     return true;
@@ -254,6 +274,7 @@ bool nemesis_draw(struct setup *setup, struct failure *failure)
     for (asynet_id node = 0, place = 0; node < setup->topology.node_count; node++)
         if (is_target(setup, node))
             planner.nodes[place++] = node;
-    return plan_episodes(&planner, episodes, least(interval_ms, last_ms), last_ms) ||
+    return (nemesis->takes_turns ? plan_turns(&planner, least(interval_ms, last_ms / 2), last_ms)
+                                 : plan_episodes(&planner, episodes, least(interval_ms, last_ms), last_ms)) ||
            WITHIN(failure, "--nemesis");
 }

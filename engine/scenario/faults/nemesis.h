@@ -14,6 +14,7 @@ struct nemesis {
     int64_t interval_us; /* or 0 for the default */
     int64_t span_us;     /* how long there is work to disturb, if the caller knows; or 0 */
     bool is_endless;     /* without a span it goes on for as many episodes as it may */
+    bool takes_turns;    /* with calm spells, as Jepsen's does; it needs a span */
     const bool *targets; /* per node: whether it may be chosen; or NULL for all */
 };
 
