@@ -112,6 +112,15 @@ static bool is_ready(void *context, int32_t node)
     return hosted->program->process && !hosted->awaited;
 }
 
+static bool has_delivered_all(void *context)
+{
+    const struct session *session = context;
+    const struct world *world = &session->run->world;
+
+    return !session->has_stopped_a_node &&
+           world->delivered - world->mishap_counts[MISHAP_DUPLICATE] == asynet_sent(session->run);
+}
+
 /* True if all have answered. */
 static bool await_set_up(struct session *session)
 {
@@ -177,8 +186,12 @@ static void survey_conditions(struct session *session)
         session->could_lose |= loses;
         calm &= !loses;
     }
-    for (asynet_id node = 0; node < asynet_nodes(session->run); node++)
-        calm &= conditions_is_running(conditions, node);
+    for (asynet_id node = 0; node < asynet_nodes(session->run); node++) {
+        bool runs = conditions_is_running(conditions, node);
+
+        session->has_stopped_a_node |= !runs;
+        calm &= runs;
+    }
     session->clients.calm_spell = calm ? world->fault_count + 1 : 0;
 }
 
@@ -342,7 +355,7 @@ bool session_run(struct session *session, struct asynet_run *run)
 
     session->run = run;
     session->nodes = allocate((size_t)setup->topology.node_count, sizeof *session->nodes);
-    session->clients.owner = (struct clients_owner){is_ready, protocol_ask, session};
+    session->clients.owner = (struct clients_owner){is_ready, has_delivered_all, protocol_ask, session};
     session->clients.calm_us = setup->faults.count ? setup->faults.at[setup->faults.count - 1].time_us : 0;
     clients_init(&session->clients, setup->topology.node_count, setup->seed);
     services_init(&session->services, setup->topology.node_count, setup->seed);

@@ -62,7 +62,7 @@ struct session {
     VECTOR(struct utterance) utterances; /* that wait for their step */
     const struct utterance *uttering;
     const struct message *delivering;
-    bool started, could_lose;
+    bool started, could_lose, has_stopped_a_node;
     int64_t service_messages;
     int64_t active_us, pulse_us; /* when a program last spoke, and when the run was last looked after */
     int64_t served_us;           /* when the clients last had their turn */

@@ -24,25 +24,40 @@ static void try_nodes(int status, const char *const cases[][3], size_t count)
 Test(test_command, wrong_nodes_fail_with_their_flaw_named)
 {
     static const char *const cases[][3] = {
-        {"NoRetry", "-w broadcast --at '0ms partition 0' --at '1s heal'", "in the end, such as"},
-        {"Flaky", "-w broadcast", "2 of its last 20 reads were wrong"},
         {"Inexact", "-w broadcast", ".5, which was never added"},
         {"Refuses", "-w broadcast", "no broadcast succeeded"},
         {"InventsElements", "-w g-set", "-1, which was never added"},
         {"Negative", "-w g-counter", "-7, less than any of the adds can make"},
-        {"NeverSubtracts", "-w pn-counter", "in the end, but the acknowledged adds make"},
-        {"Deaf", "-w echo --concurrency 10n", "got an answer within 5 s"},
-        {"Deaf", "-w echo --time-limit 4", "only 2 of 4 requests got an answer"},
         {"Busy", "-w echo", "requests succeeded, though"},
         {"SometimesBusy", "-w echo --availability total", "--availability asks for 100%"},
         {"LossyProxy", "-w lin-kv", "✗ linearizable"},
         {"SeparateLogs", "-w kafka", "holds two messages"},
         {"Skips", "-w kafka", "messages that skip offset"},
-        {"NeverDelivers", "-w kafka", "no poll returned any message"},
+        {"AddsALog", "-w kafka", "from a log that was not asked for"},
+        {"AbortsWrites", "-w txn-list-append", "no txn that writes succeeded"},
         {"CommitsAhead", "-w kafka", "was never committed"},
         {"SeparateLists", "-w txn-list-append", "incompatible-order"},
         {"NoRollback", "-w txn-rw-register --consistency-models read-committed", "not read-committed: G1a"},
         {"Transactions", "-w txn-rw-register", "not strict-serializable"},
+    };
+
+    try_nodes(1, cases, COUNT_OF(cases));
+}
+
+Test(test_command, so_do_those_whose_flaw_takes_time_to_show)
+{
+    static const char *const cases[][3] = {
+        {"NoRetry", "-w broadcast --at '0ms partition 0' --at '1s heal'", "in the end, such as"},
+        {"Flaky", "-w broadcast", "2 of its last 20 reads were wrong"},
+        {"NeverSubtracts", "-w pn-counter", "in the end, but the acknowledged adds make"},
+        {"Deaf", "-w echo --concurrency 10n", "got an answer within 5 s"},
+        {"Deaf", "-w echo --time-limit 4", "only 2 of 4 requests got an answer"},
+        {"Deaf", "-w echo --loss 1%", "only 2 of 4 requests got an answer"},
+        {"OneDeaf", "-w echo", "n1 answered 0 of 1 request"},
+        {"FallsSilent", "-w echo --time-limit 14", "answered none of its last 3 requests"},
+        {"NeverSwaps", "-w lin-kv --time-limit 4", "no cas succeeded"},
+        {"NeverDelivers", "-w kafka", "no poll returns message"},
+        {"WithholdsLast", "-w kafka", "no poll returns message"},
     };
 
     try_nodes(1, cases, COUNT_OF(cases));
@@ -96,6 +111,21 @@ Test(test_command, the_solutions_pass_short_forms_of_the_challenges)
     cr_assert_eq(json_array_size(results), 12);
     assert_integer(results, "5.topology.nodes", 25);
     cr_assert_gt(integer(results, "4.facts.lost_messages"), 0);
+}
+
+Test(test_command, the_nemesis_leaves_calm_spells)
+{
+    json_t *result =
+        expect(0, "asynet test -w echo --node-count 2 --time-limit 0.8 --rate 100 --nemesis partition "
+                  "--nemesis-interval 20ms --summary " PYTHON "\"$DATA/nodes.py\" Echo")
+            .json;
+    double healed_ms = 0;
+
+    cr_assert_geq(json_array_size(at(result, "faults")), 20);
+    for (size_t i = 0; i < json_array_size(at(result, "faults")); i += 2) {
+        cr_assert_geq(number_at(at(result, "faults.%zu", i), "time_ms") - healed_ms, 10);
+        healed_ms = number_at(at(result, "faults.%zu", i + 1), "time_ms");
+    }
 }
 
 Test(test_command, keeps_its_files_in_a_folder_for_each_test)

@@ -65,6 +65,16 @@ class Deaf(Echo):
         return None if next(calls) % 60 else super().on_echo(body)
 
 
+class OneDeaf(Echo):
+    def on_echo(self, body):
+        return None if self.name == "n1" else super().on_echo(body)
+
+
+class FallsSilent(Echo):
+    def on_echo(self, body):
+        return super().on_echo(body) if next(calls) < 5 else None
+
+
 class Busy(Echo):
     def on_echo(self, body):
         return {"type": "error", "code": 11} if next(calls) % 60 else super().on_echo(body)
@@ -108,6 +118,11 @@ class LossyProxy(Proxy):
     service = "lww-kv"
 
 
+class NeverSwaps(Proxy):
+    def on_cas(self, body):
+        return {"type": "error", "code": 22}
+
+
 class SeparateLogs(KafkaLog):
     receive = Echo.receive
 
@@ -120,6 +135,16 @@ class Skips(KafkaLog):
 class NeverDelivers(KafkaLog):
     def entries(self, key, first):
         return []
+
+
+class WithholdsLast(KafkaLog):
+    def entries(self, key, first):
+        return super().entries(key, first)[:-1]
+
+
+class AddsALog(KafkaLog):
+    def on_poll(self, body):
+        return {"msgs": {**super().on_poll(body)["msgs"], "other": [[0, 0]]}}
 
 
 class CommitsAhead(KafkaLog):
@@ -139,6 +164,12 @@ class Lists(KafkaLog):
 
 class SeparateLists(Lists):
     receive = Echo.receive
+
+
+class AbortsWrites(Lists):
+    def on_txn(self, body):
+        writes = any(function != "r" for function, _, _ in body["txn"])
+        return {"type": "error", "code": 30} if writes else super().on_txn(body)
 
 
 class NoRollback(Transactions):

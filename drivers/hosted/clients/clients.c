@@ -99,10 +99,34 @@ static void ask(struct clients *clients, int32_t node, bool final, int64_t now_u
     clients->owner.send(clients->owner.context, client, node, request->body);
 }
 
+/* A partition or a lossy link is no excuse as long as it has kept no message from its node. */
+static bool met_no_fault(const struct clients *clients, const struct request *request)
+{
+    return (request->calm_spell && request->calm_spell == clients->calm_spell) ||
+           clients->owner.has_delivered_all(clients->owner.context);
+}
+
+static void note_attendance(struct clients *clients, const struct request *request, bool answered)
+{
+    struct attendance *attendance = &clients->pools[request->node].attendance;
+    struct silence *silence = &attendance->silence;
+    bool calm = met_no_fault(clients, request);
+
+    attendance->asked++;
+    attendance->calm += calm;
+    attendance->answered += answered;
+    if (answered || !calm)
+        silence->count = 0;
+    else if (!silence->count++)
+        silence->first_us = request->sent_us;
+    silence->last_us = request->sent_us;
+}
+
 static void count(struct clients *clients, const struct request *request, enum history_type outcome,
                   const json_t *reply)
 {
-    const char *name = text_at(request->body, "type");
+    const char *name = clients->workload->classify ? clients->workload->classify(request->body)
+                                                   : text_at(request->body, "type");
     struct request_type *type = clients->types;
     int64_t code =
         outcome == HISTORY_FAIL && clients->workload == &lin_kv_workload ? integer_at(reply, "code") : 0;
@@ -112,10 +136,11 @@ static void count(struct clients *clients, const struct request *request, enum h
     assert(type < clients->types + REQUEST_TYPES);
     snprintf(type->name, sizeof type->name, "%s", name);
     type->asked++;
+    type->ok += outcome == HISTORY_OK;
     type->served += outcome == HISTORY_OK ||
                     (strcmp(name, "write") != 0 && (code == NO_SUCH_KEY || code == PRECONDITION_FAILED));
     clients->outcomes[outcome]++;
-    clients->calm_requests += request->calm_spell && request->calm_spell == clients->calm_spell;
+    note_attendance(clients, request, reply);
     clients->open--;
     PUSH(clients->spans,
          (struct history_span){request->sent_us, clients->evidence.now_us - request->sent_us, outcome});
@@ -240,13 +265,16 @@ static bool round_was_right(const struct clients *clients)
     return true;
 }
 
-static void read_finally(struct clients *clients, int64_t now_us)
+static bool is_late(const struct clients *clients, int64_t now_us)
 {
-    bool is_late = now_us >= most(clients->duration_us, clients->calm_us) + CONVERGENCE_US;
+    return now_us >= most(clients->duration_us, clients->calm_us) + CONVERGENCE_US;
+}
 
+static void read_until_agreed(struct clients *clients, int64_t now_us)
+{
     if (clients->phase == WORKING)
         clients->phase = SETTLING;
-    if (is_late && (clients->phase == SETTLING || clients->phase == WAITING))
+    if (is_late(clients, now_us) && (clients->phase == SETTLING || clients->phase == WAITING))
         begin_round(clients, LAST_ROUND, now_us);
     if (clients->phase == SETTLING && settle(clients, now_us))
         begin_round(clients, EARLY_ROUND, now_us);
@@ -254,6 +282,17 @@ static void read_finally(struct clients *clients, int64_t now_us)
         clients->done = clients->phase == LAST_ROUND || round_was_right(clients);
         clients->phase = WAITING;
     }
+}
+
+static void read_until_seen(struct clients *clients, int64_t now_us)
+{
+    char *unseen = clients->workload->describe_unseen(&clients->evidence);
+
+    clients->phase = SETTLING;
+    clients->done = !unseen || is_late(clients, now_us);
+    if (!clients->done && now_us >= clients->calm_us)
+        settle(clients, now_us);
+    free(unseen);
 }
 
 /* At a node that is drawn, or in a staggered run at the next one that has a client free. */
@@ -299,9 +338,11 @@ int64_t clients_advance(struct clients *clients, int64_t now_us)
 
     if (turn_us != NEVER || clients->open)
         return least(expiry_us, turn_us);
-    if (!clients->workload->converges || clients->evidence.flaw)
+    if (clients->workload->describe_unseen && !clients->evidence.flaw)
+        read_until_seen(clients, now_us);
+    else if (!clients->workload->converges || clients->evidence.flaw)
         clients->done = true;
     else if (now_us >= clients->calm_us)
-        read_finally(clients, now_us);
+        read_until_agreed(clients, now_us);
     return expiry_us;
 }

@@ -1,5 +1,5 @@
 /* The clients of hosted programs. Each sits at one node, and has at most one request open. They ask at a
- * given rate; then, if the workload should converge, they read every node. */
+ * given rate; then, if the workload should converge or has something left to show, they read every node. */
 #ifndef DRIVERS_HOSTED_CLIENTS_CLIENTS_H
 #define DRIVERS_HOSTED_CLIENTS_CLIENTS_H
 
@@ -11,6 +11,7 @@ enum { CLIENT_TIMEOUT_US = 5000000, CONVERGENCE_US = 10000000, REQUEST_TYPES = 4
 
 struct clients_owner {
     bool (*is_ready)(void *context, int32_t node);
+    bool (*has_delivered_all)(void *context); /* between nodes, of which none has ever been stopped */
     void (*send)(void *context, int32_t client, int32_t node, const json_t *body);
     void *context;
 };
@@ -27,7 +28,16 @@ enum phase { WORKING, SETTLING, EARLY_ROUND, WAITING, LAST_ROUND };
 
 struct request_type {
     char name[32];
-    int64_t asked, served; /* served: it was ok, or a store's true answer that a key is missing or differs */
+    int64_t asked, ok;
+    int64_t served; /* it was ok, or a store's answer that a key is missing or differs */
+};
+
+/* How one node has dealt with its requests. One is calm if no fault can have been in its way. */
+struct attendance {
+    int64_t asked, calm, answered;
+    struct silence {
+        int64_t count, first_us, last_us;
+    } silence; /* its latest requests, as far back as they were calm and timed out */
 };
 
 /* Fill in the first part, and that of the evidence but for its random numbers and nodes. */
@@ -48,6 +58,7 @@ struct clients {
         VECTOR(int32_t) idle;
         int busy;
         bool reading;
+        struct attendance attendance;
     } * pools;                         /* per node */
     VECTOR(struct deadline) deadlines; /* of the requests, in order */
     size_t expired;
@@ -58,7 +69,7 @@ struct clients {
     bool done;
 
     int64_t calm_spell; /* numbers the present time without faults, or is 0 */
-    int64_t outcomes[HISTORY_UNKNOWN + 1], calm_requests;
+    int64_t outcomes[HISTORY_UNKNOWN + 1];
     struct request_type types[REQUEST_TYPES];
     VECTOR(int64_t) latencies_us;      /* one for each answer */
     VECTOR(struct history_span) spans; /* one for each request */

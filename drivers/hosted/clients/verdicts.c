@@ -8,7 +8,7 @@
 
 /* Of the requests that no fault disturbs, more than one in so many must be answered, and one in so many
  * served. */
-enum { ANSWERED_ONE_IN = 2, SERVED_ONE_IN = 10, FAIR_TRIES = 3 };
+enum { ANSWERED_ONE_IN = 2, SERVED_ONE_IN = 10, FAIR_TRIES = 3, MANY_REFUSALS = 20 };
 
 static int64_t count_operations(const struct clients *clients)
 {
@@ -26,29 +26,53 @@ static int64_t check_each_type(const struct clients *clients, struct asynet_run 
         if (type->asked && !type->served)
             (type->asked >= FAIR_TRIES ? asynet_violated : asynet_undecided)(
                 run, "no %s succeeded, of %s asked", type->name, show_number(type->asked).text);
+        else if (type->served >= MANY_REFUSALS && !type->ok)
+            asynet_violated(run, "no %s succeeded: %s were told that the key is missing or has another value",
+                            type->name, show_number(type->served).text);
     }
     return served;
+}
+
+/* A client waits for a silent node, and asks little meanwhile, so the totals hide such a node. */
+static void check_attendance(const struct attendance *node, asynet_id id, struct asynet_run *run)
+{
+    if (!node->silence.count)
+        return;
+    if (node->calm == node->asked && node->answered * ANSWERED_ONE_IN <= node->asked)
+        asynet_violated(run, "%s answered %s of %s within 5 s, though no fault was in the way",
+                        asynet_name(run, id), show_number(node->answered).text,
+                        show_count(node->asked, "request").text);
+    else if (node->silence.count >= FAIR_TRIES &&
+             node->silence.last_us - node->silence.first_us >= CONVERGENCE_US)
+        asynet_violated(run, "%s answered none of its last %s, from %s on, though no fault was in the way",
+                        asynet_name(run, id), show_count(node->silence.count, "request").text,
+                        show_duration(node->silence.first_us).text);
 }
 
 void clients_check_answers(const struct clients *clients, struct asynet_run *run)
 {
     const int64_t *outcomes = clients->outcomes;
     int64_t answered = (int64_t)clients->latencies_us.count, operations = count_operations(clients);
+    int64_t calm = 0;
 
+    for (asynet_id node = 0; node < asynet_nodes(run); node++)
+        calm += clients->pools[node].attendance.calm;
     if (!outcomes[HISTORY_OK])
         asynet_violated(run, "no request succeeded: %s failed, and %s timed out or ended in doubt",
                         show_number(outcomes[HISTORY_FAIL]).text,
                         show_number(outcomes[HISTORY_UNKNOWN]).text);
-    if (clients->calm_requests && answered * ANSWERED_ONE_IN <= clients->calm_requests)
+    if (calm && answered * ANSWERED_ONE_IN <= calm)
         asynet_violated(run, "only %s of %s got an answer within 5 s, though %s met no fault",
                         show_number(answered).text, show_count(operations, "request").text,
-                        show_number(clients->calm_requests).text);
+                        show_number(calm).text);
 
     int64_t served = check_each_type(clients, run);
 
-    if (served * SERVED_ONE_IN < clients->calm_requests)
+    if (served * SERVED_ONE_IN < calm)
         asynet_violated(run, "only %s of %s succeeded, though %s met no fault", show_number(served).text,
-                        show_count(operations, "request").text, show_number(clients->calm_requests).text);
+                        show_count(operations, "request").text, show_number(calm).text);
+    for (asynet_id node = 0; node < asynet_nodes(run); node++)
+        check_attendance(&clients->pools[node].attendance, node, run);
 }
 
 void clients_check_availability(const struct clients *clients, struct asynet_run *run)
@@ -82,6 +106,20 @@ static void check_final_reads(const struct clients *clients, asynet_id node, str
         asynet_violated(run, "n%d answered no read in the end", node);
 }
 
+/* A fault that lasts may hide it for good. */
+static void check_nothing_unseen(const struct clients *clients, struct asynet_run *run)
+{
+    char *unseen = clients->workload->describe_unseen(&clients->evidence);
+
+    if (unseen && !clients->done)
+        asynet_undecided(run, "the run was stopped before the final reads were over");
+    else if (unseen && (clients->calm_spell || clients->owner.has_delivered_all(clients->owner.context)))
+        asynet_violated(run, "%s", unseen);
+    else if (unseen)
+        asynet_undecided(run, "%s; but a fault or a lossy link may be in the way", unseen);
+    free(unseen);
+}
+
 void clients_check_workload(const struct clients *clients, struct asynet_run *run)
 {
     offer_nodes_as_witnesses(run);
@@ -96,6 +134,8 @@ void clients_check_workload(const struct clients *clients, struct asynet_run *ru
         asynet_undecided(run, "no request was ok, so there was little to check");
     else if (clients->workload->check)
         clients->workload->check(run, &clients->evidence);
+    if (clients->workload->describe_unseen)
+        check_nothing_unseen(clients, run);
 }
 
 static void state_percentiles(struct asynet_run *run, const char *name, const char *words, int64_t *times_us,

@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "drivers/hosted/workloads/workloads.h"
 
-enum { KEYS_PER_POLL = 2, ENOUGH_POLLS = 10, NO_OFFSET = -1 };
+enum { KEYS_PER_POLL = 2, NO_OFFSET = -1, NO_MESSAGE = -1 };
 
 struct sent {
     int64_t key, offset; /* or NO_OFFSET */
@@ -27,21 +27,20 @@ struct log {
     json_t *last_sent; /* the offset, by client */
     int64_t *polled;   /* per node: the last offset that its clients have read, or NO_OFFSET */
     int64_t committed; /* the highest that any client asked for, or NO_OFFSET */
-    bool acknowledged;
+    int64_t newest;    /* the acknowledged message with the highest offset, or NO_MESSAGE */
 };
 
 struct logs {
     VECTOR(struct log) by_key;
     VECTOR(struct sent) sent; /* a message is its index here */
     VECTOR(struct gap) gaps;
-    int64_t hopeful_polls; /* of a log that had a message */
 };
 
 static struct log *log_of(struct evidence *evidence, int64_t key)
 {
     while ((int64_t)evidence->logs->by_key.count <= key) {
         struct log log = {json_object(), json_object(), allocate((size_t)evidence->nodes, sizeof(int64_t)),
-                          NO_OFFSET};
+                          NO_OFFSET, NO_MESSAGE};
 
         for (int32_t node = 0; node < evidence->nodes; node++)
             log.polled[node] = NO_OFFSET;
@@ -80,10 +79,48 @@ static json_t *ask_poll(struct evidence *evidence, const struct request *request
     return json_pack("{ss so}", "type", "poll", "offsets", offsets);
 }
 
+/* The newest message of a log, if no poll has returned it. */
+static const struct sent *unseen_end(const struct logs *logs, size_t key)
+{
+    int64_t newest = logs->by_key.at[key].newest;
+
+    return newest == NO_MESSAGE || logs->sent.at[newest].polled ? NULL : &logs->sent.at[newest];
+}
+
+static char *describe_unseen(const struct evidence *evidence)
+{
+    const struct logs *logs = evidence->logs;
+
+    for (size_t key = 0; logs && key < logs->by_key.count; key++) {
+        const struct sent *end = unseen_end(logs, key);
+
+        if (end)
+            return format_text("no poll returns message %" PRId64
+                               " in the end, which was acknowledged at offset %" PRId64 " of log %zu",
+                               logs->by_key.at[key].newest, end->offset, key);
+    }
+    return NULL;
+}
+
+static json_t *ask_final_poll(const struct evidence *evidence)
+{
+    json_t *offsets = json_object();
+
+    for (size_t key = 0; key < evidence->logs->by_key.count; key++) {
+        const struct sent *end = unseen_end(evidence->logs, key);
+
+        if (end)
+            json_object_set_new(offsets, decimal(end->key).text, json_integer(end->offset));
+    }
+    return json_pack("{ss so}", "type", "poll", "offsets", offsets);
+}
+
 static json_t *ask_kafka(struct evidence *evidence, const struct request *request)
 {
     if (!evidence->logs)
         evidence->logs = allocate(1, sizeof *evidence->logs);
+    if (request->final)
+        return ask_final_poll(evidence);
 
     int64_t kind = random_below(&evidence->random, 10), key = evidence_draw_key(evidence, false).key;
     struct log *log = log_of(evidence, key);
@@ -148,7 +185,8 @@ static void learn_send(struct evidence *evidence, const struct request *request,
         evidence_blame_value(evidence, request, json,
                              "an offset below that of the same client's last send to this log");
     json_object_set_new(log->last_sent, decimal(request->client).text, json_integer(offset));
-    log->acknowledged = true;
+    if (log->newest == NO_MESSAGE || offset > evidence->logs->sent.at[log->newest].offset)
+        log->newest = message;
 }
 
 static void note_gap(struct evidence *evidence, const struct request *request, int64_t key, int64_t first,
@@ -172,7 +210,6 @@ static void learn_entries(struct evidence *evidence, const struct request *reque
     size_t i;
     json_t *entry;
 
-    evidence->logs->hopeful_polls += log_of(evidence, key)->acknowledged;
     if (entries && !json_is_null(entries) && !json_is_array(entries))
         evidence_blame_value(evidence, request, entries, "where a list of [offset, message] belongs");
     json_array_foreach (entries, i, entry) {
@@ -197,12 +234,15 @@ static void learn_entries(struct evidence *evidence, const struct request *reque
 static void learn_poll(struct evidence *evidence, const struct request *request, const json_t *messages)
 {
     const char *key;
-    json_t *from;
+    json_t *from, *entries, *offsets = json_object_get(request->body, "offsets");
 
     if (!json_is_object(messages))
         evidence_blame_value(evidence, request, messages,
                              "where msgs belongs, an object with a list for each log");
-    json_object_foreach (json_object_get(request->body, "offsets"), key, from)
+    json_object_foreach ((json_t *)messages, key, entries)
+        if (json_array_size(entries) && !json_object_get(offsets, key))
+            evidence_blame_value(evidence, request, entries, "from a log that was not asked for");
+    json_object_foreach (offsets, key, from)
         learn_entries(evidence, request, strtoll(key, NULL, 10), json_integer_value(from),
                       json_object_get(messages, key));
 }
@@ -270,12 +310,11 @@ static void check_kafka(struct asynet_run *run, const struct evidence *evidence)
         unpolled += logs->sent.at[i].outcome == HISTORY_OK && !logs->sent.at[i].polled;
     }
     if (!polled)
-        (logs->hopeful_polls >= ENOUGH_POLLS ? asynet_violated : asynet_undecided)(
-            run, "no poll returned any message, with %s acknowledged", show_number(unpolled).text);
+        asynet_undecided(run, "no poll returned any message, with %s acknowledged",
+                         show_number(unpolled).text);
     else
         asynet_holds(
-            run,
-            "polls returned %s, each at one offset, and skipped none; %s more were acknowledged but not polled",
+            run, "polls returned %s, each at one offset, and skipped none; acknowledged but not polled: %s",
             show_count(polled, "message").text, show_number(unpolled).text);
 }
 
@@ -296,10 +335,12 @@ static void free_logs(struct evidence *evidence)
     free(logs);
 }
 
-const struct workload kafka_workload = {"kafka",
-                                        "kafka",
-                                        "each message has one offset, and no poll skips any",
-                                        .ask = ask_kafka,
-                                        .learn = learn_kafka,
-                                        .check = check_kafka,
-                                        .free = free_logs};
+const struct workload kafka_workload = {
+    "kafka",
+    "kafka",
+    "each message has one offset, no poll skips any, and in the end polls reach the last",
+    .ask = ask_kafka,
+    .learn = learn_kafka,
+    .describe_unseen = describe_unseen,
+    .check = check_kafka,
+    .free = free_logs};

@@ -54,6 +54,17 @@ static void learn_transaction(struct evidence *evidence, const struct request *r
     record(evidence, request, outcome, json_object_get(reply, "txn"));
 }
 
+static const char *classify_transaction(const json_t *body)
+{
+    size_t i;
+    json_t *step;
+
+    json_array_foreach (json_object_get(body, "txn"), i, step)
+        if (strcmp(text_of(json_array_get(step, 0)), "r") != 0)
+            return "txn that writes";
+    return "txn that only reads";
+}
+
 static void check_isolation(struct asynet_run *run, const struct evidence *evidence)
 {
     const struct transactions *history = &evidence->transactions;
@@ -76,11 +87,19 @@ static void check_isolation(struct asynet_run *run, const struct evidence *evide
 
 #define ISOLATED "the transactions show no anomaly that their consistency model forbids"
 
-const struct workload txn_rw_register_workload = {
-    "txn-rw-register",        "isolation",          ISOLATED,
-    .has_transactions = true, .ask = ask_registers, .learn = learn_transaction,
-    .check = check_isolation};
-const struct workload txn_list_append_workload = {
-    "txn-list-append",        "isolation",      ISOLATED,
-    .has_transactions = true, .ask = ask_lists, .learn = learn_transaction,
-    .check = check_isolation};
+const struct workload txn_rw_register_workload = {"txn-rw-register",
+                                                  "isolation",
+                                                  ISOLATED,
+                                                  .has_transactions = true,
+                                                  .ask = ask_registers,
+                                                  .learn = learn_transaction,
+                                                  .classify = classify_transaction,
+                                                  .check = check_isolation};
+const struct workload txn_list_append_workload = {"txn-list-append",
+                                                  "isolation",
+                                                  ISOLATED,
+                                                  .has_transactions = true,
+                                                  .ask = ask_lists,
+                                                  .learn = learn_transaction,
+                                                  .classify = classify_transaction,
+                                                  .check = check_isolation};

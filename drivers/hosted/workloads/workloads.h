@@ -16,6 +16,10 @@ struct workload {
     /* `reply` is NULL after a timeout. */
     void (*learn)(struct evidence *evidence, const struct request *request, enum history_type outcome,
                   const json_t *reply);
+    /* The kind of a request, where its type says too little. Some of each kind must succeed. May be NULL. */
+    const char *(*classify)(const json_t *body);
+    /* What the final reads, at whichever node, have yet to show: a text to free, or NULL. May be NULL. */
+    char *(*describe_unseen)(const struct evidence *evidence);
     /* What can be judged only at the end, and what the evidence does not free itself. Either may be NULL. */
     void (*check)(struct asynet_run *run, const struct evidence *evidence);
     void (*free)(struct evidence *evidence);
