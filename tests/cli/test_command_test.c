@@ -3,15 +3,15 @@
 #define PYTHON "--bin /usr/bin/python3 -- -BS "
 
 /* They run side by side, as most of their time is waiting. Each is a node, options, and what the answer must
- * hold. */
+ * hold. A flaw needs enough requests to show, even on a busy machine. */
 static void try_nodes(int status, const char *const cases[][3], size_t count)
 {
     const char *script = "";
 
     for (size_t i = 0; i < count; i++)
-        script = text("%s(asynet test --node-count 2 --time-limit 1 --rate 100 %s " PYTHON
+        script = text("%s(asynet test --node-count 2 --time-limit %d --rate 100 %s " PYTHON
                       "\"$DATA/nodes.py\" %s; echo \"status $?\") >%zu.out 2>&1 &\n",
-                      script, cases[i][1], cases[i][0], i);
+                      script, status ? 4 : 1, cases[i][1], cases[i][0], i);
     expect(0, "%swait", script);
     for (size_t i = 0; i < count; i++) {
         const char *out = expect(0, "cat %zu.out", i).out;
@@ -30,7 +30,6 @@ Test(test_command, wrong_nodes_fail_with_their_flaw_named)
         {"Negative", "-w g-counter", "-7, less than any of the adds can make"},
         {"Busy", "-w echo", "requests succeeded, though"},
         {"SometimesBusy", "-w echo --availability total", "--availability asks for 100%"},
-        {"LossyProxy", "-w lin-kv", "✗ linearizable"},
         {"SeparateLogs", "-w kafka", "holds two messages"},
         {"Skips", "-w kafka", "messages that skip offset"},
         {"AddsALog", "-w kafka", "from a log that was not asked for"},
@@ -51,11 +50,12 @@ Test(test_command, so_do_those_whose_flaw_takes_time_to_show)
         {"Flaky", "-w broadcast", "2 of its last 20 reads were wrong"},
         {"NeverSubtracts", "-w pn-counter", "in the end, but the acknowledged adds make"},
         {"Deaf", "-w echo --concurrency 10n", "got an answer within 5 s"},
-        {"Deaf", "-w echo --time-limit 4", "only 2 of 4 requests got an answer"},
+        {"Deaf", "-w echo", "only 2 of 4 requests got an answer"},
         {"Deaf", "-w echo --loss 1%", "only 2 of 4 requests got an answer"},
         {"OneDeaf", "-w echo", "n1 answered 0 of 1 request"},
         {"FallsSilent", "-w echo --time-limit 14", "answered none of its last 3 requests"},
-        {"NeverSwaps", "-w lin-kv --time-limit 4", "no cas succeeded"},
+        {"LossyProxy", "-w lin-kv --time-limit 8", "✗ linearizable"},
+        {"NeverSwaps", "-w lin-kv --time-limit 8", "no cas succeeded"},
         {"NeverDelivers", "-w kafka", "no poll returns message"},
         {"WithholdsLast", "-w kafka", "no poll returns message"},
     };
@@ -80,11 +80,13 @@ Test(test_command, right_nodes_pass)
     try_nodes(0, cases, COUNT_OF(cases));
 }
 
-/* By itself, as it must be done before its client gives up. */
+/* An exit ends the test at once, and unlike an answer it may take longer than a client waits. */
 Test(test_command, a_raw_channel_carries_16_megabytes)
 {
-    try_nodes(
-        0, (const char *const[][3]){{"Bulky", "-w echo --time-limit 1ms --rate 1", "1 operation: 1 ok"}}, 1);
+    try_nodes(3,
+              (const char *const[][3]){
+                  {"Bulky", "-w echo --time-limit 40 --concurrency 1", "exited with status 16"}},
+              1);
 }
 
 Test(test_command, silence_is_given_its_true_cause)

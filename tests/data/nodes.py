@@ -86,17 +86,18 @@ class SometimesBusy(Echo):
 
 
 class Bulky(Echo):
-    """Answers once the other node has had 16 MB from it, in a body without a type."""
+    """Sends 16 MB in a body without a type. The node that gets them whole exits with status 16."""
 
     def on_echo(self, body):
-        self.send(self.others[0], request=self.message, load="x" * 16_000_000 + "end")
+        if not next(calls):
+            self.send(self.others[0], load="x" * 16_000_000 + "end")
 
     def receive(self, message):
         body = message["body"]
         if "type" in body:
             super().receive(message)
         elif len(body["load"]) == 16_000_003 and body["load"].endswith("end"):
-            self.reply(body["request"], echo=body["request"]["body"]["echo"])
+            sys.exit(16)
 
 
 class Stamps(UniqueIds):
