@@ -113,7 +113,7 @@ def seconds_late(command: str, by_signal: bool) -> float:
 
 
 def costs() -> None:
-    tenfold("a snapshot on a star", "spanning-tree -t star:{0} --snapshot 10ms", 20000)
+    tenfold("a snapshot on a star", "spanning-tree -t star:{0} --snapshot 10ms", 3000)
     tenfold("a burst of multicasts", "total-order-multicast --set pause=0ms --set multicasts={0}", 300)
     tenfold("tracing multicasts", "reliable-multicast --set multicasts={0} {trace}", 50)
     tenfold("tracing Raft's log", "raft --set operations={0} {trace}", 40)

@@ -10,7 +10,7 @@
 #include "base/units.h"
 
 enum { GRACE_US = 100000 };
-enum alarm { DEADLINE, GRACE };
+enum { DEADLINE, GRACE }; /* the alarms */
 
 static volatile struct {
     bool is_started;
@@ -74,7 +74,7 @@ static void on_alarm(int number, siginfo_t *details, void *unused)
 }
 /* NOLINTEND(bugprone-signal-handler) */
 
-static bool create_timer(clockid_t clock, enum alarm alarm, volatile timer_t *timer)
+static bool create_timer(clockid_t clock, int alarm, volatile timer_t *timer)
 {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN, .sigev_value = {alarm}};
 

@@ -2,7 +2,7 @@
 import type { Edit, Fields, Value } from './data.ts';
 
 /** No edit keeps more items than there were, so a damaged trace cannot make a list explode. */
-function editList(before: Value[], pieces: Edit & unknown[]): Value[] {
+function editList(before: Value[], pieces: Extract<Edit, unknown[]>): Value[] {
     let room = before.length;
 
     return pieces.flatMap(({ keep, add }) => {
