@@ -4,7 +4,7 @@
 #include "algorithms/common/sorted.h"
 #include "algorithms/order/total_order_multicast/state.h"
 
-enum { LONG_QUEUE = 32, SLOTS_PER_ENTRY = 4 };
+enum { LONG_QUEUE = 32, SLOTS_PER_ENTRY = 4, FEW_REMOVALS = 8 };
 
 bool priority_precedes(struct priority one, struct priority other)
 {
@@ -112,27 +112,32 @@ void queue_add(struct state *state, struct entry entry)
         build_index(state);
 }
 
+/* Each removal moves the rest, so all but the first few of a step leave gaps. */
 void queue_remove(struct state *state, struct entry *entry)
 {
-    if (is_indexed(state))
-        entry->has_left = state->index.has_gaps = true;
+    if (is_indexed(state) && ++state->index.removals > FEW_REMOVALS)
+        entry->has_left = true;
     else
         asynet_remove(&state->queue, (int)(entry - state->queue.at));
 }
 
-void queue_close_gaps(struct state *state)
+static void compact(struct state *state)
 {
     int kept = 0;
 
-    if (!state->index.has_gaps)
-        return;
-    state->index.has_gaps = false;
     for (int i = 0; i < state->queue.count; i++)
         if (!state->queue.at[i].has_left)
             state->queue.at[kept++] = state->queue.at[i];
     while (state->queue.count > kept)
         asynet_remove(&state->queue, state->queue.count - 1);
-    if (state->queue.count < LONG_QUEUE / 2)
+}
+
+void queue_close_gaps(struct state *state)
+{
+    if (state->index.removals > FEW_REMOVALS)
+        compact(state);
+    state->index.removals = 0;
+    if (is_indexed(state) && state->queue.count < LONG_QUEUE / 2)
         drop_index(state);
 }
 

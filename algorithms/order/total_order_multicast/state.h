@@ -48,13 +48,13 @@ struct index {
     ASYNET_LIST(int32_t) slots; /* each a ticket, or 0 */
     ASYNET_LIST(struct mark) heap;
     int32_t tickets;
-    bool has_gaps;
+    int32_t removals; /* in this step */
 };
 
 static const struct asynet_record index_record = ASYNET_RECORD(
     struct index, ASYNET_LIST_OF(struct index, slots, ASYNET_INT),
     ASYNET_LIST_OF(struct index, heap, ASYNET_STRUCT, .record = &mark_record),
-    ASYNET_FIELD(struct index, tickets, ASYNET_INT), ASYNET_FIELD(struct index, has_gaps, ASYNET_BOOL));
+    ASYNET_FIELD(struct index, tickets, ASYNET_INT), ASYNET_FIELD(struct index, removals, ASYNET_INT));
 
 struct state {
     struct member member;
