@@ -6,8 +6,13 @@ export interface Fields {
     [name: string]: Value | undefined;
 }
 
+export interface Piece {
+    keep?: [number, number];
+    add?: Value[];
+}
+
 /** Of a list, or of a dictionary. */
-export type Edit = { keep?: [number, number]; add?: Value[] }[] | { set: Fields; unset: string[] };
+export type Edit = Piece[] | { set: Fields; unset: string[] };
 
 export interface LookEntry {
     field: string;

@@ -1,8 +1,8 @@
 /* Long lists and dictionaries, which a trace tells by how they changed. */
-import type { Edit, Fields, Value } from './data.ts';
+import type { Edit, Fields, Piece, Value } from './data.ts';
 
 /** No edit keeps more items than there were, so a damaged trace cannot make a list explode. */
-function editList(before: Value[], pieces: Extract<Edit, unknown[]>): Value[] {
+function editList(before: Value[], pieces: Piece[]): Value[] {
     let room = before.length;
 
     return pieces.flatMap(({ keep, add }) => {
