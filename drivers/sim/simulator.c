@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "drivers/sim/lookahead.h"
-#include "engine/node/program.h"
 #include "engine/run/backlog.h"
 #include "engine/wire/carrier.h"
 #include "engine/world/flight.h"
@@ -331,8 +330,7 @@ bool simulator_step(struct simulator *simulator)
             start(simulator, simulator->next_to_start++);
         else if (!take_entry(simulator))
             return false;
-        /* A user's steps may be slow, and the guard would blame the one that is under way at the timeout. */
-        if (simulator->turns++ % TURNS_PER_PULSE == 0 || runs_users_code(run->world.setup))
+        if (simulator->turns++ % TURNS_PER_PULSE == 0)
             run_pulse(run);
     }
     return true;

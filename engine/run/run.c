@@ -69,14 +69,12 @@ void run_free(struct asynet_run *run)
     json_decref(run->report);
 }
 
-/* Such steps may be slow. If the run waited for its driver's next pulse, an innocent one would get the blame.
- */
+/* Such steps may be slow. By the driver's next pulse, the guard would have blamed an innocent one. */
 static bool is_late_with_users_code(const struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
 
-    return (setup->source || setup->marking.file.path) && !setup->explored &&
-           monotonic_us() > run->wall_deadline_us;
+    return runs_users_code(setup) && !setup->explored && monotonic_us() > run->wall_deadline_us;
 }
 
 bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause)
