@@ -10,18 +10,6 @@
 
 enum { FIRST_SCHEDULES = 1000, SHRINKING_US = 2000000 };
 
-static bool is_a_part(const struct search *search)
-{
-    return search->part.schedules || search->part.walks;
-}
-
-static void sample(struct search *search, int64_t until_us, int64_t most_schedules)
-{
-    search->deadline_us = until_us;
-    while (search->board->schedules < most_schedules && search_goes_on(search))
-        search_at_random(search, (uint64_t)(search->part.first_schedule + search->board->schedules++));
-}
-
 /* Those that runs have had, with commas between; or NULL if the goal's is among them. */
 static const char *list_other_names(const struct search *search)
 {
@@ -75,31 +63,13 @@ static bool check_value(const struct search *search, struct failure *failure)
                   json_is_number(fact) ? "a number" : "true or false", goal->value);
 }
 
-static void work(void *context, int number)
+/* Through every state if there is time, and else at random. */
+static bool search_at_length(struct search *search, int64_t end_us, struct failure *failure)
 {
-    struct search *search = context;
-
-    search->progress = NULL;
-    sample(search, search->deadline_us, NEVER);
-}
-
-/* Through every state if there is time, and then at random. */
-static bool search_at_length(struct search *search, int64_t began_us, struct failure *failure)
-{
-    if (is_a_part(search)) {
-        search->deadline_us = began_us + search->budget_us;
-        return !search->part.walks || search_exhaustively(search, failure);
-    }
-    search->deadline_us = began_us + search->budget_us / 4 * 3;
-    if (!search_exhaustively(search, failure))
-        return false;
-    if (search->exhaustive || search->board->over)
-        return true;
-    search->deadline_us = began_us + search->budget_us;
-    workers_start(&search->workers, search->jobs - 1, work, search);
-    sample(search, search->deadline_us, NEVER);
-    search->board->over = true;
-    return workers_finish(&search->workers, failure);
+    if (search_is_a_part(search))
+        return !search->part.walks || search_exhaustively(search, end_us, failure);
+    return search_exhaustively(search, end_us, failure) &&
+           (search->exhaustive || search_sample_on_all_cores(search, end_us, failure));
 }
 
 /* If a finding does not come again, the algorithm remembers something that no checkpoint holds. */
@@ -170,12 +140,12 @@ static bool look(struct search *search, int64_t began_us, struct failure *failur
         return true;
     }
     /* A few schedules find most bugs at once, the same on every run, and show whether clocks are read. */
-    if (is_a_part(search))
-        sample(search, began_us + search->budget_us, search->part.schedules);
+    if (search_is_a_part(search))
+        search_sample(search, began_us + search->budget_us, search->part.schedules);
     else
-        sample(search, began_us + search->budget_us / 8, FIRST_SCHEDULES);
+        search_sample(search, began_us + search->budget_us / 8, FIRST_SCHEDULES);
     return check_name(search, failure) && check_value(search, failure) &&
-           (search->board->over || search_at_length(search, began_us, failure)) &&
+           (search->board->over || search_at_length(search, began_us + search->budget_us, failure)) &&
            check_name(search, failure);
 }
 

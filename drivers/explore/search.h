@@ -75,16 +75,22 @@ void search_free(struct search *search);
  * maximum to beat. */
 void search_inherit(struct search *search, const struct search *earlier);
 
-/* For the parts of the search. */
+static inline bool search_is_a_part(const struct search *search)
+{
+    return search->part.schedules || search->part.walks;
+}
+
+/* For the strategies. */
 bool search_goes_on(struct search *search);
 /* The path has met the goal. */
 void search_report(struct search *search, const choice_list *path);
 /* The path has come to rest: concludes it, and reports it if it meets the goal or is the best so far. */
 void search_judge(struct search *search, const choice_list *path);
-/* False if a worker was lost, or after Ctrl-C. */
-bool search_exhaustively(struct search *search, struct failure *failure);
-/* One schedule, which its number decides. */
-void search_at_random(struct search *search, uint64_t number);
+/* These two are false if a worker was lost, or after Ctrl-C. */
+bool search_exhaustively(struct search *search, int64_t end_us, struct failure *failure);
+bool search_sample_on_all_cores(struct search *search, int64_t until_us, struct failure *failure);
+/* Random schedules, until the board has counted so many. Each is decided by its number. */
+void search_sample(struct search *search, int64_t until_us, int64_t most_schedules);
 void search_for_livelock(struct search *search);
 void search_shrink(struct search *search);
 /* Given what may happen now: whether timers would go on firing for ever, with nothing else to do. */

@@ -29,10 +29,11 @@ static void copy_fields(struct walk *walk, const struct asynet_record *record, v
         }
 
         struct items items = field_items(field, value, extent);
+        bool is_flat = field->type != ASYNET_STRUCT || record_is_flat(field->record);
 
-        if (field->type != ASYNET_STRUCT)
+        if (is_flat)
             walk_copy(walk, items.at, field->size * (size_t)items.count);
-        for (int i = 0; field->type == ASYNET_STRUCT && i < items.count; i++)
+        for (int i = 0; !is_flat && i < items.count; i++)
             copy_fields(walk, field->record, items.at + (size_t)i * field->size, extent);
     }
 }

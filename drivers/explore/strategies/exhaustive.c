@@ -1,11 +1,10 @@
 /* Through every state: alone at first, and on all cores if there are many. */
-#include <stdio.h>
-
 #include "base/os/processes.h"
 #include "drivers/explore/walk/walk.h"
 
 enum {
     STATES_ALONE = 20000,
+    FIRST_TURN_US = 2000000,
     ADDED_PROPERTIES = 32,       /* at the end of a run, such as message-count */
     STACK_BYTES_PER_STEP = 3000, /* a walk recurses, and a sanitizer's frames are large */
 };
@@ -61,7 +60,6 @@ static bool gather(struct search *search, const struct share *share)
     return share->is_walked;
 }
 
-/* A walker may rely on a state that another is still in, so the walk is over only when all are done. */
 static bool walk_together(struct walk_plan *plan, struct failure *failure, bool *is_walked)
 {
     struct search *search = plan->search;
@@ -98,10 +96,11 @@ static const char *find_shortfall(const struct walk_plan *plan)
         return "some runs never come to rest, so their ends were not checked";
     if (coverage_count(&search->coverage, &explorer->goal, COVERED_UNDECIDED))
         return "a property was undecided in some runs";
-    if (!explorer->chooser.timed && (explorer->has_own_checks || explorer->seeks_fact) &&
-        search_depends_on_time(search))
+    if (explorer->chooser.timed || !(explorer->has_own_checks || explorer->seeks_fact))
+        return NULL;
+    if (search_depends_on_time(search))
         return "a check reads the time, and not every delay can be tried";
-    return NULL;
+    return search_goes_on(search) ? NULL : walk_out_of_time;
 }
 
 static bool may_wait(void *search)
@@ -121,22 +120,63 @@ static void open_tables(struct walk_plan *plan)
     plan->states =
         (struct table){bytes - plan->outcomes.most_bytes - plan->futures.most_bytes,
                        plan->reductions.is_persistent ? sizeof(struct filed_future) : 0, may_wait, search};
+    plan->experience = plan->reductions.is_persistent ? experience_create() : NULL;
     archive_open(&plan->futures);
     table_open(&plan->states);
     table_open(&plan->outcomes);
 }
 
-static bool walk_once(struct search *search, struct walk_news *news, struct failure *failure)
+static bool can_go_on(const struct walk_plan *plan)
+{
+    return !plan->search->is_walked && !plan->search->board->over && !plan->news->halt &&
+           plan->news->habits == plan->habits;
+}
+
+/* Faults put bugs deep, where a random schedule gets sooner. */
+static int64_t walking_time(const struct search *search, int64_t turn_us)
+{
+    const struct chooser *chooser = &search->explorer->chooser;
+
+    if (search_is_a_part(search))
+        return turn_us;
+    return chooser_has_budget(chooser) || chooser->run->world.setup->raw ? turn_us / 2 : turn_us / 4 * 3;
+}
+
+/* A walk may never end, so it takes turns with random schedules, each twice as long as the last. */
+static bool take_turns(struct walk_plan *plan, int64_t end_us, struct failure *failure)
+{
+    struct search *search = plan->search;
+    /* On a cycle a state is finished before its ancestor is, and no other walker could rely on that. */
+    bool is_shared = search->jobs > 1 && !(plan->habits & HAS_CYCLES);
+
+    for (int64_t turn_us = FIRST_TURN_US;; turn_us *= 2) {
+        int64_t now_us = monotonic_us(), until_us = least(now_us + turn_us, end_us);
+
+        search->deadline_us = now_us + walking_time(search, until_us - now_us);
+        search->is_walked = walk_states(plan, 0, is_shared ? STATES_ALONE : NEVER);
+        if (can_go_on(plan) && !walk_together(plan, failure, &search->is_walked))
+            return false;
+        if (search->is_walked || plan->news->halt != walk_out_of_time || until_us == end_us)
+            return true;
+        if (!search_sample_on_all_cores(search, until_us, failure))
+            return false;
+        if (search->board->over)
+            return true;
+        plan->news->halt = NULL;
+    }
+}
+
+static bool walk_once(struct search *search, struct walk_news *news, int64_t end_us, struct failure *failure)
 {
     struct walk_plan plan = {search, news->habits, reductions_choose(search->explorer, news->habits),
                              .news = news};
-    bool well = true;
 
     open_tables(&plan);
     news->has_pruned = plan.reductions.is_in_lock_step;
-    search->is_walked = walk_states(&plan, 0, search->jobs > 1 ? STATES_ALONE : NEVER);
-    if (!search->is_walked && !search->board->over && !news->halt && news->habits == plan.habits)
-        well = walk_together(&plan, failure, &search->is_walked);
+
+    bool well = take_turns(&plan, end_us, failure);
+
+    search->deadline_us = end_us;
     search->explorer->chooser.in_lock_step = false;
     search->is_walked &= well && news->habits == plan.habits;
     search->is_pruned = news->has_pruned;
@@ -149,10 +189,11 @@ static bool walk_once(struct search *search, struct walk_news *news, struct fail
     table_close(&plan.states);
     table_close(&plan.outcomes);
     archive_close(&plan.futures);
+    free(plan.experience);
     return well;
 }
 
-bool search_exhaustively(struct search *search, struct failure *failure)
+bool search_exhaustively(struct search *search, int64_t end_us, struct failure *failure)
 {
     struct walk_news *news = shared_allocate(sizeof *news);
     int64_t began_us = monotonic_us();
@@ -163,7 +204,7 @@ bool search_exhaustively(struct search *search, struct failure *failure)
     news->habits = habits_of(&search->explorer->chooser);
     do {
         known = news->habits;
-        well = walk_once(search, news, failure);
+        well = walk_once(search, news, end_us, failure);
     } while (well && news->habits != known && !news->halt && !search->board->over);
     search->exhaustive_us = monotonic_us() - began_us;
     shared_free(news, sizeof *news);

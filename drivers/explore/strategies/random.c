@@ -116,7 +116,7 @@ static struct choice vary(struct temper *temper, const struct explorer *explorer
     return choice;
 }
 
-void search_at_random(struct search *search, uint64_t number)
+static void try_schedule(struct search *search, uint64_t number)
 {
     struct explorer *explorer = search->explorer;
     struct temper temper = temper_for(&explorer->chooser, number);
@@ -151,4 +151,31 @@ void search_at_random(struct search *search, uint64_t number)
     }
     free(path.at);
     free(choices.at);
+}
+
+void search_sample(struct search *search, int64_t until_us, int64_t most_schedules)
+{
+    search->deadline_us = until_us;
+    while (search->board->schedules < most_schedules && search_goes_on(search))
+        try_schedule(search, (uint64_t)(search->part.first_schedule + search->board->schedules++));
+}
+
+static void work(void *context, int number)
+{
+    struct search *search = context;
+
+    search->progress = NULL;
+    search_sample(search, search->deadline_us, NEVER);
+}
+
+bool search_sample_on_all_cores(struct search *search, int64_t until_us, struct failure *failure)
+{
+    search->deadline_us = until_us;
+    if (search_goes_on(search))
+        workers_start(&search->workers, search->jobs - 1, work, search);
+    search_sample(search, until_us, NEVER);
+    /* The workers see the time run out, but not Ctrl-C. */
+    if (monotonic_us() < until_us)
+        search->board->over = true;
+    return workers_finish(&search->workers, failure);
 }

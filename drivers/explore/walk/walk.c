@@ -8,10 +8,11 @@
 
 #include <stdlib.h>
 
-#include "drivers/explore/walk/experience.h"
 #include "drivers/explore/walk/fingerprint.h"
 
 enum { STATES_PER_LOOK = 1024 };
+
+const char walk_out_of_time[] = "the time ran out";
 
 /* A choice that has been followed. */
 struct sleeper {
@@ -34,10 +35,7 @@ struct walker {
     VECTOR(struct sleeper) sleepers;
     struct node_prints node_prints;
     struct check_reads reading;
-
-    /* For persistent sets. */
-    VECTOR(struct situation *) situations; /* for each length of the path */
-    struct experience *experience;
+    VECTOR(struct situation *) situations; /* for persistent sets: one for each length of the path */
 };
 
 /* A state that is being expanded. */
@@ -72,7 +70,7 @@ static void check_limits(struct walker *walker)
 
     search->states = table_count(&plan->states);
     if (!search_goes_on(search))
-        halt(walker, search->is_full ? "the states outgrew --memory" : "the time ran out");
+        halt(walker, search->is_full ? "the states outgrew --memory" : walk_out_of_time);
     else if (search->stack.capacity + table_bytes(&plan->states) > search->memory_bytes)
         halt(walker, "the states outgrew --memory");
     walker->stopped |= plan->news->halt || plan->news->habits != plan->habits;
@@ -275,7 +273,7 @@ static uint32_t guess_first_node(struct walker *walker, struct situation *situat
 
     if (!(situation->active & (situation->active - 1)))
         return situation->active;
-    experience_foresee(walker->experience, situation, walker->node_prints.hashes);
+    experience_foresee(walker->plan->experience, situation, walker->node_prints.hashes);
 
     asynet_id node = persistent_choose(situation, &unused);
 
@@ -300,7 +298,7 @@ static void follow_persistent_set(struct walker *walker, struct frame *frame)
         }
         situation->followed |= nodes;
     }
-    experience_learn(walker->experience, situation, walker->node_prints.hashes);
+    experience_learn(walker->plan->experience, situation, walker->node_prints.hashes);
     if (situation->followed != situation->active && !walker->plan->news->has_pruned)
         walker->plan->news->has_pruned = true;
 }
@@ -416,7 +414,6 @@ bool walk_states(struct walk_plan *plan, int number, int64_t most_states)
 
     checkpoint_restore(&search->stack, search->beginning, walker.run);
     walker.run->reading = &walker.reading;
-    walker.experience = plan->reductions.is_persistent ? experience_create() : NULL;
     visit(&walker, node_prints_init(&walker.node_prints, walker.explorer, plan->reductions.notes_are_by_node),
           0);
     walker.run->reading = NULL;
@@ -429,6 +426,5 @@ bool walk_states(struct walk_plan *plan, int number, int64_t most_states)
     for (size_t i = 0; i < walker.situations.count; i++)
         free(walker.situations.at[i]);
     free(walker.situations.at);
-    free(walker.experience);
     return !walker.stopped;
 }

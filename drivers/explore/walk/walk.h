@@ -3,9 +3,11 @@
 #ifndef DRIVERS_EXPLORE_WALK_WALK_H
 #define DRIVERS_EXPLORE_WALK_WALK_H
 
-#include "drivers/explore/walk/future.h"
+#include "drivers/explore/walk/experience.h"
 #include "drivers/explore/walk/reductions.h"
 #include "drivers/explore/walk/table.h"
+
+extern const char walk_out_of_time[]; /* a reason to halt */
 
 /* In memory that the walkers share. */
 struct walk_news {
@@ -21,12 +23,14 @@ struct walk_plan {
     unsigned habits; /* when it was made */
     struct reductions reductions;
     struct table states, outcomes;
-    struct archive futures; /* of the states, for persistent sets */
+    struct archive futures;        /* of the states, for persistent sets */
+    struct experience *experience; /* likewise; each process has its own copy */
     struct walk_news *news;
 };
 
 /* The walker's number decides its order. False if it did not come to the end: the news say why, unless it
- * found something, saw a new habit, or met so many new states. */
+ * found something, saw a new habit, or met so many new states. Another walk of the plan takes up where it
+ * stopped. */
 bool walk_states(struct walk_plan *plan, int number, int64_t most_states);
 
 #endif
