@@ -13,6 +13,7 @@ enum habit {
     HAS_BACKGROUND = 8,
     HAS_CYCLES = 16,  /* it came back to a state */
     MINDS_ORDER = 32, /* it did what the checks' claims, or one order of the rounds, do not cover */
+    READS_LINKS = 64, /* in rounds, a check looked at what is in flight */
 };
 
 struct reductions {
