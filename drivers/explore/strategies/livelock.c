@@ -1,9 +1,10 @@
 /* Looks for a fair run that goes on and on while something that must happen in the end does not.
  *
- * It extends a run at random. When that comes to rest it takes back some steps, and more the longer it has
- * been stuck, as a run is often doomed well before it ends. The chooser is timed, so no timer fires while a
- * message is overdue. */
+ * It extends a run at random. When that comes to rest it takes some steps back from the longest so far, as a
+ * run is doomed well before it ends, and tries again. The chooser is timed, so no timer fires while a message
+ * is overdue. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "drivers/explore/search.h"
 #include "drivers/explore/walk/fingerprint.h"
@@ -16,7 +17,7 @@ enum {
     ENDLESS_STEPS = 100,     /* for each node and arc, if none does */
     PATIENCE = 4,            /* likewise: the steps that a message or a timer may have to wait */
     FIRST_RUNS = 20,
-    TRIES_AT_A_DEPTH = 4,
+    MOST_FAILURES = 1000, /* in a row, before it begins afresh */
 };
 
 /* A state of the run. */
@@ -32,7 +33,7 @@ struct hunter {
     struct world *world;
     struct random random;
     size_t idle_steps, patience;
-    choice_list path, choices;
+    choice_list path, longest, choices;
     VECTOR(struct moment) moments; /* before each choice of the path, and after the last */
 };
 
@@ -71,6 +72,7 @@ static void add_moment(struct hunter *hunter)
     PUSH(hunter->moments, moment);
 }
 
+/* The moments up to there are known already. */
 static void go_back_to(struct hunter *hunter, size_t length)
 {
     checkpoint_restore(&hunter->search->stack, hunter->search->beginning, hunter->explorer->run);
@@ -78,6 +80,22 @@ static void go_back_to(struct hunter *hunter, size_t length)
     hunter->moments.count = length + 1;
     for (size_t i = 0; i < length; i++)
         explorer_take(hunter->explorer, &hunter->path.at[i]);
+}
+
+/* To so many steps of the longest run. */
+static void return_to_longest(struct hunter *hunter, size_t length)
+{
+    size_t shared = 0;
+
+    while (shared < length && shared < hunter->path.count &&
+           memcmp(&hunter->path.at[shared], &hunter->longest.at[shared], sizeof(struct choice)) == 0)
+        shared++;
+    go_back_to(hunter, shared);
+    for (size_t i = shared; i < length; i++) {
+        PUSH(hunter->path, hunter->longest.at[i]);
+        explorer_take(hunter->explorer, &hunter->longest.at[i]);
+        add_moment(hunter);
+    }
 }
 
 static bool has_timers(const struct world *world)
@@ -257,22 +275,25 @@ void search_for_livelock(struct search *search)
     int64_t size = (int64_t)setup->topology.node_count + setup->links.arc_count;
     struct hunter hunter = {
         search, explorer, &explorer->run->world, {setup->seed}, .patience = (size_t)(PATIENCE * size)};
-    size_t longest = 0, back = SCHEDULE_LIMIT;
 
     checkpoint_restore(&search->stack, search->beginning, explorer->run);
     add_moment(&hunter);
     hunter.idle_steps = choose_idle_steps(&hunter, size);
     for (int failures = 0; search_goes_on(search); search->board->schedules++) {
-        if (back >= hunter.moments.count) {
-            longest = 0;
-            back = hunter.moments.count - 1;
-        }
-        go_back_to(&hunter, hunter.moments.count - 1 - back);
+        int64_t back = 1 + random_below(&hunter.random, size << random_below(&hunter.random, 4));
+
+        if (failures++ == MOST_FAILURES)
+            hunter.longest.count = 0;
+        return_to_longest(&hunter, (size_t)most(0, (int64_t)hunter.longest.count - back));
         extend(&hunter);
-        failures = hunter.path.count > longest ? 0 : failures + 1;
-        longest = (size_t)most((int64_t)longest, (int64_t)hunter.path.count);
-        back = 1 + (size_t)random_below(&hunter.random, size << least(failures / TRIES_AT_A_DEPTH, 16));
+        if (hunter.path.count <= hunter.longest.count)
+            continue;
+        failures = 0;
+        hunter.longest.count = 0;
+        for (size_t i = 0; i < hunter.path.count; i++)
+            PUSH(hunter.longest, hunter.path.at[i]);
     }
+    free(hunter.longest.at);
     free(hunter.path.at);
     free(hunter.choices.at);
     free(hunter.moments.at);
