@@ -101,9 +101,8 @@ Test(wider_search, consensus_can_go_on_and_on)
 
     assert_text(duel, "livelock.kind", "long-run");
     cr_assert(json_is_null(at(duel, "violated")) && json_is_null(at(duel, "nodes.0.decision")));
-    assert_contains(
-        expect(1, "asynet explore ben-or -t complete:4 --inputs 0,0,1,1 --livelock --timeout 100s").out,
-        "a long run without progress");
+    assert_contains(expect(1, "asynet explore ben-or --inputs 0,0,1,1,1 --livelock --timeout 100s").out,
+                    "a long run without progress");
     expect(0, "asynet explore paxos -t complete:3 --livelock --timeout 200ms");
     expect(0, "asynet explore ben-or --inputs 1,1,1,1,1 --livelock --timeout 200ms");
 }

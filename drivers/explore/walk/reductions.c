@@ -56,7 +56,7 @@ struct reductions reductions_choose(struct explorer *explorer, unsigned habits)
     chooser->has_drawn |= (habits & DRAWS) != 0;
     chooser->awaits_settling |= (habits & AWAITS_SETTLING) != 0;
     chooser->has_background |= (habits & HAS_BACKGROUND) != 0;
-    chooser->sees_steps |= (habits & READS_LINKS) != 0;
+    chooser->sees_steps |= (habits & READS_OTHERS) != 0;
 
     /* Time ties all nodes together. With background work, a run can end while a step is still possible. */
     bool is_timeless = chooser->reduces && !chooser->may_wait && !(habits & (READS_CLOCKS | AWAITS_SETTLING)),

@@ -11,9 +11,9 @@ enum habit {
     DRAWS = 2,
     AWAITS_SETTLING = 4,
     HAS_BACKGROUND = 8,
-    HAS_CYCLES = 16,  /* it came back to a state */
-    MINDS_ORDER = 32, /* it did what the checks' claims, or one order of the rounds, do not cover */
-    READS_LINKS = 64, /* in rounds, a check looked at what is in flight */
+    HAS_CYCLES = 16,   /* it came back to a state */
+    MINDS_ORDER = 32,  /* it did what the checks' claims, or one order of the rounds, do not cover */
+    READS_OTHERS = 64, /* in rounds, a check of a step looked at another node or a link */
 };
 
 struct reductions {

@@ -151,8 +151,8 @@ static void check_premises(struct walker *walker, const struct touch *touch)
     if ((reductions->notes_are_by_node && some_invariant_failed(walker->run)) ||
         (reductions->is_in_lock_step && (touch->footprint.readers || walker->run->world.snapshots)))
         note_habits(walker, MINDS_ORDER);
-    if (touch->arcs_read && setup_has_rounds(walker->run->world.setup))
-        note_habits(walker, READS_LINKS);
+    if ((walker->reading.states || walker->reading.arcs) && setup_has_rounds(walker->run->world.setup))
+        note_habits(walker, READS_OTHERS);
 }
 
 /* For the state at the end of the path, if persistent sets are used. */
