@@ -82,16 +82,16 @@ static void go_back_to(struct hunter *hunter, size_t length)
         explorer_take(hunter->explorer, &hunter->path.at[i]);
 }
 
-/* To so many steps of the longest run. */
-static void return_to_longest(struct hunter *hunter, size_t length)
+/* To so many steps before the end of the longest run. */
+static void return_to_longest(struct hunter *hunter, size_t back)
 {
     size_t shared = 0;
 
-    while (shared < length && shared < hunter->path.count &&
+    while (shared + back < hunter->longest.count && shared < hunter->path.count &&
            memcmp(&hunter->path.at[shared], &hunter->longest.at[shared], sizeof(struct choice)) == 0)
         shared++;
     go_back_to(hunter, shared);
-    for (size_t i = shared; i < length; i++) {
+    for (size_t i = shared; i + back < hunter->longest.count; i++) {
         PUSH(hunter->path, hunter->longest.at[i]);
         explorer_take(hunter->explorer, &hunter->longest.at[i]);
         add_moment(hunter);
@@ -284,7 +284,7 @@ void search_for_livelock(struct search *search)
 
         if (failures++ == MOST_FAILURES)
             hunter.longest.count = 0;
-        return_to_longest(&hunter, (size_t)most(0, (int64_t)hunter.longest.count - back));
+        return_to_longest(&hunter, (size_t)back);
         extend(&hunter);
         if (hunter.path.count <= hunter.longest.count)
             continue;
