@@ -48,7 +48,7 @@ def choose_sizes(command: str) -> dict[int, int]:
 
 
 def grow(name: str, options: str, sizes: tuple[int, ...] = ()) -> None:
-    """Time and memory for each message, node or link, at the larger size over the smaller. A quadratic cost shows as 10,
+    """Time and memory for each message, node or link, at the larger size over the smaller. A quadratic cost gives 10,
     and the limits leave room for caches, and for arrays that double."""
     command = f"asynet run {name} {options} --net sim"
     works = {size: work_of(run(f"{command.format(size)} --summary")) for size in sizes} or choose_sizes(command)
