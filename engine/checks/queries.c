@@ -8,6 +8,7 @@
 #include "engine/checks/witnesses.h"
 #include "engine/node/layers/rounds.h"
 #include "engine/node/layers/snapshot.h"
+#include "engine/node/program.h"
 #include "engine/supervisor.h"
 #include "engine/world/flight.h"
 #include "topology/diameter.h"
@@ -55,11 +56,6 @@ bool asynet_is_directed(const struct asynet_run *run)
 asynet_id asynet_root_of(const struct asynet_run *run)
 {
     return setup_of(run)->root;
-}
-
-const struct asynet_node *asynet_node(const struct asynet_run *run, asynet_id id)
-{
-    return world_node(&run->world, id);
 }
 
 const int32_t *asynet_hops(struct asynet_run *run, asynet_id from)
@@ -190,6 +186,14 @@ static inline void note_state_read(const struct asynet_run *run, asynet_id id)
 {
     if (run->reading && id != run->world.step.node)
         add_to_reading(run, id);
+}
+
+/* Of what a node can be asked, its round changes. The catalogue's checks use asynet_rounds_done(). */
+const struct asynet_node *asynet_node(const struct asynet_run *run, asynet_id id)
+{
+    if (run->reading && runs_users_c(setup_of(run)) && setup_has_rounds(setup_of(run)))
+        note_state_read(run, id);
+    return world_node(&run->world, id);
 }
 
 const void *asynet_state_of(const struct asynet_run *run, asynet_id id)

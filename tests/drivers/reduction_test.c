@@ -202,3 +202,17 @@ Test(reduction, leaves_several_cores_with_the_states_and_outcomes_of_one)
     assert_integer(three, "outcomes", 192);
     assert_integer(expect(0, "%s -t complete:6 --jobs 3", search).json, "outcomes", 1296);
 }
+
+/* In these two, no random schedule has the luck to find it. */
+
+Test(reduction, finds_a_violation_that_comes_before_its_property_ceases_to_apply)
+{
+    assert_text(expect(1, "asynet explore \"$DATA/withdrawn.c\" -t line:2 --timeout 100s --json").json,
+                "violated", "not-early");
+}
+
+Test(reduction, sees_a_check_ask_for_the_round_of_another_node)
+{
+    assert_text(expect(1, "asynet explore \"$DATA/ahead.c\" -t line:3 --timeout 100s --json").json,
+                "violated", "not-ahead");
+}

@@ -29,6 +29,7 @@ struct walker {
     uint64_t number;
     int64_t states_left;
     bool stopped;
+    size_t withdrawn; /* the properties that did not apply after the path's latest start */
 
     choice_list path, choices; /* the choices of every state on the path, end to end */
     VECTOR(uint64_t) ancestors;
@@ -142,13 +143,27 @@ static struct touch touch_of(const struct walker *walker, const struct choice *c
         takes_message ? node_bit(topology_tail(&walker->run->world.setup->topology, choice->index)) : 0};
 }
 
+/* An invariant that does not apply is called no more, so nothing shows what it would have read after the
+ * steps that could have come first. Starts have only one order. */
+static bool has_withdrawn_a_property(struct walker *walker, const struct choice *choice)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < walker->run->verdicts.count; i++)
+        count += walker->run->verdicts.at[i].outcome == INAPPLICABLE;
+    if (choice->kind == CHOOSE_START)
+        walker->withdrawn = count;
+    return count != walker->withdrawn;
+}
+
 /* What the reductions take for granted, and the step that was just taken may have disproved. */
-static void check_premises(struct walker *walker, const struct touch *touch)
+static void check_premises(struct walker *walker, const struct choice *choice, const struct touch *touch)
 {
     const struct reductions *reductions = &walker->plan->reductions;
 
     note_habits(walker, habits_of(&walker->explorer->chooser));
-    if ((reductions->notes_are_by_node && some_invariant_failed(walker->run)) ||
+    if ((reductions->notes_are_by_node &&
+         (some_invariant_failed(walker->run) || has_withdrawn_a_property(walker, choice))) ||
         (reductions->is_in_lock_step && (touch->footprint.readers || walker->run->world.snapshots)))
         note_habits(walker, MINDS_ORDER);
     if ((walker->reading.states || walker->reading.arcs) && setup_has_rounds(walker->run->world.setup))
@@ -177,7 +192,7 @@ static struct touch descend(struct walker *walker, const struct frame *frame, co
     int32_t emptied = choice->kind == CHOOSE_DELIVERY && !world->oldest[choice->index] ? choice->index : -1;
 
     touch.is_noticed = prints.checks != frame->prints.checks;
-    check_premises(walker, &touch);
+    check_premises(walker, choice, &touch);
     keep_sleepers(walker, frame, choice, &touch);
     if (!walker->stopped)
         visit(walker, prints, first_sleeper);
