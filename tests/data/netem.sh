@@ -44,7 +44,8 @@ done
 asynet lab -t line:2 --delay 5ms -- bash -c \
   'asynet link 0-1:delay=9ms 0-1:jitter=3s; a=$?; asynet run spanning-tree --jitter 3s; echo "[$a, $?]"; asynet link --json'
 
-patience=8 answered --link 0-1:delay=5s,oneway --limit 10
+# The queue is that of the replies, as ping sends again what its own device has no room for.
+patience=8 answered --link 1-0:delay=5s,limit=10,oneway
 # shellcheck disable=SC2016
 asynet lab -t line:2 --delay 0ms --shaper netem --at '0ms down 0-1' -- sh -c \
   'ping -n -c 1 -W 0.3 n1 >&2; a=$?; asynet fault up 0-1; ping -n -c 1 -W 9 n1 >&2; echo "[$a, $?]"'
