@@ -30,7 +30,7 @@ FROZEN = {tuple, frozenset, slice, types.MappingProxyType, types.MethodType, typ
 OPEN = {object, list, set, dict, bytearray, property, staticmethod, classmethod, types.CellType, types.FunctionType,
         types.SimpleNamespace, types.DynamicClassAttribute}
 OPEN_MODULES = {"abc", "asynet", "collections", "dataclasses", "enum", "fractions", "functools", "numbers", "operator",
-                "typing"}
+                "re", "typing"}
 # What Python keeps in a namespace for itself.
 NOTES = {"__builtins__", "__loader__", "__spec__", "__path__", "__annotations__", "__annotations_cache__",
          "__slotnames__", "__warningregistry__", "_abc_impl", "_value2member_map_", "_inverted_"}
