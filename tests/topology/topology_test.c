@@ -177,7 +177,8 @@ Test(topology, delays_follow_distance_and_names_work_in_options)
 Test(topology, a_diameter_that_is_slow_to_find_is_bounded_instead)
 {
     json_t *result = expect(0, "asynet run opt-floodmax -t regular:12000,4 --net sim --summary").json;
-    int64_t diameter = integer(expect(0, "asynet topology regular:12000,4 --json").json, "diameter");
+    int64_t diameter =
+        integer(expect(0, "asynet topology regular:12000,4 --timeout 9min --json").json, "diameter");
 
     assert_ok(result);
     cr_assert_gt(integer(result, "rounds"), diameter);
