@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "engine/node/program.h"
 #include "engine/run/result.h"
 #include "views/pictures/scene.h"
 #include "views/terminal.h"
@@ -34,11 +35,24 @@ static void print_heading(const struct setup *setup, FILE *file)
     print(file, DIM, "%s · seed %" PRIu64 "\n\n", setup->raw ? " · raw channel" : "", setup->seed);
 }
 
+void report_print_nemesis(const struct setup *setup, size_t count, FILE *file)
+{
+    struct arena arena = {0};
+    size_t drawn = 0;
+
+    for (size_t i = 0; i < count; i++)
+        if (setup->faults.at[i].is_drawn)
+            print(file, PLAIN, "%s --at %s",
+                  drawn++ ? "" : "Nemesis:", text_shell_quote(&arena, setup->faults.at[i].text));
+    if (drawn)
+        putc('\n', file);
+    arena_free(&arena);
+}
+
 /* The nemesis's plan is given whole, to be pasted in its place. */
 static void print_faults(const struct setup *setup, const json_t *faults, FILE *file)
 {
-    struct arena arena = {0};
-    size_t typed = 0, drawn = 0;
+    size_t typed = 0;
 
     for (size_t i = 0; i < setup->faults.count; i++)
         if (!setup->faults.at[i].is_drawn && typed++ < FAULTS_SHOWN)
@@ -46,13 +60,7 @@ static void print_faults(const struct setup *setup, const json_t *faults, FILE *
                   flag_at(json_array_get(faults, i), "happened") ? "" : " (the run ended first)");
     if (typed > FAULTS_SHOWN)
         print(file, PLAIN, "… and %zu more\n", typed - FAULTS_SHOWN);
-    for (size_t i = 0; i < setup->faults.count; i++)
-        if (setup->faults.at[i].is_drawn)
-            print(file, PLAIN, "%s --at %s",
-                  drawn++ ? "" : "Nemesis:", text_shell_quote(&arena, setup->faults.at[i].text));
-    if (drawn)
-        putc('\n', file);
-    arena_free(&arena);
+    report_print_nemesis(setup, setup->faults.count, file);
 }
 
 static void print_circumstances(const struct asynet_run *run, const json_t *result, FILE *file)
@@ -139,9 +147,7 @@ static void print_costs(const struct asynet_run *run, FILE *file)
             "The steps were checked in one order that agrees with causality; real time may have had another.\n");
     if (result_was_disturbed(run))
         print(file, YELLOW, "The machine was too busy to keep the delays; longer ones%s would be exact.\n",
-              world->setup->source && strncmp(world->setup->source, "exec:", strlen("exec:")) == 0
-                  ? ""
-                  : ", or --net sim,");
+              is_hosted_source(world->setup->source) ? "" : ", or --net sim,");
 }
 
 void report_print(const struct asynet_run *run, FILE *file)

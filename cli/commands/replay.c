@@ -8,6 +8,7 @@
 #include "cli/run/outputs.h"
 #include "cli/run/problems.h"
 #include "drivers/python/python.h"
+#include "engine/node/program.h"
 #include "engine/trace/header.h"
 #include "views/terminal.h"
 
@@ -16,7 +17,7 @@ static const struct asynet_algorithm *recorded_algorithm(const struct arguments 
 {
     const char *source = text_at(trace->header, "source");
 
-    if (strncmp(source, "exec:", strlen("exec:")) == 0) {
+    if (is_hosted_source(source)) {
         failure_set(
             failure, STATUS_BAD_INPUT,
             "%s is of a hosted program, which is not deterministic and so cannot be replayed; `asynet view` shows it",

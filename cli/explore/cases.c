@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "drivers/explore/walk/walk.h"
+
 enum {
     MOST_CASES = 1000000,
     MOST_VALUES = 16,
@@ -193,7 +195,7 @@ static void sum_up(const struct survey *survey)
     search->shortfall = search->exhaustive || is_settled(survey) ? NULL
                         : *survey->shortfall
                             ? arena_format(&exploration->setup.arena, "%s", survey->shortfall)
-                            : "the time ran out";
+                            : walk_out_of_time;
 }
 
 /* A few schedules of each case find most bugs. Then come the walks, and then more schedules. */

@@ -163,8 +163,9 @@ bool exploration_follow_schedule(struct exploration *exploration, const char *te
 void exploration_tell(struct exploration *exploration)
 {
     exploration->whole_story = account_story(&exploration->account, true);
-    exploration->story =
-        account_story(&exploration->account, option_value(exploration->arguments, OPTION_FULL));
+    exploration->story = option_value(exploration->arguments, OPTION_FULL)
+                             ? json_incref(exploration->whole_story)
+                             : account_story(&exploration->account, false);
     python_mute(true);
     if (exploration->search.found && !exploration->run.failed && !exploration->search.livelock.property)
         exploration->command =

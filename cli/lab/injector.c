@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/text.h"
+#include "views/report.h"
 #include "views/terminal.h"
 
 void injector_init(struct injector *injector, struct plan *plan, struct services *services,
@@ -113,19 +114,6 @@ bool injector_serve(void *context, const char *text, struct failure *failure)
     return valid && inject(injector, &setup->faults.at[--setup->faults.count], failure);
 }
 
-static void report_nemesis(const struct injector *injector)
-{
-    struct setup *setup = &injector->plan->setup;
-    size_t drawn = 0;
-
-    for (size_t i = 0; i < injector->conditions.applied; i++)
-        if (setup->faults.at[i].is_drawn)
-            print(stderr, PLAIN, "%s --at %s",
-                  drawn++ ? "" : "Nemesis:", text_shell_quote(&setup->arena, setup->faults.at[i].text));
-    if (drawn)
-        putc('\n', stderr);
-}
-
 /* Else a test would seem to have passed a fault that it never met. */
 static void report_missed(const struct injector *injector)
 {
@@ -143,7 +131,7 @@ static void report_missed(const struct injector *injector)
 
 void injector_report(const struct injector *injector)
 {
-    report_nemesis(injector);
+    report_print_nemesis(&injector->plan->setup, injector->conditions.applied, stderr);
     if (injector->origin_us != NEVER)
         report_missed(injector);
 }

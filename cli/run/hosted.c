@@ -10,6 +10,7 @@
 #include "cli/run/network.h"
 #include "cli/run/outputs.h"
 #include "cli/run/time_limit.h"
+#include "engine/node/program.h"
 #include "engine/run/result.h"
 #include "engine/scenario/settings.h"
 #include "netns/lab/router.h"
@@ -268,7 +269,7 @@ bool configure_hosted(struct setup *setup, struct session *session, const struct
     for (size_t i = 0; setup->follows_routes && i < setup->faults.count; i++)
         if (setup->faults.at[i].kind->changes_model)
             return refuse_link_options(failure);
-    setup->source = arena_format(&setup->arena, "exec:%s", session->command);
+    setup->source = arena_format(&setup->arena, HOSTED_SOURCE "%s", session->command);
     if (!option_value(arguments, OPTION_TIMEOUT))
         setup->timeout_us += session->clients.duration_us;
     return true;

@@ -172,7 +172,7 @@ static int64_t time_now(const struct session *session)
 static void hear_for_client(struct session *session, asynet_id node, int32_t client, const json_t *body)
 {
     const struct request *request = &session->clients.requests.at[client - 1];
-    bool is_awaited = request->body && number_at(body, "in_reply_to") == (double)request->number;
+    bool is_awaited = request_awaits(request, body);
     int64_t now_us = time_now(session);
 
     if (session->is_traced)

@@ -3,6 +3,8 @@
 #ifndef ENGINE_NODE_PROGRAM_H
 #define ENGINE_NODE_PROGRAM_H
 
+#include <string.h>
+
 #include "engine/node/message.h"
 
 /* A step begins with one of the first three. Layers make the others. */
@@ -34,6 +36,13 @@ extern const struct node_program c_handlers;
 static inline bool runs_users_c(const struct setup *setup)
 {
     return setup->source && setup->program == &c_handlers;
+}
+
+#define HOSTED_SOURCE "exec:" /* begins the source of a hosted program, before its command */
+
+static inline bool is_hosted_source(const char *source)
+{
+    return source && strncmp(source, HOSTED_SOURCE, strlen(HOSTED_SOURCE)) == 0;
 }
 
 static inline bool runs_users_code(const struct setup *setup)

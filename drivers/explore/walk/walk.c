@@ -13,6 +13,7 @@
 enum { STATES_PER_LOOK = 1024 };
 
 const char walk_out_of_time[] = "the time ran out";
+static const char out_of_room[] = "the states outgrew --memory";
 
 /* A choice that has been followed. */
 struct sleeper {
@@ -71,9 +72,9 @@ static void check_limits(struct walker *walker)
 
     search->states = table_count(&plan->states);
     if (!search_goes_on(search))
-        halt(walker, search->is_full ? "the states outgrew --memory" : walk_out_of_time);
+        halt(walker, search->is_full ? out_of_room : walk_out_of_time);
     else if (search->stack.capacity + table_bytes(&plan->states) > search->memory_bytes)
-        halt(walker, "the states outgrew --memory");
+        halt(walker, out_of_room);
     walker->stopped |= plan->news->halt || plan->news->habits != plan->habits;
 }
 
@@ -84,7 +85,7 @@ static enum table_answer look_up(struct walker *walker, struct table *table, uin
 
     if (answer == TABLE_FAILED) {
         check_limits(walker);
-        halt(walker, "the states outgrew --memory");
+        halt(walker, out_of_room);
     }
     return answer;
 }
@@ -390,7 +391,7 @@ static void finish(struct walker *walker, uint64_t fingerprint, const struct sit
     struct filed_future filed = {0};
 
     if (situation && !archive_put(&walker->plan->futures, &situation->future, &filed))
-        halt(walker, "the states outgrew --memory");
+        halt(walker, out_of_room);
     else
         table_finish(&walker->plan->states, fingerprint, &filed);
 }

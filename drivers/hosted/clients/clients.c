@@ -49,10 +49,9 @@ static void write_event(const struct clients *clients, const struct request *req
     json_object_del(value, "msg_id");
     json_object_del(value, "in_reply_to");
 
-    json_t *line =
-        json_pack("{so ss ss so? sf}", "process", json_sprintf("c%d at n%d", request->client, request->node),
-                  "type", history_type_names[type], "f", text_at(request->body, "type"), "value", value,
-                  "time_ms", (double)clients->evidence.now_us / MILLISECOND);
+    json_t *line = json_pack("{ss ss ss so? sf}", "process", request_process(request).text, "type",
+                             history_type_names[type], "f", text_at(request->body, "type"), "value", value,
+                             "time_ms", (double)clients->evidence.now_us / MILLISECOND);
     char *text = json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(15));
 
     fprintf(clients->history, "%s\n", text);
@@ -188,7 +187,7 @@ void clients_take_reply(struct clients *clients, int32_t client, const json_t *b
     if (request->body && !json_is_number(json_object_get(body, "in_reply_to")))
         evidence_blame(&clients->evidence, "n%d sent %.40s to a client without in_reply_to", request->node,
                        answered);
-    if (!request->body || number_at(body, "in_reply_to") != (double)request->number)
+    if (!request_awaits(request, body))
         return;
     if (!fits && strcmp(answered, "error") != 0)
         evidence_blame(&clients->evidence, "n%d answered %s with %.40s, where %s_ok belongs", request->node,

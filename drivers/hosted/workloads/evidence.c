@@ -5,6 +5,19 @@
 #include "base/json.h"
 #include "base/units.h"
 
+bool request_awaits(const struct request *request, const json_t *reply)
+{
+    return request->body && number_at(reply, "in_reply_to") == (double)request->number;
+}
+
+struct shown request_process(const struct request *request)
+{
+    struct shown shown;
+
+    snprintf(shown.text, sizeof shown.text, "c%d at n%d", request->client, request->node);
+    return shown;
+}
+
 void evidence_blame(struct evidence *evidence, const char *format, ...)
 {
     va_list arguments;

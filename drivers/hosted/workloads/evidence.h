@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "base/numbers.h"
+#include "base/units.h"
 #include "history/history.h"
 #include "history/transactions/anomalies.h"
 
@@ -62,6 +63,10 @@ struct evidence {
     struct logs *logs;
     struct transactions transactions;
 };
+
+bool request_awaits(const struct request *request, const json_t *reply);
+/* Its client's name in a history: "c3 at n1". */
+struct shown request_process(const struct request *request);
 
 void evidence_blame(struct evidence *evidence, const char *format, ...) PRINTF(2);
 /* "n1 answered the read at 2 s with VALUE, WHY" */

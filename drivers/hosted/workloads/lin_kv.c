@@ -14,7 +14,7 @@ static void record(struct evidence *evidence, const struct request *request, con
                    enum history_type type, const json_t *read)
 {
     bool swaps = text_is(body, "type", "cas"), reads = text_is(body, "type", "read");
-    char *texts[] = {format_text("c%d at n%d", request->client, request->node),
+    char *texts[] = {format_text("%s", request_process(request).text),
                      evidence_spell(json_object_get(body, "key")),
                      reads && (!read || json_is_null(read))
                          ? NULL

@@ -29,17 +29,25 @@ static json_t *ask_id(struct evidence *evidence, const struct request *request)
 static void learn_id(struct evidence *evidence, const struct request *request, enum history_type outcome,
                      const json_t *reply)
 {
-    const json_t *id = json_object_get(reply, "id");
-    char *key = evidence_spell(id),
-         *why = format_text("which n%d had given out already", (int)integer_at(evidence->ids, key));
+    if (outcome != HISTORY_OK)
+        return;
+    if (!evidence->ids)
+        evidence->ids = json_object();
 
-    if (outcome == HISTORY_OK && (!id || json_object_get(evidence->ids, key)))
-        evidence_blame_value(evidence, request, id, id ? why : "where an id belongs");
-    else if (outcome == HISTORY_OK)
-        json_object_set_new(evidence->ids = evidence->ids ? evidence->ids : json_object(), key,
-                            json_integer(request->node));
+    const json_t *id = json_object_get(reply, "id");
+    char *key = evidence_spell(id);
+
+    if (!id) {
+        evidence_blame_value(evidence, request, id, "where an id belongs");
+    } else if (json_object_get(evidence->ids, key)) {
+        char *why = format_text("which n%d had given out already", (int)integer_at(evidence->ids, key));
+
+        evidence_blame_value(evidence, request, id, why);
+        free(why);
+    } else {
+        json_object_set_new(evidence->ids, key, json_integer(request->node));
+    }
     free(key);
-    free(why);
 }
 
 const struct workload echo_workload = {"echo", "echo", "every reply repeats its request", .ask = ask_echo,

@@ -11,9 +11,9 @@ static void record(struct evidence *evidence, const struct request *request, enu
 {
     struct arena arena = {0};
     struct failure failure;
-    struct transaction_event event = {
-        type, arena_format(&arena, "c%d at n%d", request->client, request->node),
-        steps ? value_from_json(steps, &arena) : NULL, .time_us = evidence->now_us};
+    struct shown process = request_process(request);
+    struct transaction_event event = {type, process.text, steps ? value_from_json(steps, &arena) : NULL,
+                                      .time_us = evidence->now_us};
 
     if (!transactions_add(&evidence->transactions, &event, &failure))
         evidence_blame_value(evidence, request, steps, arena_format(&arena, "but %s", failure.text));
