@@ -39,6 +39,43 @@ static int64_t on_draw(void *context, int64_t seeded, int64_t below, bool for_ti
                                 : chosen;
 }
 
+uint64_t message_digest(const struct setup *setup, const struct message *message)
+{
+    const struct asynet_record *record = setup->messages[message->view.type].record;
+    uint64_t digest = message_hash(setup, message) + (uint64_t)message->colour;
+
+    if (runs_users_c(setup) && !is_built_in(record))
+        digest = gaps_hash(record, message->body, setup_extent(setup), digest);
+    for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++)
+        digest = mix(digest, (uint64_t)message->past[node]);
+    return digest;
+}
+
+static int64_t latest_arrival(const struct world *world, const struct message *message)
+{
+    struct link_model model = link_table_get(&world->setup->links, message->arc);
+
+    /* Retransmissions, and queues under a rate, take any time. */
+    if (link_model_timing(&model) & TIMING_QUEUES || (!world->setup->raw && model.loss + model.corrupt > 0))
+        return NEVER;
+    return message->sent_us + model.delay_us + link_model_spread_us(&model);
+}
+
+/* In a hurry the clock stands at 0, so each timer is due as early as it can be, and each message counts as
+ * sent as late as it can be. */
+static void watch_race(struct chooser *chooser, const struct event *event)
+{
+    const struct world *world = &chooser->run->world;
+    struct timer_race *race = &chooser->race;
+
+    if (event->kind == EVENT_SET_TIMER)
+        race->shortest_timer_us = least(race->shortest_timer_us, event->due_us - world->now_us);
+    if (event->kind == EVENT_SEND && chooser->hurries) {
+        event->message->sent_us = chooser->latest_us;
+        race->last_arrival_us = most(race->last_arrival_us, latest_arrival(world, event->message));
+    }
+}
+
 static void on_effect(void *context, const struct event *event)
 {
     struct chooser *chooser = context;
@@ -51,6 +88,8 @@ static void on_effect(void *context, const struct event *event)
                                 !chooser->timed;
     chooser->has_background |=
         event->kind == EVENT_SET_TIMER && setup->timers[event->timer].background && !chooser->timed;
+    if (chooser->may_wait)
+        watch_race(chooser, event);
     if (event->kind != EVENT_SEND)
         return;
 
@@ -60,12 +99,7 @@ static void on_effect(void *context, const struct event *event)
     chooser->sent_on |= arc_bit(message->arc);
     chooser->has_background |= setup->messages[message->view.type].background;
     chooser->sampled |= setup_strategy(setup, event->node) == RANDOM_LIES;
-    message->digest = message_hash(setup, message) + (uint64_t)message->colour;
-    if (runs_users_c(setup) && !is_built_in(setup->messages[message->view.type].record))
-        message->digest = gaps_hash(setup->messages[message->view.type].record, message->body,
-                                    setup_extent(setup), message->digest);
-    for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++)
-        message->digest = mix(message->digest, (uint64_t)message->past[node]);
+    message->digest = message_digest(setup, message);
 }
 
 bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_budget budget, bool reduces)
@@ -73,8 +107,12 @@ bool chooser_init(struct chooser *chooser, struct asynet_run *run, struct fault_
     const struct setup *setup = run->world.setup;
     bool timeouts = setup->algorithm->model.timing == ASYNET_TIMEOUTS || setup_repairs(setup);
 
-    *chooser = (struct chooser){run, budget, reduces, .timed = timeouts || setup->round_time_us,
-                                .may_wait = timeouts};
+    *chooser = (struct chooser){run,
+                                budget,
+                                reduces,
+                                .timed = timeouts || setup->round_time_us,
+                                .may_wait = timeouts,
+                                .race = {NEVER}};
     assert(setup->explored);
     world_attach_driver(&run->world, (struct owner){on_effect, chooser, on_draw});
     for (size_t i = 0; i < setup->faults.count; i++)
@@ -135,16 +173,6 @@ struct survey {
     int64_t message_us; /* by when the first message must have come */
     bool busy;          /* one that can come is not background */
 };
-
-static int64_t latest_arrival(const struct world *world, const struct message *message)
-{
-    struct link_model model = link_table_get(&world->setup->links, message->arc);
-
-    /* Retransmissions, and queues under a rate, take any time. */
-    if (link_model_timing(&model) & TIMING_QUEUES || (!world->setup->raw && model.loss + model.corrupt > 0))
-        return NEVER;
-    return message->sent_us + model.delay_us + link_model_spread_us(&model);
-}
 
 static void list_raw(const struct chooser *chooser, int32_t arc, choice_list *choices)
 {
@@ -220,7 +248,7 @@ static void list_timers(const struct chooser *chooser, int64_t message_us, choic
     if (!chooser->timed && message_us != NEVER && message_us > world->now_us)
         PUSH(*choices, (struct choice){CHOOSE_WAIT, .node = ASYNET_NO_NODE});
     if (chooser->timed && first_us >= message_us) {
-        if (chooser->may_wait && message_us > world->now_us && first_us != NEVER)
+        if (chooser->may_wait && !chooser->hurries && message_us > world->now_us && first_us != NEVER)
             PUSH(*choices, (struct choice){CHOOSE_WAIT, .node = ASYNET_NO_NODE});
         return;
     }
@@ -357,6 +385,10 @@ static void take_step(struct chooser *chooser, const struct choice *choice)
 
     if (cause.kind == EVENT_DELIVER)
         cause.message = chooser_message(chooser, choice);
+    if (chooser->hurries)
+        chooser->latest_us = cause.kind == EVENT_DELIVER ? latest_arrival(world, cause.message) : 0;
+    if (cause.kind == EVENT_TIMER)
+        chooser->race.last_arrival_us = NEVER;
     if (choice->leaves_copy)
         world_duplicate(world, cause.message);
     if (crashes)

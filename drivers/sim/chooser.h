@@ -46,25 +46,34 @@ struct fault_budget {
     int crashes, restarts;
 };
 
+/* No timer fires in any run if every message has come before the shortest could be due. */
+struct timer_race {
+    int64_t shortest_timer_us;
+    int64_t last_arrival_us; /* of the runs that were hurried; NEVER once a timer has fired */
+};
+
 struct chooser {
     struct asynet_run *run;
     struct fault_budget budget;
-    bool reduces;         /* it lists one of several choices whose order cannot matter */
-    bool sees_steps;      /* a check reads the latest step or what is in flight; for the caller to set */
-    bool in_lock_step;    /* rounds are taken in one order, each to its end everywhere; likewise */
+    bool reduces;      /* it lists one of several choices whose order cannot matter */
+    bool sees_steps;   /* a check reads the latest step or what is in flight; for the caller to set */
+    bool in_lock_step; /* rounds are taken in one order, each to its end everywhere; likewise */
+    bool hurries;      /* no time passes, which loses nothing while the messages win the `race`; likewise */
     struct scribe scribe; /* or zeros; likewise */
 
     bool timed, may_wait;         /* timers wait for messages; and time may pass between timers */
     bool reads_clocks, has_drawn; /* in any schedule so far */
-    bool awaits_settling; /* likewise: background timers tick until `settled`, which may go by the time */
-    bool has_background;  /* likewise: a run can come to rest with a message or an untimed timer left */
-    bool sampled;         /* likewise: some draw had more values than are tried */
+    bool awaits_settling;   /* likewise: background timers tick until `settled`, which may go by the time */
+    bool has_background;    /* likewise: a run can come to rest with a message or an untimed timer left */
+    struct timer_race race; /* likewise, if time may pass */
+    bool sampled;           /* likewise: some draw had more values than are tried */
 
     /* Of the latest step. */
     const struct choice *choice;
     uint8_t draw_options[CHOSEN_DRAWS];
     int draws, sends;
-    uint64_t sent_on; /* of arc_bit() */
+    uint64_t sent_on;  /* of arc_bit() */
+    int64_t latest_us; /* in a hurry: by when it must have come */
 };
 
 /* The run has not begun, and its setup is `explored`. */
@@ -79,6 +88,8 @@ bool chooser_take(struct chooser *chooser, const struct choice *choice);
 void chooser_list_past_rest(const struct chooser *chooser, choice_list *choices);
 /* It has rounds, and no message can miss its own. */
 bool rounds_are_kept(const struct setup *setup);
+/* Equal for messages on one arc that neither their receiver nor a check can tell apart. */
+uint64_t message_digest(const struct setup *setup, const struct message *message);
 int chooser_crashes_left(const struct chooser *chooser);
 struct message *chooser_message(const struct chooser *chooser, const struct choice *choice);
 

@@ -207,7 +207,7 @@ static void conclude_rounds(struct asynet_run *run)
 
 static const struct asynet_property bound_properties[COSTS] = {
     {"max-messages", "no more messages are sent than --max-messages allows", watch_messages,
-     conclude_messages, ASYNET_ANY_ORDER},
+     conclude_messages, ASYNET_EFFECTS_ONLY},
     {"max-rounds", "no more rounds are taken than --max-rounds allows", watch_rounds, conclude_rounds,
      ASYNET_ANY_ORDER},
 };

@@ -161,7 +161,7 @@ enum asynet_property_flag {
     ASYNET_FAULT_FREE = 4,
     /* It reads weights, so a run that checks it has them. A file that asks for any has them anyway. */
     ASYNET_WEIGHTED = 8,
-    /* These two say what it reads, so that a search may leave out orders that it cannot tell apart.
+    /* These four say what it reads, so that a search may leave out orders that it cannot tell apart.
      *
      * It reads the nodes' states, and nothing else that changes. */
     ASYNET_STATES_ONLY = 16,
@@ -170,6 +170,10 @@ enum asynet_property_flag {
      * This speaks for the `observe` and `measure` beside it too. It may read any state and link, as the
      * search sees it do that, and it may rely on the other invariants. */
     ASYNET_ANY_ORDER = 32,
+    /* As that, and a step in which a node ignores its message tells it nothing. */
+    ASYNET_EFFECTS_ONLY = 64 | ASYNET_ANY_ORDER,
+    /* As that, and before the end it reads only the notes, and not which step made them. */
+    ASYNET_NOTES_ONLY = 128 | ASYNET_EFFECTS_ONLY,
 };
 
 struct asynet_property {

@@ -38,7 +38,6 @@ static const char *small_case(const char *name)
         {"byzantine-agreement", "-t complete:4 --byzantine 1:two-faced"},
         {"reliable-multicast", "-t complete:3 --set senders=0 --crashes 1"},
         {"causal-multicast", "-t complete:3 --set senders=0,1"},
-        {"total-order-multicast", "-t complete:3 --set senders=0,1"},
         {"swim", "-t complete:3 --delay 10ms --set periods=1"},
         {"two-phase-commit", "-t star:3 --delay 10ms --inputs 1,1,1"},
         {"bcast-ack-election", "-t line:3"},

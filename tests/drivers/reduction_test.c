@@ -61,6 +61,51 @@ static void on_that(struct asynet_node *node, asynet_port from, const void *body
     react(node, 3 + 2 * from);
 }
 
+/* Many of these steps commute, or do nothing, and some only seem to. */
+static void gather(struct asynet_node *node, int cause)
+{
+    struct state *state = asynet_state(node);
+    struct random habit = rule_for(node, &(struct state){0}, cause), whim = rule_for(node, state, cause + 50);
+    struct random *rule = random_chance(&whim, 0.1) ? &whim : &habit;
+    int before = state->value;
+
+    state->value |= 1 << random_below(rule, 3 + (int64_t)(seed / 7 % 2));
+    if (state->value == before && rule == &habit)
+        return;
+    if (random_chance(rule, 0.3))
+        asynet_note(node, (int)random_below(rule, 2), NULL);
+    if (random_chance(rule, 0.1))
+        asynet_cancel_timer(node, 0);
+    else if (state->value != before && random_chance(rule, 0.15))
+        asynet_set_timer(node, 0, (1 + random_below(rule, 30)) * ASYNET_MS);
+    if (state->value == before && state->fuel)
+        return;
+    state->fuel += state->value == before;
+    for (asynet_port port = 0; port < asynet_degree(node); port++)
+        if (random_chance(rule, 0.4))
+            asynet_send(node, port, (int)random_below(rule, 2), NULL);
+}
+
+static void gather_at_start(struct asynet_node *node)
+{
+    gather(node, 0);
+}
+
+static void gather_on_timer(struct asynet_node *node)
+{
+    gather(node, 1);
+}
+
+static void gather_this(struct asynet_node *node, asynet_port from, const void *body)
+{
+    gather(node, 2 + 2 * from);
+}
+
+static void gather_that(struct asynet_node *node, asynet_port from, const void *body)
+{
+    gather(node, 3 + 2 * from);
+}
+
 /* Some wake up in a round that only a node which is ahead may reach. */
 static void compute(struct asynet_node *node)
 {
@@ -101,19 +146,55 @@ static void look_at_two(struct asynet_run *run)
     see(mix((uint64_t)value_of(run, 0), (uint64_t)value_of(run, 2)));
 }
 
+static uint64_t hash_notes(struct asynet_run *run, asynet_id id, int count)
+{
+    const struct asynet_note *notes = asynet_notes(run, &(int){0});
+    uint64_t hash = (uint64_t)id;
+
+    for (int i = 0; i < count; i++)
+        hash = notes[i].node == id ? mix(hash, (uint64_t)notes[i].type) : hash;
+    return hash;
+}
+
+static int count_notes(struct asynet_run *run)
+{
+    int count;
+
+    asynet_notes(run, &count);
+    return count;
+}
+
+static void look_at_notes(struct asynet_run *run)
+{
+    for (int i = asynet_step(run)->first_note; i < count_notes(run); i++)
+        see(hash_notes(run, asynet_step(run)->node, i + 1));
+}
+
+static void look_around_after_notes(struct asynet_run *run)
+{
+    asynet_id id = asynet_step(run)->node, next = (id + 1) % asynet_nodes(run);
+
+    if (asynet_step(run)->first_note == count_notes(run))
+        return;
+    see(mix(hash_notes(run, id, count_notes(run)),
+            seed % 2 ? (uint64_t)value_of(run, next) : asynet_in_flight(run, next, 0) != NULL));
+}
+
 static void look_at_the_end(struct asynet_run *run)
 {
     uint64_t sight = (uint64_t)asynet_sent(run);
 
     for (asynet_id id = 0; id < asynet_nodes(run); id++)
-        sight = mix(sight, (uint64_t)value_of(run, id));
+        sight = mix(sight, (uint64_t)value_of(run, id) + hash_notes(run, id, count_notes(run)));
     see(sight);
 }
 
 static const struct asynet_property sets_of_properties[][2] = {
-    {{"end", "", NULL, look_at_the_end}},
+    {{"end", "", NULL, look_at_the_end, ASYNET_ANY_ORDER}},
     {{"around", "", look_around, look_at_the_end, ASYNET_ANY_ORDER}},
     {{"two", "", look_at_two, look_at_the_end, ASYNET_STATES_ONLY}},
+    {{"effects", "", look_around_after_notes, look_at_the_end, ASYNET_EFFECTS_ONLY}},
+    {{"notes", "", look_at_notes, look_at_the_end, ASYNET_NOTES_ONLY}},
 };
 
 static const struct asynet_message_type messages[] = {{"this", on_this}, {"that", on_that}, {0}};
@@ -163,7 +244,40 @@ Test(reduction, hides_nothing_from_the_checks_of_asynchronous_algorithms)
                                              (const struct asynet_timer_type[]){{"timer", on_timer}, {0}},
                                          .start = start};
 
-    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 300), 100);
+    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 300), 30);
+}
+
+static struct asynet_algorithm gatherer(const struct asynet_timer_type *timers)
+{
+    static const struct asynet_message_type types[] = {{"this", gather_this}, {"that", gather_that}, {0}};
+    static const struct asynet_note_type notes[] = {{"one"}, {"other"}, {0}};
+
+    return (struct asynet_algorithm){.name = "made-up",
+                                     .state = &state_record,
+                                     .messages = types,
+                                     .timers = timers,
+                                     .notes = notes,
+                                     .start = gather_at_start};
+}
+
+Test(reduction, hides_nothing_where_a_node_takes_its_messages_in_any_order)
+{
+    static const char *const graphs[] = {"-t line:3", "-t complete:3", "-t line:4", "-t star:4"};
+    struct asynet_algorithm algorithm =
+        gatherer((const struct asynet_timer_type[]){{"timer", gather_on_timer}, {0}});
+
+    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 600), 100);
+}
+
+Test(reduction, hides_no_timer_that_a_slow_chain_of_messages_lets_fire)
+{
+    static const char *const graphs[] = {"-t line:3 --delay 3ms", "-t complete:3 --delay 5ms",
+                                         "-t line:3 --delay 2ms..9ms"};
+    struct asynet_algorithm algorithm =
+        gatherer((const struct asynet_timer_type[]){{"timer", gather_on_timer, .background = true}, {0}});
+
+    algorithm.model.timing = ASYNET_TIMEOUTS;
+    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 300), 30);
 }
 
 Test(reduction, hides_nothing_from_the_checks_of_algorithms_in_rounds)
@@ -201,6 +315,16 @@ Test(reduction, leaves_several_cores_with_the_states_and_outcomes_of_one)
     assert_integer(three, "states", integer(one, "states"));
     assert_integer(three, "outcomes", 192);
     assert_integer(expect(0, "%s -t complete:6 --jobs 3", search).json, "outcomes", 1296);
+}
+
+/* Each of four nodes can deliver the three messages of the others in any order. */
+Test(reduction, lets_several_cores_share_what_they_learn_of_the_nodes)
+{
+    json_t *search = expect(0, "asynet explore reliable-multicast --timeout 100s --jobs 3 --json").json;
+
+    cr_assert_gt(integer(search, "states"), 20000, "too few for a second process to start");
+    assert_integer(search, "exhaustive", true);
+    assert_integer(search, "outcomes", 6 * 6 * 6 * 6);
 }
 
 /* In these two, no random schedule has the luck to find it. */

@@ -80,9 +80,9 @@ static void check_one_leader(struct asynet_run *run)
 
 const struct asynet_property bully_properties[] = {
     {"one-leader", "there are never two leaders, but for a hand-over to a restarted node", check_one_leader,
-     NULL, 0},
+     NULL, ASYNET_ANY_ORDER},
     {"largest-uid-leads", "in the end the largest live UID leads, and no other", NULL, election_check_outcome,
-     ASYNET_LIVENESS},
+     ASYNET_LIVENESS | ASYNET_ANY_ORDER},
     LEADER_KNOWN,
     {0},
 };

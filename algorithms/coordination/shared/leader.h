@@ -9,7 +9,7 @@ void leader_check_known(struct asynet_run *run);
 /* clang-format off */
 #define LEADER_KNOWN \
     {"leader-known", "in the end all live nodes name the largest live UID", NULL, leader_check_known, \
-     ASYNET_LIVENESS}
+     ASYNET_LIVENESS | ASYNET_ANY_ORDER}
 /* clang-format on */
 
 #endif

@@ -107,9 +107,9 @@ static void doubt_restarted_senders(struct asynet_run *run)
 
 const struct asynet_property causal_multicast_properties[] = {
     {"causal-order", "a message is delivered after all that its sender had delivered", check_causal_order,
-     doubt_restarted_senders, ASYNET_ANY_ORDER},
+     doubt_restarted_senders, ASYNET_NOTES_ONLY},
     {"all-delivered", "what a correct node multicasts, every correct node delivers", NULL,
-     multicast_check_all_delivered, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
+     multicast_check_all_delivered, ASYNET_LIVENESS | ASYNET_NOTES_ONLY},
     {0},
 };
 

@@ -12,7 +12,8 @@ static const struct asynet_record receiver_record =
                   ASYNET_LIST_OF(struct receiver, delivered, ASYNET_STRUCT, .record = &multicast_id_record),
                   ASYNET_FIELD(struct receiver, began_at_start, ASYNET_BOOL));
 
-/* What has been sent and delivered, by the notes alone. */
+/* What has been sent and delivered, by the notes alone. A search compares those, so it need not compare this.
+ */
 struct ledger {
     multicast_list sent; /* a set */
     struct receiver *receivers;
@@ -21,8 +22,9 @@ struct ledger {
 };
 
 static const struct asynet_record ledger_record = ASYNET_RECORD(
-    struct ledger, ASYNET_LIST_OF(struct ledger, sent, ASYNET_STRUCT, .record = &multicast_id_record),
-    ASYNET_PER_NODE(struct ledger, receivers, ASYNET_STRUCT, .record = &receiver_record),
+    struct ledger,
+    ASYNET_LIST_OF(struct ledger, sent, ASYNET_STRUCT, .record = &multicast_id_record, .hidden = true),
+    ASYNET_PER_NODE(struct ledger, receivers, ASYNET_STRUCT, .record = &receiver_record, .hidden = true),
     ASYNET_FIELD(struct ledger, fault, ASYNET_INT),
     ASYNET_FIELD(struct ledger, faulty, ASYNET_STRUCT, .record = &multicast_id_record));
 
@@ -215,7 +217,7 @@ const struct asynet_checks multicast_problem = {
     .properties =
         (const struct asynet_property[]){
             {"integrity", "a node delivers a message at most once, and only if it was multicast",
-             check_integrity, NULL, ASYNET_ANY_ORDER},
+             check_integrity, NULL, ASYNET_NOTES_ONLY},
             {0}},
     .measure = measure,
 };

@@ -48,9 +48,9 @@ static void check_total_order(struct asynet_run *run)
 
 const struct asynet_property total_order_properties[] = {
     {"total-order", "at every step, each node's deliveries are a beginning of one and the same order",
-     check_total_order, NULL, ASYNET_ANY_ORDER},
+     check_total_order, NULL, ASYNET_NOTES_ONLY},
     {"all-delivered", "what a correct node multicasts, every correct node delivers", NULL,
-     multicast_check_all_delivered, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
+     multicast_check_all_delivered, ASYNET_LIVENESS | ASYNET_NOTES_ONLY},
     {0},
 };
 

@@ -157,7 +157,7 @@ const struct asynet_checks asynet_election_problem = {
     .properties =
         (const struct asynet_property[]){
             {"one-leader", "there are never two leaders at once", check_one_leader, check_one_leader_at_end,
-             ASYNET_ANY_ORDER},
+             ASYNET_EFFECTS_ONLY},
             {"largest-uid-leads", "in the end the largest UID leads, and all others know that they do not",
              NULL, election_check_outcome, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
             {0}},

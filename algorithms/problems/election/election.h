@@ -17,10 +17,10 @@ void election_report(struct asynet_run *run);
 void election_check_max_uid(struct asynet_run *run);
 void election_check_max_uid_known(struct asynet_run *run);
 
-#define ELECTION_MAX_UID                                                                             \
-    {                                                                                                \
-        "max-uid", "no max_uid is ever above the largest UID, and in the end each equals it",        \
-            election_check_max_uid, election_check_max_uid_known, ASYNET_LIVENESS | ASYNET_ANY_ORDER \
+#define ELECTION_MAX_UID                                                                                \
+    {                                                                                                   \
+        "max-uid", "no max_uid is ever above the largest UID, and in the end each equals it",           \
+            election_check_max_uid, election_check_max_uid_known, ASYNET_LIVENESS | ASYNET_EFFECTS_ONLY \
     }
 
 #endif

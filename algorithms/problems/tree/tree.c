@@ -169,7 +169,7 @@ static void measure(struct asynet_run *run)
 #define SPANS                                                                                  \
     {                                                                                          \
         "spanning-tree", "in the end the parents form one tree that reaches every node", NULL, \
-            tree_check_spans, ASYNET_LIVENESS | ASYNET_ANY_ORDER                               \
+            tree_check_spans, ASYNET_LIVENESS | ASYNET_EFFECTS_ONLY                            \
     }
 
 const struct asynet_checks asynet_spanning_tree_problem = {
@@ -185,7 +185,7 @@ const struct asynet_checks asynet_bfs_tree_problem = {
         (const struct asynet_property[]){SPANS,
                                          {"breadth-first",
                                           "in the end each node's depth is its distance from the root", NULL,
-                                          check_breadth_first, ASYNET_LIVENESS | ASYNET_ANY_ORDER},
+                                          check_breadth_first, ASYNET_LIVENESS | ASYNET_EFFECTS_ONLY},
                                          {0}},
     .measure = measure,
     .report = tree_report,

@@ -12,6 +12,7 @@ enum {
 /* What a worker has to tell when it is done. */
 struct share {
     bool is_walked, sampled;
+    struct timer_race race;
     char pointer[sizeof((struct pointer_watch *)NULL)->finding];
     struct coverage coverage;
     struct covered_property properties[];
@@ -45,7 +46,8 @@ static void work(void *context, int number)
 
     if (search->coverage.properties.count > team->most_properties)
         return;
-    *share = (struct share){is_walked, search->explorer->chooser.sampled, .coverage = search->coverage};
+    *share = (struct share){is_walked, search->explorer->chooser.sampled, search->explorer->chooser.race,
+                            .coverage = search->coverage};
     share->coverage.properties.at = memcpy(share->properties, search->coverage.properties.at,
                                            search->coverage.properties.count * sizeof *share->properties);
     memcpy(share->pointer, search->explorer->pointers.finding, sizeof share->pointer);
@@ -53,7 +55,11 @@ static void work(void *context, int number)
 
 static bool gather(struct search *search, const struct share *share)
 {
+    struct timer_race *race = &search->explorer->chooser.race;
+
     search->explorer->chooser.sampled |= share->sampled;
+    race->shortest_timer_us = least(race->shortest_timer_us, share->race.shortest_timer_us);
+    race->last_arrival_us = most(race->last_arrival_us, share->race.last_arrival_us);
     if (*share->pointer)
         memcpy(search->explorer->pointers.finding, share->pointer, sizeof share->pointer);
     coverage_merge(&search->coverage, &share->coverage);
@@ -76,6 +82,7 @@ static bool walk_together(struct walk_plan *plan, struct failure *failure, bool 
 
     for (int number = 1; well && number <= workers; number++)
         *is_walked &= gather(search, share_of(&team, number));
+    plan->news->habits |= habits_of(&search->explorer->chooser);
     shared_free(team.shares, bytes);
     return well;
 }
@@ -117,10 +124,15 @@ static void open_tables(struct walk_plan *plan)
         bytes /= 2;
     plan->outcomes = (struct table){bytes / 8, 0, may_wait, search};
     plan->futures = (struct archive){plan->reductions.is_persistent ? bytes / 8 * 3 : 0};
+
+    size_t log_bytes = plan->reductions.leeway ? bytes / 8 : 0;
+
     plan->states =
-        (struct table){bytes - plan->outcomes.most_bytes - plan->futures.most_bytes,
+        (struct table){bytes - plan->outcomes.most_bytes - plan->futures.most_bytes - log_bytes,
                        plan->reductions.is_persistent ? sizeof(struct filed_future) : 0, may_wait, search};
     plan->experience = plan->reductions.is_persistent ? experience_create() : NULL;
+    plan->commuting =
+        commuting_create(search->explorer->run->world.setup, plan->reductions.leeway, log_bytes);
     archive_open(&plan->futures);
     table_open(&plan->states);
     table_open(&plan->outcomes);
@@ -172,7 +184,7 @@ static bool walk_once(struct search *search, struct walk_news *news, int64_t end
                              .news = news};
 
     open_tables(&plan);
-    news->has_pruned = plan.reductions.is_in_lock_step;
+    news->has_pruned = plan.reductions.is_in_lock_step || plan.reductions.hurries;
 
     bool well = take_turns(&plan, end_us, failure);
 
@@ -190,6 +202,7 @@ static bool walk_once(struct search *search, struct walk_news *news, int64_t end
     table_close(&plan.outcomes);
     archive_close(&plan.futures);
     free(plan.experience);
+    commuting_free(plan.commuting);
     return well;
 }
 

@@ -1,7 +1,8 @@
 #include "drivers/explore/walk/reductions.h"
 
-#include "drivers/explore/walk/future.h"
+#include "drivers/explore/walk/persistent/future.h"
 #include "engine/checks/queries.h"
+#include "engine/node/program.h"
 #include "engine/node/walk.h"
 #include "engine/supervisor.h"
 
@@ -37,6 +38,44 @@ static bool all_checks_ignore_order(const struct explorer *explorer)
     return true;
 }
 
+static bool claims(const struct asynet_property *property, unsigned flag)
+{
+    return (property->flags & flag) == flag;
+}
+
+/* Each property speaks for its own invariant, and for the `observe` beside it. */
+static enum leeway leeway_of_checks(const struct asynet_run *run)
+{
+    enum leeway leeway = LEEWAY_ANY;
+    bool is_claimed = false;
+
+    for (size_t i = 0; i < run->check_count; i++)
+        for (const struct asynet_property *property = run->checks[i]->properties; property && property->name;
+             property++) {
+            bool observes = run->checks[i]->observe != NULL;
+
+            is_claimed |= claims(property, ASYNET_NOTES_ONLY);
+            if (claims(property, ASYNET_NOTES_ONLY) || !(property->invariant || observes))
+                continue;
+            if (!claims(property, ASYNET_EFFECTS_ONLY) && (observes || !claims(property, ASYNET_STATES_ONLY)))
+                return LEEWAY_NONE;
+            leeway = LEEWAY_IGNORED;
+        }
+    /* To try any other is to give a handler messages that it may never get, for which a user's may be
+     * unready. */
+    return is_claimed ? leeway : LEEWAY_IGNORED;
+}
+
+/* Whether what a node does follows from its state, its timers and its input. */
+static bool has_plain_nodes(const struct explorer *explorer)
+{
+    const struct setup *setup = explorer->run->world.setup;
+
+    return setup->snapshot_us == NEVER && !setup->algorithm->recorded && !setup->algorithm->causal &&
+           !setup->node_faults && setup->timer_count <= LOCAL_TIMER_LIMIT && !explorer->chooser.timed &&
+           !explorer_blind_spot(explorer);
+}
+
 /* Then what a node does depends on the rounds' messages alone, and not on when they came. */
 static bool has_only_rounds(const struct setup *setup)
 {
@@ -45,6 +84,15 @@ static bool has_only_rounds(const struct setup *setup)
             return false;
     return rounds_are_kept(setup) && !setup_has_synchronizer(setup) && !setup->own_timers &&
            !setup->algorithm->settled && setup->snapshot_us == NEVER;
+}
+
+/* The catalogue's verdicts do not rest on it in a search. */
+static bool may_check_the_time(const struct explorer *explorer)
+{
+    const struct setup *setup = explorer->run->world.setup;
+
+    return explorer->seeks_fact || explorer->has_own_checks || explorer->has_own_invariants ||
+           (runs_users_c(setup) && setup->algorithm->settled);
 }
 
 struct reductions reductions_choose(struct explorer *explorer, unsigned habits)
@@ -58,11 +106,16 @@ struct reductions reductions_choose(struct explorer *explorer, unsigned habits)
     chooser->has_background |= (habits & HAS_BACKGROUND) != 0;
     chooser->sees_steps |= (habits & READS_OTHERS) != 0;
 
+    bool is_plain = !setup->raw && !setup->faults.count && !chooser_has_budget(chooser),
+         hurries = chooser->reduces && chooser->may_wait && is_plain &&
+                   !(habits & (READS_CLOCKS | TIMES_OUT)) && !setup_has_rounds(setup) &&
+                   !may_check_the_time(explorer);
+
     /* Time ties all nodes together. With background work, a run can end while a step is still possible. */
-    bool is_timeless = chooser->reduces && !chooser->may_wait && !(habits & (READS_CLOCKS | AWAITS_SETTLING)),
+    bool is_timeless = chooser->reduces && (hurries || !chooser->may_wait) &&
+                       !(habits & (READS_CLOCKS | AWAITS_SETTLING)),
          steps_commute = is_timeless && !(habits & (HAS_BACKGROUND | HAS_CYCLES)),
-         ignored = chooser->reduces && !(habits & MINDS_ORDER) && all_checks_ignore_order(explorer),
-         is_plain = !setup->raw && !setup->faults.count && !chooser_has_budget(chooser);
+         ignored = chooser->reduces && !(habits & MINDS_ORDER) && all_checks_ignore_order(explorer);
 
     bool is_persistent = steps_commute && ignored && is_plain && !setup_has_rounds(setup) &&
                          setup->topology.node_count <= FUTURE_NODE_LIMIT;
@@ -71,7 +124,9 @@ struct reductions reductions_choose(struct explorer *explorer, unsigned habits)
     return (struct reductions){
         /* A persistent set needs the future of each of its choices. */
         .sleeps = steps_commute && !is_persistent && !explorer->has_own_invariants && !chooser->sees_steps,
+        .hurries = hurries,
         .is_persistent = is_persistent,
+        .leeway = is_persistent && has_plain_nodes(explorer) ? leeway_of_checks(explorer->run) : LEEWAY_NONE,
         .is_in_lock_step = chooser->in_lock_step,
         .notes_are_by_node = ignored,
     };

@@ -1,26 +1,16 @@
-/* A state is finished once all that can follow it has been seen.
- *
- * Steps at different nodes commute, and Godefroid's sleep sets use that: a choice that has been followed
- * sleeps in its siblings' subtrees until something happens that it does not commute with. Where it would lead
- * there can be reached from where it did lead, which is finished. persistent.h tells how states are left out.
- */
+/* A state is finished once all that can follow it has been seen. sleepers.h tells how steps are left out, and
+ * persistent/persistent.h and local/commuting.h how states are. */
 #include "drivers/explore/walk/walk.h"
 
 #include <stdlib.h>
 
 #include "drivers/explore/walk/fingerprint.h"
+#include "drivers/explore/walk/sleepers.h"
 
 enum { STATES_PER_LOOK = 1024 };
 
 const char walk_out_of_time[] = "the time ran out";
 static const char out_of_room[] = "the states outgrew --memory";
-
-/* A choice that has been followed. */
-struct sleeper {
-    uint64_t key;
-    asynet_id node;
-    struct touch touch;
-};
 
 struct walker {
     struct walk_plan *plan;
@@ -34,7 +24,7 @@ struct walker {
 
     choice_list path, choices; /* the choices of every state on the path, end to end */
     VECTOR(uint64_t) ancestors;
-    VECTOR(struct sleeper) sleepers;
+    sleeper_list sleepers;
     struct node_prints node_prints;
     struct check_reads reading;
     VECTOR(struct situation *) situations; /* for persistent sets: one for each length of the path */
@@ -46,6 +36,7 @@ struct frame {
     size_t first_sleeper, first_choice, count;
     struct checkpoint checkpoint;
     bool has_moved;              /* the run has left the checkpoint */
+    bool follows_free;           /* a delivery that could also come later */
     struct situation *situation; /* or NULL */
 };
 
@@ -63,6 +54,12 @@ static void note_habits(struct walker *walker, unsigned habits)
         return;
     walker->plan->news->habits |= habits;
     walker->stopped = true;
+}
+
+static void note_pruning(struct walker *walker)
+{
+    if (!walker->plan->news->has_pruned)
+        walker->plan->news->has_pruned = true;
 }
 
 static void check_limits(struct walker *walker)
@@ -88,44 +85,6 @@ static enum table_answer look_up(struct walker *walker, struct table *table, uin
         halt(walker, out_of_room);
     }
     return answer;
-}
-
-static bool can_sleep(const struct walker *walker, const struct choice *choice)
-{
-    /* A timer moves the clock, and with reordering a message's position is no name for it. A restart empties
-     * the links of other nodes. */
-    return walker->plan->reductions.sleeps && choice->node != ASYNET_NO_NODE &&
-           choice->kind != CHOOSE_RESTART && !choice->position &&
-           !(choice->kind == CHOOSE_TIMER && walker->explorer->chooser.timed);
-}
-
-static void keep_sleepers(struct walker *walker, const struct frame *frame, const struct choice *choice,
-                          const struct touch *touch)
-{
-    size_t end = walker->sleepers.count;
-
-    if (!can_sleep(walker, choice) || choice->kind == CHOOSE_CRASH || choice->crash_after)
-        return;
-    for (size_t i = frame->first_sleeper; i < end; i++) {
-        const struct sleeper *sleeper = &walker->sleepers.at[i];
-
-        if (sleeper->node == choice->node || (touch->is_noticed && sleeper->touch.is_noticed) ||
-            footprint_reads(sleeper->touch.footprint, touch) ||
-            footprint_reads(touch->footprint, &sleeper->touch))
-            continue;
-
-        struct sleeper copy = *sleeper;
-
-        PUSH(walker->sleepers, copy);
-    }
-}
-
-static bool is_asleep(const struct walker *walker, const struct frame *frame, uint64_t key)
-{
-    for (size_t i = frame->first_sleeper; i < walker->sleepers.count; i++)
-        if (walker->sleepers.at[i].key == key)
-            return true;
-    return false;
 }
 
 /* Of the step that was just taken. */
@@ -169,6 +128,10 @@ static void check_premises(struct walker *walker, const struct choice *choice, c
         note_habits(walker, MINDS_ORDER);
     if ((walker->reading.states || walker->reading.arcs) && setup_has_rounds(walker->run->world.setup))
         note_habits(walker, READS_OTHERS);
+    if (walker->reading.arcs || walker->run->world.snapshots)
+        commuting_restrict(walker->plan->commuting, LEEWAY_NONE);
+    if (walker->reading.states)
+        commuting_restrict(walker->plan->commuting, LEEWAY_IGNORED);
 }
 
 /* For the state at the end of the path, if persistent sets are used. */
@@ -190,16 +153,18 @@ static struct touch descend(struct walker *walker, const struct frame *frame, co
     struct prints prints = frame->prints;
     size_t first_sleeper = walker->sleepers.count, first_undo = walker->node_prints.undo.count;
     struct touch touch = touch_of(walker, choice, prints_update(&prints, &walker->node_prints, choice->node));
-    int32_t emptied = choice->kind == CHOOSE_DELIVERY && !world->oldest[choice->index] ? choice->index : -1;
+    /* What follows a free delivery at its node could also go before it, and so does not need that message. */
+    bool has_emptied =
+        choice->kind == CHOOSE_DELIVERY && !world->oldest[choice->index] && !frame->follows_free;
 
     touch.is_noticed = prints.checks != frame->prints.checks;
     check_premises(walker, choice, &touch);
-    keep_sleepers(walker, frame, choice, &touch);
+    sleepers_pass_on(&walker->sleepers, frame->first_sleeper, &walker->explorer->chooser, choice, &touch);
     if (!walker->stopped)
         visit(walker, prints, first_sleeper);
     if (!walker->stopped && frame->situation) {
-        struct future_step step =
-            future_step_of(&world->setup->topology, choice->node, emptied, touch.footprint);
+        struct future_step step = future_step_of(&world->setup->topology, choice->node,
+                                                 has_emptied ? choice->index : -1, touch.footprint);
 
         future_add(&frame->situation->future, &step, &latest_situation(walker)->future);
     }
@@ -243,6 +208,7 @@ static struct touch follow(struct walker *walker, struct frame *frame, struct ch
         go_back(walker, frame);
         walker->reading = (struct check_reads){0};
 
+        struct local_move move = commuting_depart(walker->plan->commuting, &explorer->chooser, &choice);
         bool may_crash = chooser_crashes_left(&explorer->chooser), met = explorer_take(explorer, &choice);
 
         if (!choice.crash_after) {
@@ -251,11 +217,14 @@ static struct touch follow(struct walker *walker, struct frame *frame, struct ch
             sends = may_crash ? explorer->chooser.sends : 0;
         }
         PUSH(walker->path, choice);
-        if (met)
+        if (met) {
             search_report(walker->search, &walker->path);
-        else
+        } else {
+            commuting_arrive(walker->plan->commuting, move, &walker->run->world);
             touch_add(&touch, descend(walker, frame, &choice));
+        }
         walker->path.count--;
+        commuting_go_back(walker->plan->commuting, move);
         walker->stopped |= walker->search->board->over;
     } while (!walker->stopped && next_variant(&choice, options, draws, sends));
     return touch;
@@ -275,13 +244,13 @@ static void follow_all(struct walker *walker, struct frame *frame)
     for (size_t turn = 0; turn < frame->count && !walker->stopped; turn++) {
         struct choice choice = choice_at(walker, frame, turn);
 
-        if (is_asleep(walker, frame, choice_key(&choice)))
+        if (sleepers_have(&walker->sleepers, frame->first_sleeper, &choice))
             continue;
 
-        struct sleeper sleeper = {choice_key(&choice), choice.node, follow(walker, frame, choice)};
+        struct touch touch = follow(walker, frame, choice);
 
-        if (can_sleep(walker, &choice))
-            PUSH(walker->sleepers, sleeper);
+        if (walker->plan->reductions.sleeps)
+            sleepers_add(&walker->sleepers, &walker->explorer->chooser, &choice, touch);
     }
 }
 
@@ -317,8 +286,42 @@ static void follow_persistent_set(struct walker *walker, struct frame *frame)
         situation->followed |= nodes;
     }
     experience_learn(walker->plan->experience, situation, walker->node_prints.hashes);
-    if (situation->followed != situation->active && !walker->plan->news->has_pruned)
-        walker->plan->news->has_pruned = true;
+    if (situation->followed != situation->active)
+        note_pruning(walker);
+}
+
+/* Back to the end of the path, without a checkpoint. */
+static void retrace(struct walker *walker, struct frame *frame)
+{
+    checkpoint_restore(&walker->search->stack, walker->search->beginning, walker->run);
+    for (size_t i = 0; i < walker->path.count; i++)
+        explorer_take(walker->explorer, &walker->path.at[i]);
+    frame->has_moved = false;
+}
+
+/* True if that has finished the state, or stopped the walk. A guess is seldom wrong, so it saves nothing. */
+static bool follow_free_delivery(struct walker *walker, struct frame *frame)
+{
+    struct commuting *commuting = walker->plan->commuting;
+
+    for (size_t i = 0; i < frame->count; i++) {
+        struct choice choice = walker->choices.at[frame->first_choice + i];
+        struct local_edge *edge = commuting_guess(commuting, &walker->explorer->chooser, &choice);
+
+        if (!edge)
+            continue;
+        frame->follows_free = true;
+        follow(walker, frame, choice);
+        frame->follows_free = false;
+        if (walker->stopped)
+            return true;
+        if (commuting_confirm(commuting, edge)) {
+            note_pruning(walker);
+            return true;
+        }
+        retrace(walker, frame);
+    }
+    return false;
 }
 
 static void judge_ending(struct walker *walker, struct frame *frame)
@@ -417,7 +420,8 @@ static void visit(struct walker *walker, struct prints prints, size_t first_slee
         search_is_stalled(walker->search, walker->choices.at + frame.first_choice, frame.count))
         walker->plan->news->has_stalled = true;
     PUSH(walker->ancestors, fingerprint);
-    expand(walker, &frame, at_rest);
+    if (frame.count < 2 || !follow_free_delivery(walker, &frame))
+        expand(walker, &frame, at_rest);
     walker->ancestors.count--;
     walker->choices.count = frame.first_choice;
     if (!walker->stopped)
@@ -432,9 +436,11 @@ bool walk_states(struct walk_plan *plan, int number, int64_t most_states)
 
     checkpoint_restore(&search->stack, search->beginning, walker.run);
     walker.run->reading = &walker.reading;
+    walker.explorer->chooser.hurries = plan->reductions.hurries;
     visit(&walker, node_prints_init(&walker.node_prints, walker.explorer, plan->reductions.notes_are_by_node),
           0);
     walker.run->reading = NULL;
+    walker.explorer->chooser.hurries = false;
     note_habits(&walker, habits_of(&walker.explorer->chooser));
     free(walker.path.at);
     free(walker.choices.at);

@@ -3,7 +3,7 @@
 #ifndef DRIVERS_EXPLORE_WALK_WALK_H
 #define DRIVERS_EXPLORE_WALK_WALK_H
 
-#include "drivers/explore/walk/experience.h"
+#include "drivers/explore/walk/persistent/experience.h"
 #include "drivers/explore/walk/reductions.h"
 #include "drivers/explore/walk/table.h"
 
@@ -25,6 +25,7 @@ struct walk_plan {
     struct table states, outcomes;
     struct archive futures;        /* of the states, for persistent sets */
     struct experience *experience; /* likewise; each process has its own copy */
+    struct commuting *commuting;   /* or NULL; each process has its own copy */
     struct walk_news *news;
 };
 

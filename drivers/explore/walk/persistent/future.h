@@ -1,6 +1,6 @@
 /* All that can still happen after a state, in brief: what its steps touch, and what must happen first. */
-#ifndef DRIVERS_EXPLORE_WALK_FUTURE_H
-#define DRIVERS_EXPLORE_WALK_FUTURE_H
+#ifndef DRIVERS_EXPLORE_WALK_PERSISTENT_FUTURE_H
+#define DRIVERS_EXPLORE_WALK_PERSISTENT_FUTURE_H
 
 #include <stdatomic.h>
 

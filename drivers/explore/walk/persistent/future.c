@@ -1,4 +1,4 @@
-#include "drivers/explore/walk/future.h"
+#include "drivers/explore/walk/persistent/future.h"
 
 #include "base/os/processes.h"
 

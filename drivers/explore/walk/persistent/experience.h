@@ -1,9 +1,9 @@
 /* A guess at a state's future, from what each node went on to do when it was last in the same state of its
  * own. It says where a persistent set should begin, so only the speed of a walk rests on it. */
-#ifndef DRIVERS_EXPLORE_WALK_EXPERIENCE_H
-#define DRIVERS_EXPLORE_WALK_EXPERIENCE_H
+#ifndef DRIVERS_EXPLORE_WALK_PERSISTENT_EXPERIENCE_H
+#define DRIVERS_EXPLORE_WALK_PERSISTENT_EXPERIENCE_H
 
-#include "drivers/explore/walk/persistent.h"
+#include "drivers/explore/walk/persistent/persistent.h"
 
 struct experience *experience_create(void); /* for the caller to free() */
 

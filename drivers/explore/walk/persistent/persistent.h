@@ -5,10 +5,10 @@
  * What the others can do is not known beforehand. But the walk is depth first: once it has followed one
  * choice, it has the future after it, and that includes all that could have come before. So a set begins as
  * one node, and grows until nothing outside it can interfere. */
-#ifndef DRIVERS_EXPLORE_WALK_PERSISTENT_H
-#define DRIVERS_EXPLORE_WALK_PERSISTENT_H
+#ifndef DRIVERS_EXPLORE_WALK_PERSISTENT_PERSISTENT_H
+#define DRIVERS_EXPLORE_WALK_PERSISTENT_PERSISTENT_H
 
-#include "drivers/explore/walk/future.h"
+#include "drivers/explore/walk/persistent/future.h"
 #include "drivers/sim/chooser.h"
 
 /* A state whose choices are being followed. Sets are of node_bit(). */

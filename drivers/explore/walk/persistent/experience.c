@@ -1,4 +1,4 @@
-#include "drivers/explore/walk/experience.h"
+#include "drivers/explore/walk/persistent/experience.h"
 
 enum { LESSONS = 1 << 16 };
 

@@ -1,4 +1,4 @@
-#include "drivers/explore/walk/persistent.h"
+#include "drivers/explore/walk/persistent/persistent.h"
 
 #include <string.h>
 
