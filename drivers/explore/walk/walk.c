@@ -103,14 +103,15 @@ static struct touch touch_of(const struct walker *walker, const struct choice *c
         takes_message ? node_bit(topology_tail(&walker->run->world.setup->topology, choice->index)) : 0};
 }
 
-/* An invariant that does not apply is called no more, so nothing shows what it would have read after the
- * steps that could have come first. Starts have only one order. */
+/* An invariant that does not apply, or is undecided, is called no more, so nothing shows what it would have
+ * read after the steps that could have come first. Starts have only one order. */
 static bool has_withdrawn_a_property(struct walker *walker, const struct choice *choice)
 {
     size_t count = 0;
 
     for (size_t i = 0; i < walker->run->verdicts.count; i++)
-        count += walker->run->verdicts.at[i].outcome == INAPPLICABLE;
+        count += walker->run->verdicts.at[i].outcome == INAPPLICABLE ||
+                 walker->run->verdicts.at[i].outcome == UNDECIDED;
     if (choice->kind == CHOOSE_START)
         walker->withdrawn = count;
     return count != walker->withdrawn;
