@@ -79,14 +79,8 @@ struct program *program_start(uv_loop_t *loop, const char *command, int32_t node
 
     struct program *program = allocate(1, sizeof *program);
 
-    *program = (struct program){owner,
-                                node,
-                                process,
-                                input[1],
-                                output[0],
-                                log,
-                                .input_poll.data = program,
-                                .output_poll.data = program};
+    *program = (struct program){
+        owner, node, process, input[1], output[0], .input_poll.data = program, .output_poll.data = program};
     uv_poll_init(loop, &program->input_poll, program->input);
     uv_poll_init(loop, &program->output_poll, program->output);
     uv_poll_start(&program->output_poll, UV_READABLE, on_output);

@@ -21,7 +21,7 @@ struct program {
     struct program_owner owner;
     int32_t node;
     pid_t process; /* its keeper; 0 once it has been ended */
-    int input, output, log;
+    int input, output;
     uv_poll_t input_poll, output_poll;
     struct lines lines;
     VECTOR(char) backlog; /* for its input */

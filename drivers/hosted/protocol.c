@@ -16,11 +16,12 @@ static const struct topology *topology_of(const struct session *session)
 
 void protocol_blame(void *context, struct program *program, const char *what)
 {
-    struct asynet_run *run = ((struct session *)context)->run;
+    struct session *session = context;
+    struct asynet_run *run = session->run;
 
     if (!run->failed)
         run->failed = !FAIL(run->failure, "node n%d %s%s", program->node, what,
-                            file_log_tail(program->log, &run->scratch));
+                            piped_log_tail(&session->nodes[program->node].log, &run->scratch));
 }
 
 void protocol_blame_silence(struct session *session, asynet_id node)

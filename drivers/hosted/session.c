@@ -35,31 +35,30 @@ static void on_check(uv_check_t *check)
     turn(check->data);
 }
 
+/* A log that is shown is read back from its file, a line at a time. */
 static bool open_log(struct session *session, asynet_id node)
 {
-    const char *folder = session->log_folder;
-    char *path = folder ? format_text(LOG_PATH, folder, node) : NULL;
-    FILE *nameless = folder ? NULL : tmpfile();
+    struct piped_log *log = &session->nodes[node].log;
+    struct failure *failure = session->run->failure;
 
-    if (folder)
-        mkdir(folder, 0777);
-    session->nodes[node].log = path ? open(path, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666)
-                               : nameless ? fcntl(fileno(nameless), F_DUPFD_CLOEXEC, 0)
-                                          : -1;
-
-    bool opened = session->nodes[node].log >= 0 || REFUSE(session->run->failure, "cannot write %s: %s",
-                                                          path ? path : "a log", strerror(errno));
-
-    if (nameless)
-        fclose(nameless);
-    free(path);
-    return opened;
+    *log = (struct piped_log){.failure = failure};
+    if (session->log_folder) {
+        mkdir(session->log_folder, 0777);
+        log->path = arena_format(&session->paths, LOG_PATH, session->log_folder, node);
+        log->file = open(log->path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        if (log->file < 0)
+            return REFUSE(failure, "cannot write %s: %s", log->path, strerror(errno));
+    } else if (session->shows_logs) {
+        log->path = "a log";
+        log->file = file_open_nameless(failure);
+    }
+    return log->file >= 0 && piped_log_open(log, &session->loop);
 }
 
 static bool start_program(struct session *session, asynet_id node)
 {
     struct program *program =
-        program_start(&session->loop, session->command, node, session->nodes[node].log,
+        program_start(&session->loop, session->command, node, session->nodes[node].log.writer,
                       (struct program_owner){protocol_hear, protocol_blame, session}, session->run->failure);
 
     if (!program)
@@ -271,8 +270,8 @@ static void show_logs(struct session *session)
     for (asynet_id node = 0; session->shows_logs && node < asynet_nodes(session->run); node++) {
         struct hosted_node *hosted = &session->nodes[node];
 
-        for (ssize_t size;
-             hosted->log > 0 && (size = pread(hosted->log, bytes, sizeof bytes, hosted->log_shown)) > 0;) {
+        for (ssize_t size; hosted->log.file > 0 &&
+                           (size = pread(hosted->log.file, bytes, sizeof bytes, hosted->log_shown)) > 0;) {
             const char *end = memchr(bytes, '\n', (size_t)size);
 
             if (!end && (size_t)size < sizeof bytes)
@@ -329,7 +328,7 @@ static bool open_session(struct session *session)
     const struct setup *setup = run->world.setup;
     int32_t nodes = setup->topology.node_count;
 
-    if (!reserve_descriptors(6 * (size_t)nodes, run->failure) ||
+    if (!reserve_descriptors(8 * (size_t)nodes, run->failure) ||
         !alarm_open(&session->alarm, &session->loop, settle, session, run->failure))
         return false;
     /* Programs start before the namespaces are entered, and so keep the host's own network. */
@@ -375,6 +374,9 @@ bool session_run(struct session *session, struct asynet_run *run)
     }
     for (size_t i = 0; i < session->programs.count; i++)
         program_end(session->programs.at[i]);
+    for (asynet_id node = 0; node < setup->topology.node_count; node++)
+        piped_log_drain(&session->nodes[node].log);
+    run->failed |= run->failure->status != 0; /* a log could not be written */
     show_logs(session);
     uv_check_stop(&end_of_turn);
     loop_close(&session->loop);
@@ -431,9 +433,12 @@ void session_free(struct session *session)
     take_utterances(session, false);
     for (size_t i = 0; i < session->programs.count; i++)
         program_free(session->programs.at[i]);
-    for (asynet_id node = 0; node < asynet_nodes(session->run); node++)
-        if (session->nodes[node].log > 0)
-            close(session->nodes[node].log);
+    for (asynet_id node = 0; node < asynet_nodes(session->run); node++) {
+        piped_log_close(&session->nodes[node].log);
+        if (session->nodes[node].log.file > 0)
+            close(session->nodes[node].log.file);
+    }
+    arena_free(&session->paths);
     parcels_free(&session->parcels);
     services_free(&session->services);
     clients_free(&session->clients);

@@ -6,6 +6,7 @@
 #ifndef DRIVERS_HOSTED_SESSION_H
 #define DRIVERS_HOSTED_SESSION_H
 
+#include "base/os/piped_log.h"
 #include "drivers/hosted/clients/clients.h"
 #include "drivers/hosted/parcels.h"
 #include "drivers/hosted/program.h"
@@ -50,10 +51,11 @@ struct session {
     struct random delays;
     struct alarm alarm;
     uv_loop_t loop;
+    struct arena paths; /* of the logs */
 
     struct hosted_node {
         struct program *program; /* in its present life */
-        int log;
+        struct piped_log log;
         off_t log_shown;
         const char *awaited; /* the request of the set-up that it has yet to answer, or NULL */
         int64_t asked_us;

@@ -116,6 +116,17 @@ Test(hosted, a_program_that_breaks_the_protocol_is_shown_with_its_log)
     assert_refused("asynet run --exec cat --workload echo --net sim", "real time only");
 }
 
+Test(hosted, a_program_that_opens_its_standard_error_anew_keeps_its_log)
+{
+    const char *err =
+        expect(3, "asynet run --exec 'echo first >&2; echo second >/dev/stderr; exit 4' --workload echo"
+                  " -t complete:1 --logs logs")
+            .err;
+
+    assert_contains(err, "| first");
+    cr_assert_str_eq(expect(0, "cat logs/n0.log").out, "first\nsecond\n");
+}
+
 Test(hosted, sigkill_of_the_launcher_ends_every_program)
 {
     expect(

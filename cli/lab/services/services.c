@@ -21,7 +21,7 @@
          (service) && (service) < (services)->plan->services.at + (services)->plan->services.count; \
          (service)++)
 
-static struct service_log *log_of(const struct services *services, const struct service *service)
+static struct piped_log *log_of(const struct services *services, const struct service *service)
 {
     return &services->logs[service - services->plan->services.at];
 }
@@ -72,8 +72,8 @@ bool services_open(struct services *services, struct plan *plan, uv_loop_t *loop
     if (plan->services.count && !host_make_folders(&plan->lab, failure))
         return false;
     FOR_EACH_SERVICE (service, services) {
-        *log_of(services, service) = (struct service_log){&service->log, failure};
-        if (!service_log_open(log_of(services, service), loop))
+        *log_of(services, service) = (struct piped_log){service->log.path, service->log.file, failure};
+        if (!piped_log_open(log_of(services, service), loop))
             return false;
     }
     for (int32_t node = 0; node < plan->lab.topology.node_count; node++)
@@ -161,7 +161,7 @@ bool services_check_end(struct services *services, pid_t child, int wait_status,
             service->process = 0;
             return FAIL(failure, "%s %s%s%s", describe(plan, service), process_fate(wait_status).text,
                         wait_status ? "" : "; a service must keep running, in the foreground",
-                        service_log_tail(log_of(services, service), &plan->setup.arena));
+                        piped_log_tail(log_of(services, service), &plan->setup.arena));
         }
     return true;
 }
@@ -173,11 +173,11 @@ void services_show(const struct services *services, int32_t node)
     FOR_EACH_SERVICE (service, services)
         if (service->node == node)
             remark("%s is running%s", describe(plan, service),
-                   service_log_tail(log_of(services, service), &plan->setup.arena));
+                   piped_log_tail(log_of(services, service), &plan->setup.arena));
 }
 
 void services_drain(const struct services *services)
 {
     for (size_t i = 0; services->logs && i < services->plan->services.count; i++)
-        service_log_drain(&services->logs[i]);
+        piped_log_drain(&services->logs[i]);
 }

@@ -5,12 +5,13 @@
 #ifndef CLI_LAB_SERVICES_SERVICES_H
 #define CLI_LAB_SERVICES_SERVICES_H
 
-#include "cli/lab/services/service_log.h"
+#include "base/os/piped_log.h"
+#include "cli/lab/plan.h"
 
 struct services {
     struct plan *plan;
-    int uts[LAB_NODE_LIMIT];  /* for each node that has a service */
-    struct service_log *logs; /* for each service */
+    int uts[LAB_NODE_LIMIT]; /* for each node that has a service */
+    struct piped_log *logs;  /* for each service */
 };
 
 /* Starts them all. */

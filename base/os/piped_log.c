@@ -1,4 +1,4 @@
-#include "cli/lab/services/service_log.h"
+#include "base/os/piped_log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,10 +6,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-/* Little, as the relay waits meanwhile. */
+/* Little, as the loop waits meanwhile. */
 enum { BYTES_PER_TURN = 16384 };
 
-static void add_to_tail(struct service_log *log, const char *bytes, size_t size)
+static void add_to_tail(struct piped_log *log, const char *bytes, size_t size)
 {
     size_t added = size < LOG_TAIL_BYTES ? size : LOG_TAIL_BYTES, room = LOG_TAIL_BYTES - added;
     size_t staying = log->tail_size < room ? log->tail_size : room;
@@ -19,20 +19,20 @@ static void add_to_tail(struct service_log *log, const char *bytes, size_t size)
     log->tail_size = staying + added;
 }
 
-static void add_to_file(const struct service_log *log, const char *bytes, size_t size)
+static void add_to_file(const struct piped_log *log, const char *bytes, size_t size)
 {
     ssize_t written = 0;
 
-    while (size && (written = write(log->kept->file, bytes, size)) > 0) {
+    while (size && (written = write(log->file, bytes, size)) > 0) {
         bytes += written;
         size -= (size_t)written;
     }
     if (written < 0 && !log->failure->status)
-        failure_set(log->failure, STATUS_FAILED, "cannot write %s: %s", log->kept->path, strerror(errno));
+        failure_set(log->failure, STATUS_FAILED, "cannot write %s: %s", log->path, strerror(errno));
 }
 
 /* Returns how many bytes it took. */
-static int take_some(struct service_log *log)
+static int take_some(struct piped_log *log)
 {
     char bytes[BYTES_PER_TURN];
     ssize_t size = read(log->reader, bytes, sizeof bytes);
@@ -40,7 +40,7 @@ static int take_some(struct service_log *log)
     if (size <= 0)
         return 0;
     add_to_tail(log, bytes, (size_t)size);
-    if (log->kept->path)
+    if (log->path)
         add_to_file(log, bytes, (size_t)size);
     return (int)size;
 }
@@ -50,7 +50,7 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     take_some(poll->data);
 }
 
-bool service_log_open(struct service_log *log, uv_loop_t *loop)
+bool piped_log_open(struct piped_log *log, uv_loop_t *loop)
 {
     int ends[2];
 
@@ -63,8 +63,16 @@ bool service_log_open(struct service_log *log, uv_loop_t *loop)
     return true;
 }
 
+void piped_log_close(struct piped_log *log)
+{
+    if (!log->poll.data)
+        return;
+    close(log->reader);
+    close(log->writer);
+}
+
 /* Counted first, since a writer may be quicker than this reader. */
-void service_log_drain(struct service_log *log)
+void piped_log_drain(struct piped_log *log)
 {
     int waiting = 0;
 
@@ -74,8 +82,8 @@ void service_log_drain(struct service_log *log)
         waiting -= taken;
 }
 
-const char *service_log_tail(struct service_log *log, struct arena *arena)
+const char *piped_log_tail(struct piped_log *log, struct arena *arena)
 {
-    service_log_drain(log);
+    piped_log_drain(log);
     return log_show_tail(log->tail, log->tail_size, arena);
 }
