@@ -61,15 +61,9 @@ static void show_if_for_terminal(struct draft *draft)
     draft_close(draft);
 }
 
-static bool limit_time(const struct arguments *arguments, int64_t *deadline_us, struct failure *failure)
+static int64_t diameter_deadline(struct time_limit limit)
 {
-    int64_t timeout_us = NEVER;
-
-    if (!option_duration(arguments, OPTION_TIMEOUT, &timeout_us, failure))
-        return false;
-    if (timeout_us != NEVER)
-        *deadline_us = time_limit_prepare(PREPARING_THE_NETWORK, timeout_us, false) + timeout_us;
-    return true;
+    return limit.timeout_us == NEVER ? monotonic_us() + DIAMETER_BUDGET_US : limit.began_us + limit.timeout_us;
 }
 
 int command_topology(const struct arguments *arguments, struct failure *failure)
@@ -82,10 +76,10 @@ int command_topology(const struct arguments *arguments, struct failure *failure)
     struct draft converted = {0};
     uint64_t seed;
     int format;
-    int64_t deadline_us = NEVER;
+    struct time_limit limit = {0};
     bool well = (arguments->words.count + !!option == 1 ||
                  REFUSE(failure, "name one topology, such as grid:3x4 or a file")) &&
-                limit_time(arguments, &deadline_us, failure) &&
+                time_limit_read(&limit, arguments, false, failure) &&
                 open_conversion(arguments, &converted, &format, failure) &&
                 outputs_open(&outputs, arguments, failure) && read_seed(arguments, &seed, failure) &&
                 build_network(arguments, spec, seed, NULL, &topology, &links, failure);
@@ -105,10 +99,8 @@ int command_topology(const struct arguments *arguments, struct failure *failure)
     /* A diameter may take long, and nothing is left to tidy. */
     interrupt_release();
     watchdog_lift_limit();
-    if (deadline_us == NEVER)
-        deadline_us = monotonic_us() + DIAMETER_BUDGET_US;
     if (well && !goes_to_output(&converted) && !goes_to_output(&outputs.svg) && !goes_to_output(&outputs.dot))
-        network_print(title, &topology, &links, deadline_us, option_value(arguments, OPTION_JSON));
+        network_print(title, &topology, &links, diameter_deadline(limit), option_value(arguments, OPTION_JSON));
     free(title);
     draft_close(&converted);
     outputs_close(&outputs);

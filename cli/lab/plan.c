@@ -181,10 +181,11 @@ static bool read_faults(struct plan *plan, const struct arguments *arguments, st
 static bool read_network_in_time(struct plan *plan, const struct arguments *arguments,
                                  struct failure *failure)
 {
-    if (!option_duration(arguments, OPTION_TIMEOUT, &plan->setup.timeout_us, failure))
+    struct time_limit limit;
+
+    if (!time_limit_read(&limit, arguments, false, failure))
         return false;
-    if (plan->setup.timeout_us != NEVER)
-        time_limit_prepare(PREPARING_THE_NETWORK, plan->setup.timeout_us, false);
+    plan->setup.timeout_us = limit.timeout_us;
 
     bool read = read_network(plan, arguments, failure);
 
@@ -203,7 +204,6 @@ bool plan_read(struct plan *plan, const struct arguments *arguments, struct fail
     plan->command = arguments->command;
     plan->ready = option_value(arguments, OPTION_READY);
     plan->name = option_value(arguments, OPTION_NAME);
-    plan->setup.timeout_us = NEVER;
     return read_network_in_time(plan, arguments, failure) &&
            read_each(plan, arguments, OPTION_SERVICE, add_service, failure) &&
            read_faults(plan, arguments, failure) &&

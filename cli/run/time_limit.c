@@ -24,16 +24,26 @@ int64_t time_limit_prepare(const char *doing, int64_t timeout_us, bool is_guarde
     return began_us;
 }
 
+bool time_limit_read(struct time_limit *limit, const struct arguments *arguments, bool is_guarded,
+                     struct failure *failure)
+{
+    *limit = (struct time_limit){.timeout_us = NEVER};
+    if (!option_duration(arguments, OPTION_TIMEOUT, &limit->timeout_us, failure))
+        return false;
+    if (limit->timeout_us != NEVER)
+        limit->began_us = time_limit_prepare("preparing the network", limit->timeout_us, is_guarded);
+    return true;
+}
+
 bool time_limit_begin(struct setup *setup, const struct asynet_algorithm *algorithm,
                       const struct arguments *arguments, struct failure *failure)
 {
     bool is_guarded = !is_built_in(algorithm) || option_value(arguments, OPTION_CHECKS);
-    int64_t timeout_us = NEVER;
+    struct time_limit limit;
 
-    if (!option_duration(arguments, OPTION_TIMEOUT, &timeout_us, failure))
+    if (!time_limit_read(&limit, arguments, is_guarded, failure))
         return false;
-    if (timeout_us != NEVER)
-        setup->began_us = time_limit_prepare(PREPARING_THE_NETWORK, timeout_us, is_guarded);
+    setup->began_us = limit.began_us;
     return true;
 }
 
