@@ -56,19 +56,16 @@ static bool came_out_alike(const struct auditor *auditor, const struct record *r
                                                   world_state_of(world, record->node));
 }
 
-static void blame_step(struct asynet_run *run, struct event cause)
+static void blame_step(struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
-    struct message message = {.view = run->last_message};
 
-    if (cause.kind == EVENT_DELIVER)
-        cause.message = &message;
     run->failed = true;
     failure_set(run->failure, STATUS_FAILED,
                 "step %" PRId64
                 ": %s, did something else when the step was run again; a handler must keep all "
                 "that it remembers in %s",
-                run->world.step.number, describe_step(setup, &cause, &run->scratch),
+                run->world.step.number, run_describe_last_step(run),
                 runs_users_python(setup)
                     ? "the attributes of self, and use no module that knows the time, the computer or chance"
                     : "its declared state, and use no global, clock or rand()");
@@ -86,7 +83,7 @@ static void repeat_step(struct auditor *auditor, const struct record *record)
     auditor->digest = 0;
     auditor->last_process = record->process;
     if (run_step(run, record->time_us, &cause) && !came_out_alike(auditor, record))
-        blame_step(run, cause);
+        blame_step(run);
 }
 
 /* Retransmissions to a dead node may keep the links busy for ever, but cannot hold up what went before. */

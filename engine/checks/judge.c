@@ -96,12 +96,10 @@ void judge_step(struct asynet_run *run)
 {
     const struct setup *setup = run->world.setup;
 
-    for (size_t i = 0, count = run->step_checks.count; i < count; i++) {
-        struct step_check next = run->step_checks.at[i];
-
-        if (next.verdict == IN_OBSERVE_OR_MEASURE || run->verdicts.at[next.verdict].outcome == HOLDS)
-            call_for(run, next.verdict, next.check);
-    }
+    for (const struct step_check *next = run->step_checks.at, *end = next + run->step_checks.count;
+         next < end; next++)
+        if (next->verdict == IN_OBSERVE_OR_MEASURE || run->verdicts.at[next->verdict].outcome == HOLDS)
+            call_for(run, next->verdict, next->check);
     if (setup->marking.chosen_checks && setup->source)
         run->hopeless_step = 0; /* a user's checks cannot cut short what the command chose */
 }

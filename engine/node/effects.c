@@ -14,7 +14,7 @@ void node_set_timer(struct asynet_node *node, int timer, int64_t due_us)
         *running += (due_us != NEVER) - (*deadline != NEVER);
     *deadline = due_us;
     if (due_us != NEVER)
-        node_tell(node, (struct event){.kind = EVENT_SET_TIMER, .timer = timer, .due_us = due_us});
+        node_tell(node, &(struct event){.kind = EVENT_SET_TIMER, .timer = timer, .due_us = due_us});
 }
 
 void node_crash(struct asynet_node *node, bool while_sending)
@@ -22,7 +22,7 @@ void node_crash(struct asynet_node *node, bool while_sending)
     conditions_crash(&node->stepper->conditions, node->id);
     for (int timer = 0; timer < node_setup(node)->timer_count; timer++)
         node_set_timer(node, timer, NEVER);
-    node_tell(node, (struct event){.kind = EVENT_CRASH, .while_sending = while_sending});
+    node_tell(node, &(struct event){.kind = EVENT_CRASH, .while_sending = while_sending});
 }
 
 struct liar {
@@ -100,7 +100,7 @@ __attribute__((flatten)) void node_send(struct asynet_node *node, asynet_port po
         lie(setup, message, port);
     if (stepper->conditions.intercepts.count)
         intercept(&stepper->conditions, message);
-    node_tell(node, (struct event){.kind = EVENT_SEND, .message = message});
+    node_tell(node, &(struct event){.kind = EVENT_SEND, .message = message});
     message_release(setup, message);
     if (own && health && health->sends_left && !--health->sends_left) {
         node_crash(node, true);

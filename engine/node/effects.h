@@ -23,10 +23,10 @@ static inline void node_count_effect(const struct asynet_node *node)
         node_abort(node, "its handler floods: it sent, noted or drew over a million times in one step");
 }
 
-static inline void node_tell(const struct asynet_node *node, struct event event)
+static inline void node_tell(const struct asynet_node *node, struct event *event)
 {
-    event.node = node->id;
-    node->stepper->owner.hear(node->stepper->owner.context, &event);
+    event->node = node->id;
+    node->stepper->owner.hear(node->stepper->owner.context, event);
 }
 
 #endif

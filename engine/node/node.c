@@ -182,7 +182,7 @@ static int64_t draw(struct asynet_node *node, int64_t below, bool for_timer)
     if (node->stepper->owner.draw)
         number = node->stepper->owner.draw(node->stepper->owner.context, number, below, for_timer);
     node_count_effect(node);
-    node_tell(node, (struct event){.kind = EVENT_DRAW, .draw = {number, below}});
+    node_tell(node, &(struct event){.kind = EVENT_DRAW, .draw = {number, below}});
     return number;
 }
 
@@ -201,7 +201,7 @@ int64_t asynet_clock(struct asynet_node *node)
     int64_t reading_us = setup_clock(node_setup(node), node->id, node_now(node));
 
     node_count_effect(node);
-    node_tell(node, (struct event){.kind = EVENT_CLOCK, .reading_us = reading_us});
+    node_tell(node, &(struct event){.kind = EVENT_CLOCK, .reading_us = reading_us});
     return reading_us;
 }
 
@@ -210,7 +210,7 @@ void asynet_note(struct asynet_node *node, int type, const void *body)
     if (type < 0 || type >= node_setup(node)->note_count)
         node_abort(node, "it made a note of type %d, which is not in its table", type);
     node_count_effect(node);
-    node_tell(node, (struct event){.kind = EVENT_NOTE, .note = {type, body}});
+    node_tell(node, &(struct event){.kind = EVENT_NOTE, .note = {type, body}});
 }
 
 void *asynet_scratch(struct asynet_node *node, size_t count, size_t size)

@@ -84,7 +84,8 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
     /* The message must outlive its delivery, for the invariants to see it. */
     if (cause->kind == EVENT_DELIVER)
         run->last_message = message_share(cause->message)->view;
-    run->last_cause = *cause;
+    run->last_kind = cause->kind;
+    run->last_timer = cause->timer;
     run->failed |= !world_step(world, time_us, cause, run->failure);
     if (!run->failed &&
         world->in_flight > (world->setup->source ? MOST_IN_FLIGHT_OF_A_USER : MOST_IN_FLIGHT) +
@@ -102,6 +103,16 @@ bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause
     return !run->failed && (!is_late_with_users_code(run) || run_pulse(run));
 }
 
+const char *run_describe_last_step(struct asynet_run *run)
+{
+    struct message message = {.view = run->last_message};
+    struct event cause = {run->last_kind, run->world.step.node, .timer = run->last_timer};
+
+    if (cause.kind == EVENT_DELIVER)
+        cause.message = &message;
+    return describe_step(run->world.setup, &cause, &run->scratch);
+}
+
 void run_blame_check(struct asynet_run *run, const char *name)
 {
     const struct world *world = &run->world;
@@ -109,7 +120,7 @@ void run_blame_check(struct asynet_run *run, const char *name)
     run->failed = true;
     if (run->is_stepping)
         failure_prefix(run->failure, "step %" PRId64 ": %s: the check \"%s\"", world->step.number,
-                       describe_step(world->setup, &run->last_cause, &run->scratch), name);
+                       run_describe_last_step(run), name);
     else if (world->step.number)
         failure_prefix(run->failure, "after step %" PRId64 ": the check \"%s\"", world->step.number, name);
     else
@@ -119,13 +130,9 @@ void run_blame_check(struct asynet_run *run, const char *name)
 static const char *tell_last_step(struct asynet_run *run)
 {
     const struct world *world = &run->world;
-    struct message message = {.view = run->last_message};
-    struct event cause = run->last_cause;
 
-    if (cause.kind == EVENT_DELIVER)
-        cause.message = &message;
     return world->step.number ? asynet_text(run, " (step %s was %s)", show_number(world->step.number).text,
-                                            describe_step(world->setup, &cause, &run->scratch))
+                                            run_describe_last_step(run))
                               : "";
 }
 

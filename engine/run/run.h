@@ -74,7 +74,10 @@ struct asynet_run {
     void (*pulse)(void *context, const struct asynet_run *run);
     void *pulse_context;
     int64_t wall_deadline_us, pulses;
-    struct event last_cause; /* for a timeout to tell */
+
+    /* The cause of the latest step, for a failure to tell. */
+    enum event_kind last_kind;
+    int last_timer;
     struct asynet_message last_message;
 
     /* Ending. */
@@ -126,7 +129,8 @@ static inline void run_reset_scratch(struct asynet_run *run)
 
 /* These are false once the run has failed. */
 bool run_step(struct asynet_run *run, int64_t time_us, const struct event *cause);
-bool run_pulse(struct asynet_run *run); /* looks for Ctrl-C and the timeout */
+bool run_pulse(struct asynet_run *run);                     /* looks for Ctrl-C and the timeout */
+const char *run_describe_last_step(struct asynet_run *run); /* it lies in `scratch` */
 /* Fails the run, whose failure is set, and says which check of a user's was running. */
 void run_blame_check(struct asynet_run *run, const char *name);
 

@@ -88,7 +88,7 @@ void flight_enqueue(struct world *world, struct message *message)
 }
 
 /* Gives up the world's reference. */
-static void land(struct world *world, struct message *message)
+static inline void land(struct world *world, struct message *message)
 {
     if (world->oldest[message->arc] == message)
         set_oldest(world, message->arc, world_next_in_flight(world, message));

@@ -30,7 +30,7 @@ static void begin_round(struct asynet_node *node, struct rounds *rounds)
     rounds->round++;
     rounds->joined = true;
     node_tell(node,
-              (struct event){.kind = EVENT_ROUND, .round = {rounds->round, setup->program->has_work(node)}});
+              &(struct event){.kind = EVENT_ROUND, .round = {rounds->round, setup->program->has_work(node)}});
     rounds->sending = true;
     pass(node, (struct cause){CAUSE_ROUND});
     rounds->unmarked = 0;
@@ -93,7 +93,7 @@ static void receive(struct asynet_node *node, struct rounds *rounds, struct mess
         if (message->round == rounds->round && !--rounds->unmarked)
             next_round(node, rounds);
     } else if (message->round < rounds->round) {
-        node_tell(node, (struct event){.kind = EVENT_LATE, .message = message});
+        node_tell(node, &(struct event){.kind = EVENT_LATE, .message = message});
     } else {
         PUSH(rounds->inbox, message_share(message));
     }

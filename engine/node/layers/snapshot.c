@@ -57,7 +57,7 @@ static void finish_if_complete(struct asynet_node *node, struct snapshot *snapsh
 static void record(struct asynet_node *node, struct snapshot *snapshot, int number, asynet_port parent)
 {
     begin_cut(node, number);
-    node_tell(node, (struct event){.kind = EVENT_RECORD, .snapshot = number});
+    node_tell(node, &(struct event){.kind = EVENT_RECORD, .snapshot = number});
     for (asynet_port port = 0; port < asynet_degree(node); port++) {
         snapshot->recording[port] = port != parent && node_can_receive(node, port);
         snapshot->recording_count += snapshot->recording[port];
@@ -86,9 +86,9 @@ static void catch_if_recording(struct asynet_node *node, struct snapshot *snapsh
     int expected = snapshot->cut.number - recording;
 
     if (message->colour != UNKNOWN_COLOUR && message->colour != expected)
-        node_tell(node, (struct event){.kind = EVENT_CUT_BROKEN,
-                                       .message = message,
-                                       .left_after_cut = message->colour > expected});
+        node_tell(node, &(struct event){.kind = EVENT_CUT_BROKEN,
+                                        .message = message,
+                                        .left_after_cut = message->colour > expected});
     if (recording)
         add_to_cut(node_setup(node), snapshot, message->view);
 }
