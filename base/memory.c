@@ -10,7 +10,7 @@
 
 #include "base/failure.h"
 
-enum { ARENA_BLOCK_BYTES = 32768, PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum { ARENA_BLOCK_BYTES = 32768, PAGE = 4096 };
 
 struct arena_block {
     struct arena_block *older;

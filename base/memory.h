@@ -10,9 +10,12 @@
 
 #define OUT_OF_MEMORY "asynet: out of memory\n"
 
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
 /* Says that, and exits. */
 _Noreturn void out_of_memory(void);
-void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+/* Zeroed. What fills a huge page begins at one. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 void *duplicate(const void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) PRINTF(1) __attribute__((returns_nonnull));

@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "base/os/processes.h"
 
-enum { CAPACITY = 1 << 16, CACHE_LINE = 64 };
+enum { CAPACITY = 1 << 16 };
 
 struct journal {
     _Alignas(CACHE_LINE) atomic_size_t begun;

@@ -4,37 +4,53 @@
 
 #include "base/numbers.h"
 
-enum { WORD = 8, POOLED_WORDS = 32 };
+enum { POOLED_LINES = 7, LOOSE_MESSAGES = 2000 };
 
-/* Small messages come and go by the million, so their room is kept, in a list for each size of body. */
-static struct message *spares[POOLED_WORDS];
+/* Small messages come and go by the million, so their room is kept, in a list for each count of cache lines.
+ */
+static struct message *spares[POOLED_LINES];
 
 /* Not const, or gcc would zero each message with an instruction that is slower than this copy. */
 static struct message blank = {.references = 1, .colour = UNKNOWN_COLOUR};
 
-static size_t body_words(const struct asynet_record *record)
+static size_t lines_for(const struct asynet_record *record)
 {
-    return record ? (record->size + WORD - 1) / WORD : 0;
+    return (sizeof(struct message) + (record ? record->size : 0) + CACHE_LINE - 1) / CACHE_LINE;
 }
 
-static struct message *make_room(size_t words)
+/* Once there are many, they are cut from large blocks, where each begins at a cache line. */
+static __attribute__((noinline)) struct message *new_room(size_t lines)
 {
-    struct message *message = words < POOLED_WORDS ? spares[words] : NULL;
+    static char *block;
+    static size_t loose, left;
+    size_t bytes = lines * CACHE_LINE;
+
+    if (lines >= POOLED_LINES || loose++ < LOOSE_MESSAGES)
+        return reallocate(NULL, 1, bytes);
+    if (left < bytes)
+        block = allocate(1, left = HUGE_PAGE);
+    left -= bytes;
+    return (struct message *)(block + left);
+}
+
+static struct message *make_room(size_t lines)
+{
+    struct message *message = lines < POOLED_LINES ? spares[lines] : NULL;
 
     if (!message)
-        return reallocate(NULL, 1, sizeof *message + words * WORD);
-    spares[words] = message->next;
+        return new_room(lines);
+    spares[lines] = message->next;
     return message;
 }
 
-static void give_up_room(struct message *message, size_t words)
+static void give_up_room(struct message *message, size_t lines)
 {
-    if (words >= POOLED_WORDS) {
+    if (lines >= POOLED_LINES) {
         free(message);
         return;
     }
-    message->next = spares[words];
-    spares[words] = message;
+    message->next = spares[lines];
+    spares[lines] = message;
 }
 
 struct message *message_create(const struct setup *setup, asynet_id from, int32_t arc, int type,
@@ -42,7 +58,7 @@ struct message *message_create(const struct setup *setup, asynet_id from, int32_
 {
     const struct topology *topology = &setup->topology;
     const struct asynet_record *record = setup->messages[type].record;
-    struct message *message = make_room(body_words(record));
+    struct message *message = make_room(lines_for(record));
     asynet_id to = topology->head[arc];
 
     *message = blank;
@@ -62,7 +78,7 @@ void message_destroy(const struct setup *setup, struct message *message)
         free(message->past);
     if (record)
         value_release(record, message->body, setup_extent(setup));
-    give_up_room(message, body_words(record));
+    give_up_room(message, lines_for(record));
 }
 
 uint64_t message_hash(const struct setup *setup, const struct message *message)
