@@ -26,8 +26,8 @@ static inline void place(struct agenda *agenda, struct entry entry)
     if (!slot->count)
         agenda->occupied[level][index / 64] |= UINT64_C(1) << index % 64;
     PUSH(*slot, entry);
-    if (slot->count + 2 < slot->capacity)
-        prefetch(&slot->at[slot->count + 2]);
+    if (slot->count + 3 < slot->capacity)
+        prefetch(&slot->at[slot->count + 3]);
 }
 
 static void clear(entry_list *list)
@@ -49,11 +49,25 @@ static __attribute__((noinline)) void break_up_batch(struct agenda *agenda)
             place(agenda, batch->at[agenda->taken++]);
 }
 
+static void place_all(struct agenda *agenda, entry_list *list)
+{
+    for (const struct entry *entry = list->at, *end = entry + list->count; entry < end; entry++)
+        place(agenda, *entry);
+    clear(list);
+}
+
+static __attribute__((noinline)) void add_soon(struct agenda *agenda, struct entry entry)
+{
+    break_up_batch(agenda);
+    place(agenda, entry);
+}
+
 inline __attribute__((always_inline)) void agenda_add(struct agenda *agenda, struct entry entry)
 {
-    if (!level_of(agenda, entry.time_us))
-        break_up_batch(agenda);
-    place(agenda, entry);
+    if (entry.time_us >> 8 == agenda->now_us >> 8)
+        add_soon(agenda, entry);
+    else
+        PUSH(agenda->inbox, entry);
 }
 
 /* The slot that is due first, which counts as empty from now on; or NULL. */
@@ -96,6 +110,7 @@ static __attribute__((noinline)) bool fill_batch(struct agenda *agenda)
 {
     clear(&agenda->batch);
     agenda->taken = 0;
+    place_all(agenda, &agenda->inbox);
     while (!agenda->batch.count) {
         int level;
         entry_list *slot = take_slot(agenda, &level), empty = agenda->batch;
@@ -109,8 +124,7 @@ static __attribute__((noinline)) bool fill_batch(struct agenda *agenda)
         } else if (level == 1 && slot->count >= WORTH_SORTING) {
             sort_into(&agenda->batch, slot);
         } else {
-            for (const struct entry *entry = slot->at, *end = entry + slot->count; entry < end; entry++)
-                place(agenda, *entry);
+            place_all(agenda, slot);
         }
         clear(slot);
     }
@@ -132,4 +146,5 @@ void agenda_free(struct agenda *agenda)
         for (int index = 0; index < AGENDA_SLOTS; index++)
             free(agenda->slots[level][index].at);
     free(agenda->batch.at);
+    free(agenda->inbox.at);
 }

@@ -41,6 +41,7 @@ struct agenda {
     int64_t now_us;
     entry_list batch; /* in order, and before all that is in the slots */
     size_t taken;     /* from the batch */
+    entry_list inbox; /* added during the batch, and due after it; many find their slots faster than one */
     uint64_t occupied[AGENDA_LEVELS][AGENDA_SLOTS / 64];
     entry_list slots[AGENDA_LEVELS][AGENDA_SLOTS];
 };

@@ -1,8 +1,13 @@
-/* A message tells its arc, and its receiver tells its own arcs. So those are fetched a step later, once what
- * leads to them has arrived. */
+/* Fetches for many steps at once, since the processor waits no longer for ten addresses than for one. It goes
+ * in stages: a message tells its arc, a node its own arcs, and those its neighbours. */
 #include "drivers/sim/lookahead.h"
 
-enum { CACHED_NODES = 10000, RECENT_STEPS = 50000, CACHE_LINE = 64, STEPS_AHEAD = 2 };
+enum {
+    CACHED_NODES = 10000,
+    RECENT_STEPS = 50000,
+    STEPS_AT_ONCE = 32,
+    FETCHED_PORTS = 8,
+};
 
 void lookahead_init(struct lookahead *lookahead, const struct asynet_run *run)
 {
@@ -22,70 +27,121 @@ static void note_memories(struct lookahead *lookahead)
     }
 }
 
-static void fetch_message_and_receiver(const struct lookahead *lookahead, const struct entry *entry)
+static void fetch_message(const struct message *message)
 {
-    const struct world *world = &lookahead->run->world;
-    asynet_id node = entry->index;
+    prefetch(message);
+    prefetch((const char *)message + CACHE_LINE);
+}
 
-    prefetch(entry->item);
-    prefetch((char *)entry->item + CACHE_LINE);
-    prefetch((char *)entry->item + sizeof(struct message));
-    prefetch(world_node(world, node));
-    prefetch(world_state_of(world, node));
-    prefetch(&world->setup->topology.first_arc[node]);
+static void fetch_state(const struct lookahead *lookahead, asynet_id node)
+{
+    prefetch(world_state_of(&lookahead->run->world, node));
     for (size_t i = 0; i < lookahead->table_count; i++)
         prefetch(lookahead->tables[i].rows + (size_t)node * lookahead->tables[i].row_bytes);
 }
 
-/* What a node needs only to send is worth the wait if it has long been idle. If not, that is still near. */
+static void fetch_receiver(const struct lookahead *lookahead, asynet_id node)
+{
+    const struct world *world = &lookahead->run->world;
+
+    prefetch(world_node(world, node));
+    prefetch(&world->setup->topology.first_arc[node]);
+    fetch_state(lookahead, node);
+}
+
+static void fetch_own_arcs(const struct world *world, asynet_id node)
+{
+    const struct topology *topology = &world->setup->topology;
+    int32_t arc = topology->first_arc[node];
+
+    prefetch(&topology->head[arc]);
+    prefetch(&topology->reverse[arc]);
+    world_prefetch_arc(world, arc);
+}
+
+static struct arc_range first_arcs(const struct topology *topology, asynet_id node)
+{
+    int32_t first = topology->first_arc[node];
+
+    return (struct arc_range){first, (int32_t)least(topology->first_arc[node + 1], first + FETCHED_PORTS)};
+}
+
+/* A message names its receiver's port, and checks compare a node with its neighbours. */
+static void fetch_neighbours(const struct world *world, asynet_id node)
+{
+    const struct topology *topology = &world->setup->topology;
+
+    for (struct arc_range arcs = first_arcs(topology, node); arcs.first < arcs.end; arcs.first++) {
+        prefetch(&topology->first_arc[topology->head[arcs.first]]);
+        prefetch(world_state_of(world, topology->head[arcs.first]));
+    }
+}
+
+/* The messages before and behind this one, and those that its receiver's next will join. */
+static void fetch_queues(const struct world *world, const struct message *message)
+{
+    fetch_message(message->next);
+    prefetch(&message->previous->next);
+    for (struct arc_range arcs = first_arcs(&world->setup->topology, message->view.to); arcs.first < arcs.end;
+         arcs.first++)
+        fetch_message(world->oldest[arcs.first] ? world->oldest[arcs.first] : message);
+}
+
 static bool was_idle(const struct world *world, asynet_id node)
 {
     return (uint32_t)world->step.number - world_node(world, node)->latest_step > RECENT_STEPS;
 }
 
-static void fetch_arcs(const struct world *world, const struct entry *entry)
+/* What a node needs only to send is worth the wait if it has long been idle; if not, that is still near. But
+ * where messages queue on arcs, so many are in flight that nothing stays near. */
+static void fetch_for_sending(const struct lookahead *lookahead, const struct message **messages, int count,
+                              bool is_crowded)
 {
-    const struct topology *topology = &world->setup->topology;
-    const struct message *message = entry->item;
+    const struct world *world = &lookahead->run->world;
+    asynet_id senders[STEPS_AT_ONCE];
+    int sender_count = 0;
 
-    prefetch(&world->oldest[message->arc]);
-    prefetch(&world->received[message->arc]);
-    if (was_idle(world, entry->index)) {
-        int32_t arc = topology->first_arc[entry->index];
-
-        prefetch(&topology->head[arc]);
-        prefetch(&topology->reverse[arc]);
-        world_prefetch_arc(world, arc);
+    for (int i = 0; i < count; i++) {
+        senders[sender_count] = messages[i]->view.to;
+        sender_count += is_crowded || was_idle(world, messages[i]->view.to);
+    }
+    for (int i = 0; i < sender_count; i++)
+        fetch_own_arcs(world, senders[i]);
+    for (int i = 0; i < sender_count; i++)
+        fetch_neighbours(world, senders[i]);
+    for (int i = 0; is_crowded && i < count; i++) {
+        fetch_state(lookahead, messages[i]->view.from);
+        fetch_queues(world, messages[i]);
     }
 }
 
-static bool is_message(const entry_list *batch, ptrdiff_t at)
+static __attribute__((noinline, flatten)) void fetch_steps(struct lookahead *lookahead,
+                                                           const struct entry *entries, int64_t entry_count)
 {
-    return (size_t)at < batch->count && batch->at[at].kind == DUE_MESSAGE;
-}
+    const struct world *world = &lookahead->run->world;
+    const struct message *messages[STEPS_AT_ONCE];
+    int count = 0;
+    bool is_crowded = false;
 
-/* For the entries that follow this one. */
-static inline void fetch_after(const struct lookahead *lookahead, entry_list batch, ptrdiff_t at)
-{
-    if (is_message(&batch, at + STEPS_AHEAD))
-        fetch_message_and_receiver(lookahead, &batch.at[at + STEPS_AHEAD]);
-    if (is_message(&batch, at + 1))
-        fetch_arcs(&lookahead->run->world, &batch.at[at + 1]);
-}
-
-/* Nothing was fetched yet for the first entries of a batch. */
-static __attribute__((noinline)) void catch_up(struct lookahead *lookahead, entry_list batch)
-{
     note_memories(lookahead);
-    for (ptrdiff_t at = -STEPS_AHEAD; at < 0; at++)
-        fetch_after(lookahead, batch, at);
+    for (int i = 0; i < entry_count; i++)
+        if (entries[i].kind == DUE_MESSAGE) {
+            fetch_message(messages[count++] = entries[i].item);
+            fetch_receiver(lookahead, entries[i].index);
+        }
+    for (int i = 0; i < count; i++) {
+        prefetch(&world->oldest[messages[i]->arc]);
+        prefetch(&world->received[messages[i]->arc]);
+        is_crowded |= messages[i]->next != messages[i];
+    }
+    fetch_for_sending(lookahead, messages, count, is_crowded);
 }
 
-__attribute__((flatten)) void look_ahead(struct lookahead *lookahead, const struct agenda *agenda)
+void look_ahead(struct lookahead *lookahead, const struct agenda *agenda)
 {
-    if (!lookahead->run)
-        return;
-    if (agenda->taken == 1)
-        catch_up(lookahead, agenda->batch);
-    fetch_after(lookahead, agenda->batch, (ptrdiff_t)agenda->taken - 1);
+    size_t next = agenda->taken - 1;
+
+    if (lookahead->run && next % STEPS_AT_ONCE == 0)
+        fetch_steps(lookahead, &agenda->batch.at[next],
+                    least((int64_t)(agenda->batch.count - next), STEPS_AT_ONCE));
 }

@@ -20,7 +20,7 @@ struct lookahead {
 };
 
 void lookahead_init(struct lookahead *lookahead, const struct asynet_run *run);
-/* After each entry that is taken. */
+/* After each entry that is taken from the agenda. */
 void look_ahead(struct lookahead *lookahead, const struct agenda *agenda);
 
 #endif

@@ -76,18 +76,21 @@ static void schedule_step(struct simulator *simulator, asynet_id node)
                                                       .number = node});
 }
 
-static void begin_step(struct simulator *simulator, const struct event *cause)
+static __attribute__((noinline)) void queue_step(struct simulator *simulator, const struct event *cause)
 {
-    if (!simulator->backlog.queues) {
-        run_step(simulator->run, simulator->agenda.now_us, cause);
-        return;
-    }
-
     int64_t due_us = backlog_due(&simulator->backlog, cause->node);
 
     backlog_add(&simulator->backlog, cause, simulator->agenda.now_us);
     if (backlog_due(&simulator->backlog, cause->node) != due_us)
         schedule_step(simulator, cause->node);
+}
+
+static void begin_step(struct simulator *simulator, const struct event *cause)
+{
+    if (simulator->backlog.queues)
+        queue_step(simulator, cause);
+    else
+        run_step(simulator->run, simulator->agenda.now_us, cause);
 }
 
 static void finish_step(struct simulator *simulator, asynet_id node)
@@ -197,9 +200,12 @@ static void release_waiting(struct simulator *simulator)
 
 static bool take_next(struct simulator *simulator, struct entry *entry)
 {
-    if (!simulator->released.count)
-        return agenda_take(&simulator->agenda, entry);
-    *entry = simulator->released.at[--simulator->released.count];
+    if (simulator->released.count)
+        *entry = simulator->released.at[--simulator->released.count];
+    else if (agenda_take(&simulator->agenda, entry))
+        look_ahead(&simulator->lookahead, &simulator->agenda);
+    else
+        return false;
     return true;
 }
 
@@ -305,7 +311,6 @@ static bool take_entry(struct simulator *simulator)
                          NULL);
     if (rest == REST_DONE || !take_next(simulator, &entry))
         return false;
-    look_ahead(&simulator->lookahead, &simulator->agenda);
     run->stopped = entry.time_us > run->world.setup->until_us;
     if (!run->stopped && must_wait(simulator, &entry)) {
         PUSH(simulator->waiting, entry);
