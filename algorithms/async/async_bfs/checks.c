@@ -102,12 +102,17 @@ static void check_real_paths(struct asynet_run *run)
                         show_dist(run, dist));
 }
 
+static bool needs_correction(const struct asynet_run *run, asynet_id id, asynet_id neighbour)
+{
+    return dist_of(run, id) != ASYNET_NONE && dist_of(run, neighbour) > dist_of(run, id) + 1;
+}
+
 static void check_link(struct asynet_run *run, asynet_id id, asynet_port port)
 {
     asynet_id neighbour = asynet_neighbour(asynet_node(run, id), port);
     int64_t dist = dist_of(run, id);
 
-    if (dist == ASYNET_NONE || dist_of(run, neighbour) <= dist + 1)
+    if (!needs_correction(run, id, neighbour))
         return;
     for (const struct asynet_message *message = asynet_in_flight(run, id, port); message;
          message = asynet_next_in_flight(run, message))
@@ -123,7 +128,7 @@ static void check_neighbours(struct asynet_run *run)
     const struct asynet_step *step = asynet_step(run);
     const struct asynet_message *message = step->message;
 
-    if (message && message->type == DIST)
+    if (message && message->type == DIST && needs_correction(run, message->from, step->node))
         check_link(run, message->from, asynet_port_to(asynet_node(run, message->from), step->node));
     if (history_of(run)->changed)
         for (asynet_port port = 0; port < asynet_degree(asynet_node(run, step->node)); port++)

@@ -38,10 +38,9 @@ static void find_depths_above(asynet_id id, const asynet_id *parents, int32_t *d
         depths[id] = depths[top] + length--;
 }
 
-const int32_t *tree_depths(struct asynet_run *run)
+static void find_depths(struct asynet_run *run, int32_t *depths)
 {
     int nodes = asynet_nodes(run);
-    int32_t *depths = asynet_check_scratch(run, (size_t)nodes, sizeof *depths);
     asynet_id *parents = asynet_check_scratch(run, (size_t)nodes, sizeof *parents);
 
     for (asynet_id id = 0; id < nodes; id++) {
@@ -51,7 +50,33 @@ const int32_t *tree_depths(struct asynet_run *run)
     depths[asynet_root_of(run)] = 0;
     for (asynet_id id = 0; id < nodes; id++)
         find_depths_above(id, parents, depths);
-    return depths;
+}
+
+/* Several checks ask for the depths at the end, when they can no longer change. A search has many ends. */
+struct final_tree {
+    int32_t *depths;
+    bool is_known;
+};
+
+static const struct asynet_record final_tree_record =
+    ASYNET_RECORD(struct final_tree, ASYNET_PER_NODE(struct final_tree, depths, ASYNET_INT, .hidden = true),
+                  ASYNET_FIELD(struct final_tree, is_known, ASYNET_BOOL, .hidden = true));
+
+const int32_t *tree_depths(struct asynet_run *run)
+{
+    if (!asynet_came_to_rest(run) || !asynet_is_timed(run)) {
+        int32_t *depths = asynet_check_scratch(run, (size_t)asynet_nodes(run), sizeof *depths);
+
+        find_depths(run, depths);
+        return depths;
+    }
+
+    struct final_tree *tree = asynet_memory(run, &final_tree_record);
+
+    if (!tree->is_known)
+        find_depths(run, tree->depths);
+    tree->is_known = true;
+    return tree->depths;
 }
 
 int tree_largest_depth(const struct asynet_run *run, const int32_t *depths)
