@@ -63,7 +63,8 @@ static void show_if_for_terminal(struct draft *draft)
 
 static int64_t diameter_deadline(struct time_limit limit)
 {
-    return limit.timeout_us == NEVER ? monotonic_us() + DIAMETER_BUDGET_US : limit.began_us + limit.timeout_us;
+    return limit.timeout_us == NEVER ? monotonic_us() + DIAMETER_BUDGET_US
+                                     : limit.began_us + limit.timeout_us;
 }
 
 int command_topology(const struct arguments *arguments, struct failure *failure)
@@ -100,7 +101,8 @@ int command_topology(const struct arguments *arguments, struct failure *failure)
     interrupt_release();
     watchdog_lift_limit();
     if (well && !goes_to_output(&converted) && !goes_to_output(&outputs.svg) && !goes_to_output(&outputs.dot))
-        network_print(title, &topology, &links, diameter_deadline(limit), option_value(arguments, OPTION_JSON));
+        network_print(title, &topology, &links, diameter_deadline(limit),
+                      option_value(arguments, OPTION_JSON));
     free(title);
     draft_close(&converted);
     outputs_close(&outputs);

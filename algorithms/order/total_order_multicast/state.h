@@ -15,6 +15,11 @@ static const struct asynet_record priority_record =
     ASYNET_RECORD(struct priority, ASYNET_FIELD(struct priority, number, ASYNET_INT),
                   ASYNET_FIELD(struct priority, proposer, ASYNET_NODE));
 
+static inline bool priority_precedes(struct priority one, struct priority other)
+{
+    return one.number < other.number || (one.number == other.number && one.proposer < other.proposer);
+}
+
 /* A message in the hold-back queue. */
 struct entry {
     struct multicast_id id;
@@ -43,7 +48,7 @@ static const struct asynet_record mark_record =
     ASYNET_RECORD(struct mark, ASYNET_FIELD(struct mark, priority, ASYNET_STRUCT, .record = &priority_record),
                   ASYNET_FIELD(struct mark, ticket, ASYNET_INT));
 
-/* Only for speed, and empty while the queue is short. */
+/* For index.c. It is empty while the queue is short. */
 struct index {
     ASYNET_LIST(int32_t) slots; /* each a ticket, or 0 */
     ASYNET_LIST(struct mark) heap;
@@ -89,11 +94,9 @@ static const struct asynet_record settings_record = ASYNET_RECORD(
                  .initial = "agreement", .help = "who decides the order: all nodes, or the root"));
 
 /* queue.c. A pointer to an entry lasts until one is added or removed. */
-bool priority_precedes(struct priority one, struct priority other);
 void queue_add(struct state *state, struct entry entry);
 void queue_remove(struct state *state, struct entry *entry);
-void queue_close_gaps(
-    struct state *state); /* once after all of a step's removals, as it moves what is left */
+void queue_close_gaps(struct state *state); /* once, after all of a step's removals */
 void queue_set_priority(struct state *state, struct entry *entry, struct priority priority);
 struct entry *queue_find(struct state *state, struct multicast_id id); /* or NULL */
 struct entry *queue_head(struct state *state); /* the entry of least priority, or NULL */
