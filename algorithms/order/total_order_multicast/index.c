@@ -2,9 +2,11 @@
  * taken out when an entry changes or leaves; what is out of date is passed over when it is met. */
 #include "algorithms/order/total_order_multicast/index.h"
 
+#include <string.h>
+
 #include "algorithms/common/sorted.h"
 
-enum { LONG_QUEUE = 32, SLOTS_PER_ENTRY = 4, FEW_REMOVALS = 8 };
+enum { LONG_QUEUE = 32, SLOTS_PER_ENTRY = 4 };
 
 static int by_ticket(const void *one, const void *other)
 {
@@ -135,31 +137,27 @@ void index_add(struct state *state, struct entry *entry)
         build_index(state);
 }
 
-/* Each removal moves the rest, so all but the first few of a step leave gaps. */
+/* Taking an entry out would move all behind it, so it leaves a gap until the step's removals are done. */
 void index_remove(struct state *state, struct entry *entry)
 {
-    if (++state->index.removals > FEW_REMOVALS)
-        entry->has_left = true;
-    else
-        asynet_remove(&state->queue, (int)(entry - state->queue.at));
-}
-
-static void compact(struct state *state)
-{
-    int kept = 0;
-
-    for (int i = 0; i < state->queue.count; i++)
-        if (!state->queue.at[i].has_left)
-            state->queue.at[kept++] = state->queue.at[i];
-    while (state->queue.count > kept)
-        asynet_remove(&state->queue, state->queue.count - 1);
+    entry->has_left = true;
+    sorted_add(&state->index.gaps, &(int64_t){entry - state->queue.at}, sorted_by_value);
 }
 
 void index_close_gaps(struct state *state)
 {
-    if (state->index.removals > FEW_REMOVALS)
-        compact(state);
-    state->index.removals = 0;
+    const int64_t *gaps = state->index.gaps.at;
+    int count = state->index.gaps.count;
+
+    for (int i = 0; i < count; i++) {
+        int64_t first = gaps[i] + 1, end = i + 1 < count ? gaps[i + 1] : state->queue.count;
+
+        memmove(&state->queue.at[gaps[i] - i], &state->queue.at[first],
+                (size_t)(end - first) * sizeof(struct entry));
+    }
+    for (int i = 0; i < count; i++)
+        asynet_remove(&state->queue, state->queue.count - 1);
+    asynet_clear(&state->index.gaps);
     if (state->queue.count < LONG_QUEUE / 2)
         drop_index(state);
 }

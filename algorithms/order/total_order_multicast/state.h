@@ -52,14 +52,14 @@ static const struct asynet_record mark_record =
 struct index {
     ASYNET_LIST(int32_t) slots; /* each a ticket, or 0 */
     ASYNET_LIST(struct mark) heap;
+    ASYNET_LIST(int64_t) gaps; /* the places of the entries that have left in this step */
     int32_t tickets;
-    int32_t removals; /* in this step */
 };
 
 static const struct asynet_record index_record = ASYNET_RECORD(
     struct index, ASYNET_LIST_OF(struct index, slots, ASYNET_INT),
     ASYNET_LIST_OF(struct index, heap, ASYNET_STRUCT, .record = &mark_record),
-    ASYNET_FIELD(struct index, tickets, ASYNET_INT), ASYNET_FIELD(struct index, removals, ASYNET_INT));
+    ASYNET_LIST_OF(struct index, gaps, ASYNET_INT), ASYNET_FIELD(struct index, tickets, ASYNET_INT));
 
 struct state {
     struct member member;
