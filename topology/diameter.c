@@ -191,6 +191,11 @@ int32_t diameter_bound(const struct topology *topology)
 
     int64_t searches =
         LEAST_SEARCHES + STEPS / ((int64_t)topology->node_count + topology_arc_count(topology));
+
+    /* No node is searched from twice. */
+    if (searches >= topology->node_count)
+        return diameter_find(topology, 0, FORWARD, NEVER).most;
+
     struct survey survey = survey_begin(topology, 0, FORWARD);
 
     for (int32_t source; survey.searches < searches && (source = next_source(&survey)) >= 0;)

@@ -20,6 +20,12 @@ static int32_t *copy_past(const struct world *world, asynet_id node)
     return duplicate(past_of(world, node), (size_t)world->setup->topology.node_count, sizeof *world->pasts);
 }
 
+static void merge_past(int32_t *known, const int32_t *told, int32_t nodes)
+{
+    for (asynet_id node = 0; node < nodes; node++)
+        known[node] = told[node] > known[node] ? told[node] : known[node];
+}
+
 static void note_busy_round(struct world *world, int round, bool own)
 {
     if (round > world->last_busy_round) {
@@ -210,11 +216,8 @@ static void receive(struct world *world, struct message *message)
         world->last_delivery_us = world->last_work_us = world->now_us;
     if (message->view.type < setup->own_messages)
         world->step.message = &message->view;
-    for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++) {
-        int32_t *known = &past_of(world, message->view.to)[node];
-
-        *known = (int32_t)most(*known, message->past[node]);
-    }
+    if (message->past)
+        merge_past(past_of(world, message->view.to), message->past, setup->topology.node_count);
     flight_arrive(world, message);
 }
 
