@@ -14,6 +14,7 @@ ROUNDS = 5
 TINY = 6  # a size at which a run is all start-up
 LEAST_SECONDS = 0.01  # a shorter run is lost in the noise of starting
 LEAST_MEGABYTES = 1.0
+WITH_VECTORS = {"logical-clocks", "causal-multicast"}  # each of their messages carries n counters, and is n of work
 
 
 class Cost(NamedTuple):
@@ -54,14 +55,16 @@ def grow(name: str, options: str, sizes: tuple[int, ...] = ()) -> None:
     works = {size: work_of(run(f"{command.format(size)} --summary")) for size in sizes} or choose_sizes(command)
     (small, small_work), (large, large_work) = works.items()
     before, after = net_costs(command, TINY, (small, large))
-    factor = large_work / small_work
+    factor = large_work / small_work * (large / small if name in WITH_VECTORS and "-t" in options.split() else 1)
     row(f"{name}, time", f"{options.format(f'{small}..{large}')}: {factor:.0f} times the work, in "
         f"{float(after.seconds):.2f} s", after.seconds / before.seconds / factor, at_most=2.5)
     row("  memory", f"{after.megabytes:.0f} MB", after.megabytes / before.megabytes / factor, at_most=2)
 
 
 FAMILIES = {
-    "-t regular:{},4": "floodmax opt-floodmax sync-bfs aggregate broadcast async-floodmax async-opt-floodmax "
+    # The search for the default diameter is quadratic up to its budget, and `costs` times that.
+    "-t regular:{},4 --set diameter=20": "floodmax opt-floodmax async-floodmax",
+    "-t regular:{},4": "sync-bfs aggregate broadcast async-opt-floodmax "
     "spanning-tree tree-broadcast bcast-ack async-bfs layered-bfs bellman-ford ghs gossip snapshot push-sum "
     "bfs-election diameter bcast-ack-election logical-clocks",
     "-t star:{}": "clock-sync spanning-tree bcast-ack layered-bfs",
@@ -121,6 +124,10 @@ def costs() -> None:
         outcome, = in_turn([f"asynet topology regular:{nodes},4 --timeout 5s --json"], 3)
         hops = "{least} to {most} hops".format(**outcome.json()["diameter_bounds"])
         row(f"the diameter of regular:{nodes},4, s", hops, outcome.seconds, at_most=5.5)
+    for nodes in 4000, 40000:
+        outcome, = in_turn([f"asynet run floodmax -t regular:{nodes},4 --net sim --summary --until 0ms"], 3)
+        row(f"floodmax's bound on regular:{nodes},4, s", f"{outcome.json()['settings']['diameter']} hops",
+            outcome.processor_seconds, at_most=1)
     for phase, options in [("building", "spanning-tree -t complete:6000"),
                            ("preparing", "floodmax -t regular:1000000,4"),
                            ("running", "total-order-multicast -t complete:1500"),
