@@ -233,3 +233,11 @@ Test(multicast, faults_outside_the_model_end_with_a_verdict)
         cr_assert_gt(json_array_size(at(result, "broken_assumptions")), 0, "%s", text_at(result, "repeat"));
     }
 }
+
+/* Queues grow long enough for their index, and one step releases messages from all over them. */
+Test(multicast, a_burst_is_delivered_whole_and_in_one_order)
+{
+    expect(0, "asynet run total-order-multicast --net sim --summary --set pause=0ms --set multicasts=100");
+    expect(0, "asynet run total-order-multicast --net sim --summary --set pause=0ms --set multicasts=100 "
+              "--set by=sequencer");
+}

@@ -40,3 +40,10 @@ Test(simulator, a_network_whose_channels_are_packed_runs_the_same)
     assert_integer(result, "wire.bytes", 2516704);
     assert_integer(result, "wire.retransmissions", 21376);
 }
+
+/* It is large enough for the lookahead, and for messages that are cut from blocks. */
+Test(simulator, a_large_network_with_queues_on_its_arcs_runs_the_same)
+{
+    assert_integer(expect(0, "asynet run async-bfs -t torus:101x100 --net sim --summary").json, "messages",
+                   63505);
+}
