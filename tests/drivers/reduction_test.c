@@ -340,3 +340,11 @@ Test(reduction, sees_a_check_ask_for_the_round_of_another_node)
     assert_text(expect(1, "asynet explore \"$DATA/ahead.c\" -t line:3 --timeout 100s --json").json,
                 "violated", "not-ahead");
 }
+
+Test(reduction, keeps_quiet_about_an_assertion_that_fails_in_no_run)
+{
+    struct shell search = expect(0, "asynet explore \"$DATA/unready.c\" -t complete:3 --timeout 100s --json");
+
+    assert_integer(search.json, "exhaustive", true);
+    cr_assert_str_empty(search.err);
+}

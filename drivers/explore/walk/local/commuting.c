@@ -55,12 +55,14 @@ void commuting_restrict(struct commuting *commuting, enum leeway leeway)
         continue;
 }
 
-/* A graph that misses a step can show nothing. */
+/* A graph that misses a step can show nothing, and a handler that has failed in a trial may take long over
+ * each. */
 static void give_up_if_in_vain(struct commuting *commuting)
 {
     const struct local_graph *graph = &commuting->graph;
 
-    if (graph->is_full || graph->trials > TRIALS_ON_TRUST + TRIALS_PER_GAIN * commuting->gains)
+    if (graph->is_full || graph->trial.has_failed ||
+        graph->trials > TRIALS_ON_TRUST + TRIALS_PER_GAIN * commuting->gains)
         commuting_restrict(commuting, LEEWAY_NONE);
 }
 

@@ -1,7 +1,11 @@
 #include "drivers/explore/walk/local/trial.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "drivers/sim/chooser.h"
 #include "engine/node/effects.h"
+#include "engine/node/program.h"
 #include "engine/node/stepper.h"
 #include "engine/node/walk.h"
 
@@ -25,7 +29,11 @@ static void on_effect(void *context, const struct event *event)
 
 void trial_init(struct trial *trial, const struct setup *setup)
 {
-    *trial = (struct trial){0};
+    *trial = (struct trial){.silence = -1, .errors = -1};
+    if (runs_users_c(setup)) {
+        trial->silence = open("/dev/null", O_WRONLY | O_CLOEXEC);
+        trial->errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    }
     stepper_init(&trial->stepper, setup, (struct owner){on_effect, trial});
 }
 
@@ -33,6 +41,10 @@ void trial_free(struct trial *trial)
 {
     stepper_free(&trial->stepper);
     free(trial->outputs.at);
+    if (trial->silence >= 0)
+        close(trial->silence);
+    if (trial->errors >= 0)
+        close(trial->errors);
 }
 
 static void restore(const struct setup *setup, const struct asynet_record *record, void *value,
@@ -62,20 +74,35 @@ static struct message *restore_message(const struct setup *setup, struct local_i
     return message;
 }
 
+/* An assertion may rightly fail here, and the user should not hear of it. */
+static bool step_in_silence(struct trial *trial, const struct event *cause)
+{
+    static struct failure unheard;
+
+    if (trial->errors >= 0)
+        dup2(trial->silence, STDERR_FILENO);
+
+    bool is_lawful = stepper_step(&trial->stepper, 0, cause, &unheard);
+
+    if (trial->errors >= 0)
+        dup2(trial->errors, STDERR_FILENO);
+    return is_lawful;
+}
+
 bool trial_take(struct trial *trial, const struct saved_state *from, struct local_input input)
 {
     const struct setup *setup = trial->stepper.setup;
     struct event cause = input.arc == NO_ARC ? (struct event){EVENT_TIMER, from->node, .timer = input.type}
                                              : (struct event){EVENT_DELIVER, from->node,
                                                               .message = restore_message(setup, input)};
-    static struct failure unheard;
 
     trial->outputs.count = 0;
     trial->is_opaque = false;
     restore_node(&trial->stepper, from);
 
-    bool is_lawful = stepper_step(&trial->stepper, 0, &cause, &unheard);
+    bool is_lawful = step_in_silence(trial, &cause);
 
+    trial->has_failed |= !is_lawful;
     if (cause.kind == EVENT_DELIVER)
         message_release(setup, cause.message);
     return is_lawful && !trial->is_opaque;

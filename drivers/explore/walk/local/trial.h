@@ -8,7 +8,9 @@
 struct trial {
     struct stepper stepper; /* has the node as the step left it */
     VECTOR(struct local_output) outputs;
-    bool is_opaque; /* the step has drawn, read a clock, or begun a snapshot */
+    int silence, errors; /* for a user's C: /dev/null, and standard error; else -1 */
+    bool has_failed;     /* some step has broken a rule */
+    bool is_opaque;      /* the step has drawn, read a clock, or begun a snapshot */
 };
 
 /* The trial must stay where it is. */
