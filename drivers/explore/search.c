@@ -69,7 +69,8 @@ static bool search_at_length(struct search *search, int64_t end_us, struct failu
     if (search_is_a_part(search))
         return !search->part.walks || search_exhaustively(search, end_us, failure);
     return search_exhaustively(search, end_us, failure) &&
-           (search->exhaustive || search_sample_on_all_cores(search, end_us, failure));
+           (search->exhaustive || search->shortfall == search_missed_moments ||
+            search_sample_on_all_cores(search, end_us, failure));
 }
 
 /* If a finding does not come again, the algorithm remembers something that no checkpoint holds. */

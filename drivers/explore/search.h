@@ -81,6 +81,7 @@ static inline bool search_is_a_part(const struct search *search)
 }
 
 /* For the strategies. */
+extern const char search_missed_moments[]; /* a shortfall that random schedules share */
 bool search_goes_on(struct search *search);
 /* The path has met the goal. */
 void search_report(struct search *search, const choice_list *path);

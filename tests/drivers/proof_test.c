@@ -168,3 +168,14 @@ Test(proof, a_replay_vouches_only_for_a_whole_trace)
         expect(0, "sed '$s/\"holds\"/\"violated\"/' t.jsonl >old.jsonl; asynet replay old.jsonl").err,
         "was \"violated\" in old.jsonl, and is now \"holds\"");
 }
+
+Test(proof, is_none_if_a_message_can_come_between_two_moments)
+{
+    const char *search = "asynet explore \"$DATA/window.py\" -t line:2 --timeout 100s --json";
+
+    expect(1, "asynet run \"$DATA/window.py\" -t line:2 --delay 5ms --net sim");
+    assert_contains(text_at(expect(0, "%s --delay 10ms", search).json, "shortfall"), "not every time");
+    assert_integer(expect(0, "%s --delay 0ms", search).json, "exhaustive", true);
+    assert_integer(expect(0, "asynet explore bully -t complete:4 --timeout 100s --json").json, "exhaustive",
+                   true);
+}

@@ -127,7 +127,7 @@ static void print_finding(const struct answer *answer, FILE *file)
     else
         print(
             file, PLAIN,
-            "No fixed delays and faults were found that produce this on a real network; --trace keeps it, for `asynet replay`.\n");
+            "No fixed delays and faults were found that produce this even with each link up to 10 ms slower, as on a real network; --trace keeps it, for `asynet replay`.\n");
     json_decref(violated);
     json_decref(summary);
 }

@@ -9,6 +9,9 @@ enum {
     STACK_BYTES_PER_STEP = 3000, /* a walk recurses, and a sanitizer's frames are large */
 };
 
+const char search_missed_moments[] =
+    "timeouts can fire, and not every time at which a message may come can be tried";
+
 /* What a worker has to tell when it is done. */
 struct share {
     bool is_walked, sampled;
@@ -87,6 +90,18 @@ static bool walk_together(struct walk_plan *plan, struct failure *failure, bool 
     return well;
 }
 
+/* A message comes only when something else is due. That tries every order until a timer or a fault runs a
+ * race with it, which a time in between may decide. */
+static bool misses_moments(const struct walk_plan *plan)
+{
+    const struct chooser *chooser = &plan->search->explorer->chooser;
+    const struct setup *setup = chooser->run->world.setup;
+
+    return chooser->may_wait && !plan->reductions.hurries &&
+           (setup->largest_delay_us || !setup->clean_links) &&
+           (chooser->race.last_arrival_us == NEVER || setup->faults.count);
+}
+
 /* Why a walk that came to its end is still no proof, or NULL. */
 static const char *find_shortfall(const struct walk_plan *plan)
 {
@@ -96,13 +111,15 @@ static const char *find_shortfall(const struct walk_plan *plan)
     if (explorer_blind_spot(explorer))
         return explorer_blind_spot(explorer);
     if (explorer->chooser.sampled)
-        return "some random draws or lies have too many values to try all";
+        return "some random draws or lies have too many values to try all, or a step makes over 6 draws";
     if (explorer->chooser.reads_clocks)
         return "the algorithm reads clocks, and not every reading can be tried";
     if (plan->news->has_stalled || !search->outcomes)
         return "some runs never come to rest, so their ends were not checked";
     if (coverage_count(&search->coverage, &explorer->goal, COVERED_UNDECIDED))
         return "a property was undecided in some runs";
+    if (misses_moments(plan))
+        return search_missed_moments;
     if (explorer->chooser.timed || !(explorer->has_own_checks || explorer->seeks_fact))
         return NULL;
     if (search_depends_on_time(search))
