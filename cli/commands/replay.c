@@ -96,7 +96,7 @@ int command_replay(const struct arguments *arguments, struct failure *failure)
         world_measure_delays(&run.world);
     if (ready && replay(&run, &trace, &outputs.tracer) && !text_is(trace.event, "event", "end"))
         remark("%s %s at line %s; this is the run up to there", trace.name,
-               trace.event ? "ends in a failure that did not come again," : "is cut off",
+               trace.event ? "ends in a timeout, or a failure that did not come again," : "is cut off",
                show_number(trace.line_number).text);
 
     int status = ready ? outputs_finish(&outputs, &run) : (int)failure->status;
