@@ -139,18 +139,18 @@ static void open_tables(struct walk_plan *plan)
 
     while (!check_memory(2 * (double)bytes, &(struct failure){0}))
         bytes /= 2;
+
+    size_t future_bytes = plan->reductions.is_persistent ? bytes / 8 * 3 : 0,
+           log_bytes = plan->reductions.leeway ? bytes / 8 : 0;
+
     plan->outcomes = (struct table){bytes / 8, 0, may_wait, search};
-    plan->futures = (struct archive){plan->reductions.is_persistent ? bytes / 8 * 3 : 0};
-
-    size_t log_bytes = plan->reductions.leeway ? bytes / 8 : 0;
-
     plan->states =
-        (struct table){bytes - plan->outcomes.most_bytes - plan->futures.most_bytes - log_bytes,
+        (struct table){bytes - plan->outcomes.most_bytes - future_bytes - log_bytes,
                        plan->reductions.is_persistent ? sizeof(struct filed_future) : 0, may_wait, search};
     plan->experience = plan->reductions.is_persistent ? experience_create() : NULL;
     plan->commuting =
         commuting_create(search->explorer->run->world.setup, plan->reductions.leeway, log_bytes);
-    archive_open(&plan->futures);
+    plan->futures = shelf_create(future_bytes);
     table_open(&plan->states);
     table_open(&plan->outcomes);
 }
@@ -211,13 +211,12 @@ static bool walk_once(struct search *search, struct walk_news *news, int64_t end
     search->is_pruned = news->has_pruned;
     search->states = table_count(&plan.states);
     search->outcomes = table_count(&plan.outcomes);
-    search->table_bytes =
-        table_bytes(&plan.states) + table_bytes(&plan.outcomes) + archive_bytes(&plan.futures);
+    search->table_bytes = table_bytes(&plan.states) + table_bytes(&plan.outcomes) + shelf_bytes(plan.futures);
     search->shortfall = search->is_walked ? find_shortfall(&plan) : news->halt;
     search->exhaustive = search->is_walked && !search->shortfall;
     table_close(&plan.states);
     table_close(&plan.outcomes);
-    archive_close(&plan.futures);
+    shelf_free(plan.futures);
     free(plan.experience);
     commuting_free(plan.commuting);
     return well;

@@ -14,7 +14,7 @@
 enum { SHARDS = 128, FIRST_SLOTS = 64, SPINS = 1000, FINISHED_BIT = 1 };
 
 struct shard {
-    _Alignas(64) atomic_bool is_locked;
+    _Alignas(CACHE_LINE) atomic_bool is_locked;
     _Atomic uint32_t count, capacity;
 };
 

@@ -375,7 +375,7 @@ static bool claim(struct walker *walker, uint64_t fingerprint, struct situation 
     enum table_answer answer = look_up(walker, &walker->plan->states, fingerprint, &filed);
 
     if (situation)
-        archive_get(&walker->plan->futures, &filed, &situation->future);
+        future_fetch(&situation->future, &filed);
     if (answer == TABLE_BEGUN && is_an_ancestor(walker, fingerprint)) {
         note_habits(walker, HAS_CYCLES);
         return false;
@@ -394,7 +394,7 @@ static void finish(struct walker *walker, uint64_t fingerprint, const struct sit
 {
     struct filed_future filed = {0};
 
-    if (situation && !archive_put(&walker->plan->futures, &situation->future, &filed))
+    if (situation && !future_file(&situation->future, walker->plan->futures, &filed))
         halt(walker, out_of_room);
     else
         table_finish(&walker->plan->states, fingerprint, &filed);

@@ -23,7 +23,7 @@ struct walk_plan {
     unsigned habits; /* when it was made */
     struct reductions reductions;
     struct table states, outcomes;
-    struct archive futures;        /* of the states, for persistent sets */
+    struct shelf *futures;         /* of the states, for persistent sets */
     struct experience *experience; /* likewise; each process has its own copy */
     struct commuting *commuting;   /* or NULL; each process has its own copy */
     struct walk_news *news;

@@ -3,6 +3,8 @@
  * them to the graph, which so goes on holding the runs that the walk leaves out. */
 #include "drivers/explore/walk/local/commuting.h"
 
+#include <stdatomic.h>
+
 #include "base/numbers.h"
 #include "base/os/processes.h"
 
@@ -61,7 +63,7 @@ static void give_up_if_in_vain(struct commuting *commuting)
 {
     const struct local_graph *graph = &commuting->graph;
 
-    if (graph->is_full || graph->trial.has_failed ||
+    if (shelf_is_full(graph->shelf) || graph->trial.has_failed ||
         graph->trials > TRIALS_ON_TRUST + TRIALS_PER_GAIN * commuting->gains)
         commuting_restrict(commuting, LEEWAY_NONE);
 }

@@ -1,17 +1,22 @@
 #include "drivers/explore/walk/local/graph.h"
 
+#include <stdatomic.h>
+
+#include "base/os/processes.h"
+
 enum { BUCKETS = 1 << 17 };
 
 void local_graph_init(struct local_graph *graph, const struct setup *setup, size_t most_log_bytes)
 {
-    *graph = (struct local_graph){step_log_create(most_log_bytes),
+    *graph = (struct local_graph){shelf_create(most_log_bytes), shared_allocate(sizeof *graph->log),
                                   .buckets = allocate(BUCKETS, sizeof(struct local_state *))};
     trial_init(&graph->trial, setup);
 }
 
 void local_graph_free(struct local_graph *graph)
 {
-    step_log_free(graph->log);
+    shelf_free(graph->shelf);
+    shared_free((void *)graph->log, sizeof *graph->log);
     trial_free(&graph->trial);
     arena_free(&graph->arena);
     free(graph->buckets);
@@ -19,15 +24,7 @@ void local_graph_free(struct local_graph *graph)
     free(graph->news.at);
 }
 
-static void *make_room(struct local_graph *graph, size_t size)
-{
-    void *room = step_log_allocate(graph->log, size);
-
-    graph->is_full |= !room;
-    return room;
-}
-
-/* Into the log, after so many bytes that are left for the caller. */
+/* Onto the shelf, after so many bytes that are left for the caller. */
 static void *save(struct local_graph *graph, const struct asynet_record *record, const void *value,
                   struct extent extent, size_t offset)
 {
@@ -35,7 +32,7 @@ static void *save(struct local_graph *graph, const struct asynet_record *record,
 
     walk_value(&walk, record, (void *)value, extent);
 
-    char *room = make_room(graph, offset + walk_offset(&walk));
+    char *room = shelf_take(graph->shelf, offset + walk_offset(&walk));
 
     if (room)
         memcpy(room + offset, graph->saving.bytes, walk_offset(&walk));
@@ -123,11 +120,18 @@ static void learn(struct local_graph *graph, const struct logged_step *step)
 
 void local_graph_catch_up(struct local_graph *graph)
 {
-    const struct logged_step *latest = graph->log->latest;
+    const struct logged_step *latest = *graph->log;
 
     for (const struct logged_step *step = latest; step != graph->latest; step = step->earlier)
         learn(graph, step);
     graph->latest = latest;
+}
+
+static void publish(struct local_graph *graph, struct logged_step *step)
+{
+    step->earlier = *graph->log;
+    while (!atomic_compare_exchange_weak(graph->log, &step->earlier, step))
+        continue;
 }
 
 static struct local_edge *try_input(struct local_graph *graph, struct local_state *from,
@@ -137,7 +141,8 @@ static struct local_edge *try_input(struct local_graph *graph, struct local_stat
     struct local_state *to = trial_take(trial, from->saved, input)
                                  ? local_state_of(graph, &trial->stepper.nodes[from->saved->node])
                                  : NULL;
-    struct logged_step *step = make_room(graph, sizeof *step + trial->outputs.count * sizeof *step->outputs);
+    struct logged_step *step =
+        shelf_take(graph->shelf, sizeof *step + trial->outputs.count * sizeof *step->outputs);
 
     graph->trials++;
     if (!step)
@@ -145,7 +150,7 @@ static struct local_edge *try_input(struct local_graph *graph, struct local_stat
     *step = (struct logged_step){NULL, from->saved, to ? to->saved : NULL, input, trial->outputs.count};
     for (size_t i = 0; i < step->output_count; i++)
         step->outputs[i] = trial->outputs.at[i];
-    step_log_publish(graph->log, step);
+    publish(graph, step);
     local_graph_catch_up(graph);
     return find_edge(from, input);
 }

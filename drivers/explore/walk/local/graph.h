@@ -4,6 +4,7 @@
 #define DRIVERS_EXPLORE_WALK_LOCAL_GRAPH_H
 
 #include "drivers/explore/walk/local/trial.h"
+#include "drivers/explore/walk/shelf.h"
 #include "drivers/sim/chooser.h"
 #include "engine/node/walk.h"
 
@@ -35,8 +36,9 @@ struct local_edge {
 typedef VECTOR(struct local_edge *) edge_vector;
 
 struct local_graph {
-    struct step_log *log;
-    const struct logged_step *latest; /* that it has learnt */
+    struct shelf *shelf;
+    const struct logged_step *_Atomic *log; /* its latest step; the walkers share this */
+    const struct logged_step *latest;       /* that it has learnt */
     struct trial trial;
     struct local_state **buckets;
     struct arena arena;
@@ -44,7 +46,6 @@ struct local_graph {
 
     edge_vector news; /* the edges that were added since the caller emptied this */
     int64_t trials;
-    bool is_full; /* the log had no room for something */
 };
 
 /* The graph must stay where it is. */
@@ -54,7 +55,7 @@ void local_graph_free(struct local_graph *graph);
 /* Adds what other walkers have logged. */
 void local_graph_catch_up(struct local_graph *graph);
 
-/* These three add what is new, and give NULL if the log is full. */
+/* These three add what is new, and give NULL if the shelf is full. */
 struct local_state *local_state_of(struct local_graph *graph, const struct asynet_node *node);
 struct local_edge *local_edge_for_input(struct local_graph *graph, struct local_state *from,
                                         struct local_input input);

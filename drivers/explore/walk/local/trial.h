@@ -2,7 +2,7 @@
 #ifndef DRIVERS_EXPLORE_WALK_LOCAL_TRIAL_H
 #define DRIVERS_EXPLORE_WALK_LOCAL_TRIAL_H
 
-#include "drivers/explore/walk/local/log.h"
+#include "drivers/explore/walk/local/step.h"
 #include "engine/node/node.h"
 
 struct trial {

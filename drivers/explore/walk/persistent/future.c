@@ -1,7 +1,5 @@
 #include "drivers/explore/walk/persistent/future.h"
 
-#include "base/os/processes.h"
-
 static uint64_t need_of_arcs(const struct topology *topology, uint64_t arcs)
 {
     /* A set of arcs that has wrapped round would claim too much. */
@@ -40,38 +38,15 @@ void future_add(struct future *future, const struct future_step *step, const str
     footprint_add(&future->footprint, after->footprint);
 }
 
-struct shelves {
-    _Atomic size_t used;
-    _Alignas(64) uint64_t words[];
-};
-
-void archive_open(struct archive *archive)
-{
-    archive->shelves = shared_allocate(sizeof *archive->shelves + archive->most_bytes);
-}
-
-void archive_close(struct archive *archive)
-{
-    shared_free(archive->shelves, sizeof *archive->shelves + archive->most_bytes);
-}
-
-size_t archive_bytes(const struct archive *archive)
-{
-    return archive->shelves->used * sizeof(uint64_t);
-}
-
-bool archive_put(struct archive *archive, const struct future *future, struct filed_future *filed)
+bool future_file(const struct future *future, struct shelf *shelf, struct filed_future *filed)
 {
     size_t count = (size_t)__builtin_popcountll(future->footprint.sent_on) +
                    (size_t)__builtin_popcount(future->footprint.readers);
+    uint64_t *word = shelf_take(shelf, count * sizeof *word);
 
-    *filed = (struct filed_future){future->footprint,
-                                   count ? atomic_fetch_add(&archive->shelves->used, count) : 0};
-    if ((filed->place + count) * sizeof(uint64_t) > archive->most_bytes)
+    if (!word)
         return false;
-
-    uint64_t *word = archive->shelves->words + filed->place;
-
+    *filed = (struct filed_future){future->footprint, word};
     FOR_EACH_IN_SET (arc, future->footprint.sent_on)
         *word++ = future->send_needs[arc];
     FOR_EACH_IN_SET (node, future->footprint.readers)
@@ -79,9 +54,9 @@ bool archive_put(struct archive *archive, const struct future *future, struct fi
     return true;
 }
 
-void archive_get(const struct archive *archive, const struct filed_future *filed, struct future *future)
+void future_fetch(struct future *future, const struct filed_future *filed)
 {
-    const uint64_t *word = archive->shelves->words + filed->place;
+    const uint64_t *word = filed->needs;
 
     future->footprint = filed->footprint;
     FOR_EACH_IN_SET (arc, future->footprint.sent_on)

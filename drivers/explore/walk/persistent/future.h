@@ -2,9 +2,8 @@
 #ifndef DRIVERS_EXPLORE_WALK_PERSISTENT_FUTURE_H
 #define DRIVERS_EXPLORE_WALK_PERSISTENT_FUTURE_H
 
-#include <stdatomic.h>
-
 #include "drivers/explore/walk/footprint.h"
+#include "drivers/explore/walk/shelf.h"
 
 enum { FUTURE_NODE_LIMIT = 32 };
 
@@ -33,23 +32,14 @@ struct future_step future_step_of(const struct topology *topology, asynet_id nod
 /* Adds a step, and all that can follow it. */
 void future_add(struct future *future, const struct future_step *step, const struct future *after);
 
-/* Where the walkers keep the needs of finished states. Fill in the size. */
-struct archive {
-    size_t most_bytes;
-    struct shelves *shelves;
-};
-
-/* A future in the archive. */
+/* That of a finished state, with its needs on a shelf. */
 struct filed_future {
     struct footprint footprint;
-    uint64_t place;
+    const uint64_t *needs;
 };
 
-void archive_open(struct archive *archive);
-void archive_close(struct archive *archive);
-size_t archive_bytes(const struct archive *archive); /* that are in use */
-/* False if it is full. */
-bool archive_put(struct archive *archive, const struct future *future, struct filed_future *filed);
-void archive_get(const struct archive *archive, const struct filed_future *filed, struct future *future);
+/* False if the shelf is full. */
+bool future_file(const struct future *future, struct shelf *shelf, struct filed_future *filed);
+void future_fetch(struct future *future, const struct filed_future *filed);
 
 #endif

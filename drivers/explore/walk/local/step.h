@@ -1,10 +1,9 @@
-/* The steps that nodes are known to take, in memory that all walkers share. Nothing in it changes once it is
- * written, so it needs no lock. */
-#ifndef DRIVERS_EXPLORE_WALK_LOCAL_LOG_H
-#define DRIVERS_EXPLORE_WALK_LOCAL_LOG_H
+/* A step that a node is known to take. Those of all walkers lie on one shelf, linked into a log. Nothing
+ * there changes once it is written, so it needs no lock. */
+#ifndef DRIVERS_EXPLORE_WALK_LOCAL_STEP_H
+#define DRIVERS_EXPLORE_WALK_LOCAL_STEP_H
 
 #include <asynet/asynet.h>
-#include <stdatomic.h>
 
 enum { NO_ARC = -1, LOCAL_TIMER_LIMIT = 64 };
 
@@ -38,20 +37,5 @@ struct logged_step {
     size_t output_count;
     struct local_output outputs[];
 };
-
-struct step_log {
-    size_t most_bytes;
-    _Atomic size_t used;
-    const struct logged_step *_Atomic latest;
-    _Alignas(64) char bytes[];
-};
-
-struct step_log *step_log_create(size_t most_bytes);
-void step_log_free(struct step_log *log);
-
-/* Room for a state, a body or a step; NULL once the log is full. */
-void *step_log_allocate(struct step_log *log, size_t size);
-/* The step lies in that room. */
-void step_log_publish(struct step_log *log, struct logged_step *step);
 
 #endif
