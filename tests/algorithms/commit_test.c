@@ -38,6 +38,7 @@ Test(commit, a_search_finds_blocking_and_amnesia_and_nothing_else)
         expect(0, "asynet explore two-phase-commit " WILLING " --restarts 1 --timeout 100s --json").json;
 
     cr_assert_gt(integer(search, "search.outcomes"), 0, "the walk did not end");
+    assert_contains(text_at(search, "shortfall"), "timeouts can fire");
     assert_contains(expect(1, "asynet explore two-phase-commit " WILLING " --crashes 1").out, "blocked");
     expect(1,
            "asynet explore two-phase-commit " WILLING " --restarts 1 --set stable=no --property agreement");

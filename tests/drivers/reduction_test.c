@@ -27,6 +27,8 @@ static void react(struct asynet_node *node, int cause)
     struct state *state = asynet_state(node);
     struct random rule = rule_for(node, state, cause);
 
+    if (!cause)
+        state->fuel = 2;
     if (random_chance(&rule, 0.5))
         state->value =
             (int)(random_chance(&rule, 0.1) ? asynet_random(node, 2) : random_below(&rule, VALUES));
@@ -38,27 +40,6 @@ static void react(struct asynet_node *node, int cause)
             asynet_send(node, port, (int)random_below(&rule, 2), NULL);
     if (!asynet_round(node) && cause && random_chance(&rule, 0.15))
         asynet_set_timer(node, 0, ASYNET_MS);
-}
-
-static void start(struct asynet_node *node)
-{
-    ((struct state *)asynet_state(node))->fuel = 2;
-    react(node, 0);
-}
-
-static void on_timer(struct asynet_node *node)
-{
-    react(node, 1);
-}
-
-static void on_this(struct asynet_node *node, asynet_port from, const void *body)
-{
-    react(node, 2 + 2 * from);
-}
-
-static void on_that(struct asynet_node *node, asynet_port from, const void *body)
-{
-    react(node, 3 + 2 * from);
 }
 
 /* Many of these steps commute, or do nothing, and some only seem to. */
@@ -86,24 +67,26 @@ static void gather(struct asynet_node *node, int cause)
             asynet_send(node, port, (int)random_below(rule, 2), NULL);
 }
 
-static void gather_at_start(struct asynet_node *node)
+static void (*behave)(struct asynet_node *node, int cause) = react;
+
+static void start(struct asynet_node *node)
 {
-    gather(node, 0);
+    behave(node, 0);
 }
 
-static void gather_on_timer(struct asynet_node *node)
+static void on_timer(struct asynet_node *node)
 {
-    gather(node, 1);
+    behave(node, 1);
 }
 
-static void gather_this(struct asynet_node *node, asynet_port from, const void *body)
+static void on_this(struct asynet_node *node, asynet_port from, const void *body)
 {
-    gather(node, 2 + 2 * from);
+    behave(node, 2 + 2 * from);
 }
 
-static void gather_that(struct asynet_node *node, asynet_port from, const void *body)
+static void on_that(struct asynet_node *node, asynet_port from, const void *body)
 {
-    gather(node, 3 + 2 * from);
+    behave(node, 3 + 2 * from);
 }
 
 /* Some wake up in a round that only a node which is ahead may reach. */
@@ -190,7 +173,7 @@ static void look_at_the_end(struct asynet_run *run)
 }
 
 static const struct asynet_property sets_of_properties[][2] = {
-    {{"end", "", NULL, look_at_the_end, ASYNET_ANY_ORDER}},
+    {{"end", "", NULL, look_at_the_end}},
     {{"around", "", look_around, look_at_the_end, ASYNET_ANY_ORDER}},
     {{"two", "", look_at_two, look_at_the_end, ASYNET_STATES_ONLY}},
     {{"effects", "", look_around_after_notes, look_at_the_end, ASYNET_EFFECTS_ONLY}},
@@ -244,27 +227,27 @@ Test(reduction, hides_nothing_from_the_checks_of_asynchronous_algorithms)
                                              (const struct asynet_timer_type[]){{"timer", on_timer}, {0}},
                                          .start = start};
 
-    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 300), 30);
+    cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 300), 100);
 }
 
 static struct asynet_algorithm gatherer(const struct asynet_timer_type *timers)
 {
-    static const struct asynet_message_type types[] = {{"this", gather_this}, {"that", gather_that}, {0}};
     static const struct asynet_note_type notes[] = {{"one"}, {"other"}, {0}};
 
+    behave = gather;
     return (struct asynet_algorithm){.name = "made-up",
                                      .state = &state_record,
-                                     .messages = types,
+                                     .messages = messages,
                                      .timers = timers,
                                      .notes = notes,
-                                     .start = gather_at_start};
+                                     .start = start};
 }
 
 Test(reduction, hides_nothing_where_a_node_takes_its_messages_in_any_order)
 {
     static const char *const graphs[] = {"-t line:3", "-t complete:3", "-t line:4", "-t star:4"};
     struct asynet_algorithm algorithm =
-        gatherer((const struct asynet_timer_type[]){{"timer", gather_on_timer}, {0}});
+        gatherer((const struct asynet_timer_type[]){{"timer", on_timer}, {0}});
 
     cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 600), 100);
 }
@@ -274,7 +257,7 @@ Test(reduction, hides_no_timer_that_a_slow_chain_of_messages_lets_fire)
     static const char *const graphs[] = {"-t line:3 --delay 3ms", "-t complete:3 --delay 5ms",
                                          "-t line:3 --delay 2ms..9ms"};
     struct asynet_algorithm algorithm =
-        gatherer((const struct asynet_timer_type[]){{"timer", gather_on_timer, .background = true}, {0}});
+        gatherer((const struct asynet_timer_type[]){{"timer", on_timer, .background = true}, {0}});
 
     algorithm.model.timing = ASYNET_TIMEOUTS;
     cr_assert_gt(compare_walks(algorithm, graphs, COUNT_OF(graphs), 300), 30);
