@@ -64,7 +64,7 @@ static __attribute__((noinline)) void add_soon(struct agenda *agenda, struct ent
 
 inline __attribute__((always_inline)) void agenda_add(struct agenda *agenda, struct entry entry)
 {
-    if (entry.time_us >> 8 == agenda->now_us >> 8)
+    if (!level_of(agenda, entry.time_us))
         add_soon(agenda, entry);
     else
         PUSH(agenda->inbox, entry);

@@ -6,8 +6,7 @@
 
 #include "engine/node/layers/rounds.h"
 #include "engine/node/program.h"
-#include "engine/supervisor.h"
-#include "engine/values/gaps.h"
+#include "engine/node/walk.h"
 #include "engine/world/flight.h"
 
 enum { TRIED_VALUES = 16, SAMPLED_VALUES = 3 };
@@ -41,11 +40,11 @@ static int64_t on_draw(void *context, int64_t seeded, int64_t below, bool for_ti
 
 uint64_t message_digest(const struct setup *setup, const struct message *message)
 {
-    const struct asynet_record *record = setup->messages[message->view.type].record;
-    uint64_t digest = message_hash(setup, message) + (uint64_t)message->colour;
+    uint64_t envelope =
+                 mix(mix((uint64_t)message->view.type, (uint64_t)message->round), (uint64_t)message->colour),
+             digest = hash_whole_value(setup, setup->messages[message->view.type].record, message->body,
+                                       setup_extent(setup), envelope);
 
-    if (runs_users_c(setup) && !is_built_in(record))
-        digest = gaps_hash(record, message->body, setup_extent(setup), digest);
     for (asynet_id node = 0; message->past && node < setup->topology.node_count; node++)
         digest = mix(digest, (uint64_t)message->past[node]);
     return digest;

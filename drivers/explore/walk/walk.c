@@ -421,7 +421,7 @@ static void visit(struct walker *walker, struct prints prints, size_t first_slee
         search_is_stalled(walker->search, walker->choices.at + frame.first_choice, frame.count))
         walker->plan->news->has_stalled = true;
     PUSH(walker->ancestors, fingerprint);
-    if (frame.count < 2 || !follow_free_delivery(walker, &frame))
+    if (!walker->plan->commuting || frame.count < 2 || !follow_free_delivery(walker, &frame))
         expand(walker, &frame, at_rest);
     walker->ancestors.count--;
     walker->choices.count = frame.first_choice;
